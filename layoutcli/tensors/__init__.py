@@ -1,0 +1,1 @@
+"""Rasters in; the arrays that a model receives out."""

@@ -1,0 +1,1 @@
+"""Labelled training pages, typeset by Typst from a seed."""

@@ -1,0 +1,100 @@
+"""A pool of photographs, charts, diagrams and cut-outs that documents draw from."""
+
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import skimage.data
+
+from layoutcli.arrays import Pixels
+from models.pagegen.charts import chart, diagram
+from models.pagegen.dice import Dice
+
+POOL = {"photo": 500, "chart": 700, "diagram": 300, "cutout": 150}
+# Shipped inside scikit-image, each in the public domain or under CC0.
+PHOTOGRAPHS = (
+    "astronaut.png", "astronaut.png", "camera.png", "camera.png", "chelsea.png", "coffee.png",
+    "rocket.jpg", "coins.png", "brick.png", "grass.png", "gravel.png", "hubble_deep_field.jpg",
+    "ihc.png", "retina.jpg",
+)  # fmt: skip
+
+
+def artwork_path(dice: Dice, kind: str) -> str:
+    return f"/artwork/{kind}-{dice.randrange(POOL[kind])}.jpg"
+
+
+@cache
+def _photograph(name: str) -> Pixels:
+    return np.asarray(cv2.imread(str(Path(skimage.data.__file__).with_name(name))), np.uint8)
+
+
+def _crop(dice: Dice, side: int) -> Pixels:
+    source = _photograph(dice.choice(PHOTOGRAPHS))
+    height, width = (int(length * dice.uniform(0.35, 1)) for length in source.shape[:2])
+    y, x = dice.randint(0, source.shape[0] - height), dice.randint(0, source.shape[1] - width)
+    crop = source[y : y + height, x : x + width][:, :: dice.pick(1, -1)]
+    channels = dice.pick([0, 1, 2], [0, 1, 2], [2, 1, 0], [1, 1, 1], [0, 2, 1])
+    return np.asarray(cv2.resize(crop[..., channels], (side, side)), np.uint8)
+
+
+def _blobs(dice: Dice, side: int) -> Pixels:
+    """A mask of a few overlapping shapes."""
+    mask = np.zeros((side, side), np.uint8)
+    for _ in range(dice.randint(1, 5)):
+        centre = [int(side * dice.uniform(0.3, 0.7)) for _ in range(2)]
+        if dice.chance(0.5):
+            axes = [int(side * dice.uniform(0.08, 0.3)) for _ in range(2)]
+            cv2.ellipse(mask, centre, axes, dice.uniform(0, 180), 0, 360, 255, -1)
+        else:
+            corners = [[c + int(side * dice.uniform(-0.3, 0.3)) for c in centre] for _ in range(5)]
+            cv2.fillPoly(mask, [cv2.convexHull(np.array(corners, np.int32))], 255)
+    return mask
+
+
+def photo(dice: Dice, side: int = 360) -> Pixels:
+    image = _crop(dice, side)
+    if dice.chance(0.3):  # a plain sky or studio ground
+        fade = np.clip(np.linspace(2, -2 * dice.random(), side), 0, 1)[:, None, None]
+        image = (fade * dice.pale_colour() + (1 - fade) * image).astype(np.uint8)
+    for _ in range(dice.pick(0, 0, 1, 2, 4)):
+        shift = (dice.randint(-99, 99), dice.randint(-99, 99))
+        inside = np.roll(_blobs(dice, side), shift, (0, 1))[..., None] > 0
+        image = np.where(inside, _crop(dice, side), image)
+    toned = 255 * (image / 255) ** dice.uniform(0.45, 1.5)
+    if dice.chance(0.2):
+        toned = toned.mean(axis=2, keepdims=True).repeat(3, axis=2)
+    return np.asarray(toned, np.uint8)
+
+
+def cutout(dice: Dice, side: int = 300) -> Pixels:
+    """An object on white, a line drawing, or a square of code modules."""
+    kind = dice.weighted({"object": 5, "flat": 2, "drawing": 3, "modules": 0.6})
+    if kind == "modules":
+        bits = np.random.default_rng(dice.getrandbits(32)).integers(0, 2, (29, 29, 1), np.uint8)
+        return (bits * 255).repeat(8, 0).repeat(8, 1).repeat(3, 2)
+    image = photo(dice, side)
+    if kind == "drawing":
+        edges = cv2.Canny(cv2.GaussianBlur(image, (0, 0), 1.2), 25, 70)
+        return np.asarray(255 - edges[..., None].repeat(3, 2), np.uint8)
+    if kind == "flat":
+        palette = np.array([dice.strong_colour() for _ in range(4)], np.uint8)
+        image = palette[cv2.GaussianBlur(image, (0, 0), 7)[..., 0] // 64]
+    return np.where(_blobs(dice, side)[..., None] > 0, image, np.uint8(255))
+
+
+def _trimmed(image: Pixels) -> Pixels:
+    x, y, width, height = cv2.boundingRect((image.min(axis=2) < 245).astype(np.uint8))
+    return image[y : y + height, x : x + width] if min(width, height) > 8 else image
+
+
+def draw_artwork(root: Path, source: str) -> None:
+    """Draw the pieces that this Typst source names and that are not there yet."""
+    painters = {"photo": photo, "chart": chart, "diagram": diagram, "cutout": cutout}
+    (root / "artwork").mkdir(parents=True, exist_ok=True)
+    for piece in source.split('"/artwork/')[1:]:
+        name = piece[: piece.index('"')]
+        path = root / "artwork" / name
+        if not path.exists():
+            image = _trimmed(painters[name.split("-")[0]](Dice(name)))
+            path.write_bytes(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes())

@@ -1,0 +1,130 @@
+"""Pages laid out on a grid, not poured into columns: slides, magazines, posters and covers."""
+
+from dataclasses import replace
+
+from models.pagegen import figures, prose, tables
+from models.pagegen import text_blocks as text
+from models.pagegen.dice import Dice
+from models.pagegen.furniture import running_line
+from models.pagegen.style import WHITE, Style, choose_style, rgb
+
+Cell = tuple[float, float, float, float]  # x, y, width, height
+
+
+def _divide(dice: Dice, cell: Cell, gutter: float, smallest: float, depth: int) -> list[Cell]:
+    x, y, width, height = cell
+    across = width > height * dice.uniform(0.5, 1.3)
+    length = width if across else height
+    parts = dice.pick(2, 2, 3)
+    if depth == 0 or length / parts < smallest * (1 if across else 0.6):
+        return [cell]
+    shares = [1.0] * parts if dice.chance(0.5) else [dice.uniform(1, 2) for _ in range(parts)]
+    cells, start = [], 0.0
+    for share in shares:
+        size = (length - gutter * (parts - 1)) * share / sum(shares)
+        part = (x + start, y, size, height) if across else (x, y + start, width, size)
+        cells += _divide(dice, part, gutter, smallest, dice.pick(depth - 1, depth - 1, 0))
+        start += size + gutter
+    return cells
+
+
+def _placed(x: float, y: float, body: str) -> str:
+    return f"#place(top + left, dx: {x:.1f}pt, dy: {y:.1f}pt)[{body}]\n"
+
+
+def _fitted(style: Style, cell: Cell, items: list[str], where: str = "top") -> str:
+    x, y, width, height = cell
+    listed = "".join(f"[{item}], " for item in items)
+    return _placed(x, y, f"{style.rules()}#fit({width:.0f}pt, {height:.0f}pt, ({listed}), place-at: {where})")
+
+
+def _icon_row(dice: Dice, style: Style) -> str:
+    words = text.heading(dice, style, 3) + text.region("text", text.running_text(dice, style, 6, 28))
+    mark = f'I("picture", {figures.icon(dice, style.size * 3.5)})'
+    return text.spaced(f"#grid(columns: (auto, 1fr), gutter: 1.2em, {mark}, [{words}])", style.size * 2)
+
+
+def _fill(dice: Dice, style: Style, cell: Cell) -> str:
+    x, y, width, height = cell
+    content = dice.weighted({"text": 6, "picture": 2, "figure": 1.6, "table": 0.6, "empty": 0.7,
+                             "portraits": 0.6, "icons": 0.5, "names": 0.5})  # fmt: skip
+    if content == "empty":
+        return ""
+    if content == "picture":
+        return _placed(x, y, figures.picture(dice, width - 8, height - 8, dice.pick("photo", None)))
+    ground = ""
+    if content in ("text", "names") and dice.chance(0.3):
+        dark = dice.chance(0.45) or style.ink == WHITE
+        colour = dice.strong_colour() if dark else style.tint
+        ground = _placed(x, y, f"#rect(width: {width:.0f}pt, height: {height:.0f}pt, fill: {rgb(colour)})")
+        style = replace(style, ink=WHITE, accent=WHITE) if dark else style
+        x, y, width, height = x + 9, y + 9, width - 18, height - 18
+    style = replace(style, width=width, height=height, justify=style.justify and width > 170)
+    items = [text.heading(dice, style)] if dice.chance(0.6) else []
+    if content == "figure":
+        body = figures.picture(dice, width - 8, max(20, height - style.size * 8))
+        items.append(f"#block[{body}]")
+        items.append(figures.caption(dice, style, "figure", dice.chance(0.4)))
+    elif content == "table" and style.ink != WHITE:
+        items += [tables.bare_table(dice, style, most_rows=10), text.short_line(dice, style)]
+    else:
+        repeated = {"portraits": figures.portraits, "icons": _icon_row, "names": text.address_block}
+        mix = {text.paragraph: 6, text.item_list: 2.5, text.short_line: 1.2, text.pull_quote: 0.5}
+        for _ in range(2 + int(height / 70)):
+            block = repeated.get(content) or dice.weighted(mix)
+            title = text.heading(dice, style, 3) if len(items) > 1 and dice.chance(0.25) else ""
+            items.append(title + block(dice, style))
+    return ground + _fitted(style, (x, y, width, height), items)
+
+
+def _cover(dice: Dice, style: Style, width: int, height: int) -> str:
+    out, top = "", height * dice.uniform(0.15, 0.35)
+    if dice.chance(0.5):
+        top = height * dice.uniform(0.35, 0.6)
+        out += _placed(0, 0, figures.picture(dice, width, top - 30, "photo"))
+    elif dice.chance(0.7):
+        out += _placed(width * dice.uniform(0.08, 0.6), 30, figures.logo(dice, dice.uniform(25, 55)))
+    large = replace(style, size=style.size * 1.35, width=width * 0.76, justify=False)
+    items = [text.heading(dice, large, 0, "title"), text.region("text", prose.date(dice), 30)]
+    items += [text.address_block(dice, style)] * dice.chance(0.6)
+    cell = (width * 0.12, top, large.width, height * 0.88 - top)
+    return out + _fitted(large, cell, items, dice.pick("top + center", "top + left"))
+
+
+def _page(dice: Dice, style: Style, width: int, height: int) -> str:
+    if dice.chance(0.13):
+        return _cover(dice, style, width, height)
+    margin = width * dice.uniform(0.04, 0.1)
+    top, bottom, out = height * dice.uniform(0.05, 0.11), height * 0.9, ""
+    if dice.chance(0.16):
+        bleed = height * dice.pick(dice.uniform(0.25, 0.6), dice.uniform(0.25, 0.6), 1)
+        out, top = _placed(0, 0, figures.picture(dice, width, bleed, "photo")), bleed + 18
+        if top > bottom:
+            return out
+    if dice.chance(0.7):
+        title = replace(style, width=width - 2 * margin)
+        room = style.size * dice.uniform(4.5, 6.5)
+        headings = [text.heading(dice, title, dice.pick(0, 1))]
+        out += _fitted(title, (margin, top, title.width, room), headings)
+        top += room + 8
+    area = (margin, top, width - 2 * margin, bottom - top)
+    cells = _divide(dice, area, dice.uniform(14, 30), style.size * 12, dice.randint(1, 3))
+    out += "".join(_fill(dice, style, cell) for cell in cells if cell[3] > 45)
+    if dice.chance(0.65):
+        line = running_line(dice, style, "page_footer")
+        out += _placed(margin, height * 0.935, f"#block(width: {width - 2 * margin:.0f}pt){line}")
+    return out
+
+
+def designed_document(dice: Dice) -> str:
+    width, height = dice.weighted(
+        {(595, 842): 4, (612, 792): 4, (720, 405): 2.5, (720, 540): 1, (792, 612): 1.2, (600, 600): 0.3}
+    )
+    size = dice.uniform(8.5, 15) if width == 720 else dice.uniform(7.2, 11.5)
+    style = choose_style(dice, size, width, height, plain=False)
+    paper = dice.weighted({WHITE: 7.5, dice.pale_colour(): 1.6, dice.strong_colour(): 0.9})
+    if sum(paper) < 560:
+        style = replace(style, ink=WHITE, accent=WHITE)
+    setup = f"#set page(width: {width}pt, height: {height}pt, margin: 0pt, fill: {rgb(paper)})\n"
+    pages = [_page(dice, style, width, height) for _ in range(2)]
+    return style.rules() + setup + "#pagebreak()\n".join(pages)

@@ -1,0 +1,121 @@
+"""Whole documents: which kind, which paper, and which blocks in what mix."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from models.pagegen import figures, forms, prose, tables
+from models.pagegen import text_blocks as text
+from models.pagegen.designed import designed_document
+from models.pagegen.dice import Dice
+from models.pagegen.formulas import formula
+from models.pagegen.furniture import ornaments, running_line
+from models.pagegen.style import MATHS, Style, choose_style, rgb
+
+Block = Callable[[Dice, Style], str]
+PRELUDE = Path(__file__).with_name("prelude.typ").read_text(encoding="utf-8")
+PAPERS = {(595, 842): 8, (612, 792): 8, (432, 648): 1.5, (482, 680): 1.5, (504, 720): 1,
+          (420, 595): 0.7, (842, 595): 0.6, (612, 1008): 0.2}  # fmt: skip
+KINDS = {"paper": 13, "book": 13, "report": 19, "textbook": 13, "annual": 13, "manual": 5,
+         "legal": 3, "form": 5, "contents": 3.5, "designed": 16, "blank": 0.3}  # fmt: skip
+PROSE: dict[Block, float] = {text.paragraph: 10, text.heading: 3, text.short_line: 0.7}
+MIXES: dict[str, dict[Block, float]] = {
+    "paper": {**PROSE, formula: 2.5, figures.figure: 1.3, tables.table: 1.3, text.item_list: 0.6,
+              text.paragraph_with_footnotes: 0.7, text.bibliography: 0.3, text.code: 0.2},
+    "book": {**PROSE, text.heading: 1.2, text.paragraph_with_footnotes: 3, text.quotation: 1,
+             figures.figure: 1.2, figures.side_by_side: 0.3, text.item_list: 0.4,
+             text.bibliography: 0.1, tables.table: 0.2},
+    "report": {**PROSE, text.item_list: 2, figures.figure: 2.8, tables.table: 2, text.panel: 0.5,
+               text.paragraph_with_footnotes: 2, figures.side_by_side: 0.5, text.quotation: 0.3,
+               text.pull_quote: 0.2, tables.long_table: 0.25},
+    "textbook": {**PROSE, text.heading: 4, text.short_line: 3, formula: 3, text.item_list: 3.5,
+                 figures.figure: 2, tables.table: 1.3, text.panel: 1, figures.side_by_side: 0.5,
+                 text.paragraph_with_footnotes: 0.6},
+    "annual": {**PROSE, text.heading: 5, tables.accounts: 3, text.item_list: 1, text.short_line: 1.5,
+               figures.portraits: 0.3, figures.figure: 0.4, text.address_block: 0.5,
+               figures.signature: 0.2, text.pull_quote: 0.2},
+    "manual": {**PROSE, text.heading: 5, text.short_line: 4, text.code: 6, text.item_list: 4,
+               tables.table: 1, figures.figure: 1, text.panel: 1, forms.checkboxes: 0.3},
+    "legal": {**PROSE, text.item_list: 7, text.paragraph_with_footnotes: 2, text.quotation: 1,
+              text.address_block: 0.7, figures.signature: 0.3},
+    "form": {text.heading: 2.5, text.short_line: 1.5, text.paragraph: 1, forms.form: 3,
+             forms.key_values: 3, forms.checkboxes: 2, text.address_block: 1, tables.table: 0.8},
+    "contents": {tables.contents: 1},
+}  # fmt: skip
+COLUMNS = {"paper": (1, 2, 2), "annual": (1, 1, 2, 2, 3), "report": (1, 1, 1, 1, 2),
+           "book": (1,) * 8 + (2,), "legal": (1, 1, 2, 3)}  # fmt: skip
+
+
+def _opening(dice: Dice, style: Style, kind: str) -> str:
+    """The title of a paper or form, or the start of a chapter."""
+    if kind in ("book", "textbook", "annual"):
+        chapter = f"#text(size: 1.6em, weight: 700)[Chapter {dice.randint(1, 20)}]"
+        number = text.region("section_header", chapter, 0, 22) if dice.chance(0.3) else ""
+        drop = f"#v({dice.uniform(0, style.height * 0.18):.0f}pt)"
+        return drop + number + text.heading(dice, style, dice.pick(0, 1)) + "#v(1em)"
+    out = "#set align(center);" + text.heading(dice, style, 0, "title")
+    for _ in range(dice.randint(1, 3)):
+        names = ", ".join(prose.name(dice) for _ in range(dice.skewed(1, 8)))
+        line = dice.pick(names, prose.date(dice), prose.phrase(dice, 4, 10, style.language, "title"))
+        out += text.region("text", f"#set par(justify: false);{line}", style.size * 1.6)
+    return out
+
+
+def _body(dice: Dice, style: Style, kind: str, count: int) -> str:
+    # Squaring a random factor lets one kind of block dominate, as in real documents.
+    mix = {block: weight * (0.3 + dice.random()) ** 2 for block, weight in MIXES[kind].items()}
+    out, previous = [], None
+    for _ in range(count):
+        block = dice.weighted(mix)
+        if block is text.heading and previous is text.heading and dice.chance(0.7):
+            block = text.paragraph
+        if block is text.paragraph and previous is text.heading:
+            out.append(text.paragraph(dice, style, indent=style.habits("first").chance(0.4)))
+        else:
+            out.append(block(dice, style))
+        previous = block
+    return "".join(out)
+
+
+def _flowing_document(dice: Dice, kind: str) -> str:
+    width, height = dice.weighted(PAPERS)
+    columns = dice.choice(COLUMNS.get(kind, (1,))) if width > 500 else 1
+    left = width * dice.uniform(0.06, 0.16 if columns == 1 else 0.11)
+    right = left if dice.chance(0.65) else width * dice.uniform(0.06, 0.24 if columns == 1 else 0.12)
+    top, bottom = (height * dice.uniform(0.075, 0.14) for _ in range(2))
+    gutter = dice.uniform(11, 28)
+    size = dice.uniform(*((9, 12.5), (8, 11), (7.3, 9.3))[columns - 1])
+    size *= dice.uniform(0.75, 0.95) if kind == "annual" and columns == 1 else 1
+    column = (width - left - right - gutter * (columns - 1)) / columns
+    style = choose_style(dice, size, column, height - top - bottom, kind in ("paper", "book", "legal"))
+    style = replace(style, maths=kind in ("paper", "textbook") and dice.chance(0.5))
+    header = running_line(dice, style, "page_header") if dice.chance(0.58) else "none"
+    footer = running_line(dice, style, "page_footer") if dice.chance(0.78) else "none"
+    out = style.rules() + text.footnote_rules(style)
+    out += (
+        f'#show math.equation: set text(font: ("{dice.choice(MATHS)}", "{MATHS[0]}"))\n'
+        f"#set columns(gutter: {gutter:.0f}pt)\n"
+        f"#set page(width: {width}pt, height: {height}pt, columns: {columns}, "
+        f"margin: (left: {left:.0f}pt, right: {right:.0f}pt, top: {top:.0f}pt, bottom: {bottom:.0f}pt), "
+        f"header: {header}, footer: {footer}, header-ascent: {dice.randint(22, 50)}%, "
+        f"footer-descent: {dice.randint(22, 60)}%, background: {ornaments(dice, style)}, "
+        f"fill: {rgb(dice.pale_colour()) if dice.chance(0.05) else 'white'})\n"
+    )
+    wide = replace(style, width=width - left - right)
+    spanning = '#place(top, float: true, scope: "parent", clearance: 1.8em, block(width: 100%)[{}])\n'
+    if kind != "contents" and dice.chance(0.6 if kind == "form" else 0.3):
+        out += spanning.format(_opening(dice, wide, kind))
+    elif columns > 1 and dice.chance(0.5):
+        out += spanning.format(dice.pick(figures.figure, tables.table)(dice, wide))
+    lines_per_page = columns * style.height / (size * (0.7 + style.leading))
+    count = int(lines_per_page / (3.5 + 55 / style.words_per_line) * dice.uniform(1.6, 2.8))
+    return out + _body(dice, style, kind, 1 if kind == "contents" else max(6, count))
+
+
+def document(seed: int) -> str:
+    """Typst source of a document of a few pages."""
+    dice = Dice(seed)
+    kind = dice.weighted(KINDS)
+    if kind == "blank":
+        return "#page[]"
+    return PRELUDE + (designed_document(dice) if kind == "designed" else _flowing_document(dice, kind))

@@ -1,0 +1,146 @@
+"""Pictures and their captions, as Typst markup."""
+
+from dataclasses import replace
+
+from models.pagegen import prose
+from models.pagegen.artwork import artwork_path
+from models.pagegen.dice import Dice
+from models.pagegen.style import DISPLAY, SANS, SERIF, Style, rgb
+from models.pagegen.text_blocks import paragraph, region, running_text, spaced
+
+
+def picture(dice: Dice, width: float, height: float, kind: str | None = None) -> str:
+    kind = kind or dice.weighted({"chart": 4.5, "photo": 3.5, "diagram": 2, "cutout": 0.7})
+    fit = "cover" if kind == "photo" else "stretch"
+    image = (
+        f'image("{artwork_path(dice, kind)}", width: {width:.0f}pt, height: {height:.0f}pt, '
+        f'fit: "{fit}")'
+    )
+    if kind == "photo" and dice.chance(0.08):
+        image = f"box(clip: true, radius: {dice.pick('50%', '8pt')}, {image})"
+    elif kind in ("chart", "diagram") and dice.chance(0.2):
+        image = f"box(stroke: 0.6pt + luma({dice.pick(0, 150, 205)}), inset: 4pt, {image})"
+    return f'#I("picture", {image})'
+
+
+def icon(dice: Dice, size: float) -> str:
+    glyph = chr(dice.pick(*range(0xF000, 0xF00F), *range(0xF013, 0xF01F), *range(0xF0E0, 0xF0EF)))
+    return (
+        f'text(font: "FontAwesome", size: {size:.0f}pt, fill: {rgb(dice.strong_colour())}, '
+        f'top-edge: "bounds", bottom-edge: "bounds")[{glyph}]'
+    )
+
+
+def logo(dice: Dice, size: float) -> str:
+    brand = prose.phrase(dice, 1, 1, case=dice.pick("upper", "title"))
+    name = (
+        f'text(font: "{dice.choice(SANS + SERIF + DISPLAY)}", size: {size * 0.6:.0f}pt, weight: 700, '
+        f"fill: {rgb(dice.strong_colour())})[{brand}]"
+    )
+    mark = dice.pick(
+        icon(dice, size), f'image("{artwork_path(dice, "cutout")}", height: {size:.0f}pt)'
+    )
+    parts = dice.pick(f"{mark}, {name}", f"{name}, {mark}", f"{mark}, {name}")
+    return f'#I("picture", grid(columns: 2, gutter: 3pt, align: horizon, {parts}))'
+
+
+def caption(dice: Dice, style: Style, kind: str, named: bool = True) -> str:
+    look = style.habits("caption")
+    nouns = prose.FIGURE_WORDS.get(
+        style.language, (look.pick("Figure", "Figure", "Figure", "Fig.", "FIGURE", "Chart"), "Table")
+    )
+    number = look.pick(f"{dice.skewed(1, 30)}", f"{dice.randint(1, 12)}.{dice.randint(1, 15)}")
+    lead = prose.escape(f"{nouns[kind == 'table']} {number}{look.pick('.', ':', '.', '', ' –')}")
+    lead = look.pick(f"#strong[{lead}];", f"#strong[{lead}];", lead, f"#smallcaps[{lead}];")
+    lead += look.weighted({" ": 9, " \\ ": 1})
+    words = dice.pick(*[prose.phrase(dice, 3, 14, style.language)] * 2, running_text(dice, style, 8, 60))
+    face = look.weighted({"weight: 400": 5, "weight: 700": 2.5, 'style: "italic"': 2.5})
+    body = (
+        f'#set text(font: ("{look.pick(style.font, style.heading_font)}", "DejaVu Sans"), {face}, '
+        f"size: {look.uniform(0.75, 1.03):.2f}em, fill: {rgb(look.pick(style.ink, style.accent))});"
+        f"#set par(leading: 0.52em);{lead if named else ''}{words}"
+    )
+    gap = style.size * look.uniform(0.5, 1.3)
+    return region("caption", body, gap, gap)
+
+
+def captioned(dice: Dice, style: Style, subject: str, kind: str) -> str:
+    look = style.habits("caption place")
+    above = look.chance(0.8 if kind == "table" else 0.28)
+    named = kind == "table" or above or dice.chance(0.85)
+    words = caption(dice, style, kind, named) if dice.chance(0.82) else ""
+    source = ""
+    if dice.chance(0.5 if above else 0.04):
+        lead = dice.pick("Source:", "Source:", "Note:", "#emph[Source:]")
+        note = f"#text(size: 0.8em)[{lead} {running_text(dice, style, 2, 22)}]"
+        source = region("text", f"#set align(start);#set par(leading: 0.4em);{note}", style.size * 0.7)
+    body = f"#set align({look.pick('center', 'start')});"
+    body += words + subject + source if above else subject + words + source
+    return spaced(body, style.line_gap + style.size * dice.uniform(0.7, 1.8), "breakable: false")
+
+
+def figure(dice: Dice, style: Style) -> str:
+    width = style.width * dice.uniform(0.5, 0.97)
+    height = min(width * dice.uniform(0.42, 0.9), style.height * 0.6)
+    body = picture(dice, width, height)
+    if dice.chance(0.1):
+        # Panels that share a caption and nearly touch are one picture.
+        count, kind = dice.randint(2, 3), dice.pick("chart", "photo")
+        panels = ", ".join(
+            f'image("{artwork_path(dice, kind)}", width: {width / count - 4:.0f}pt, '
+            f'height: {height * 0.6:.0f}pt, fit: "stretch")'
+            for _ in range(count * dice.randint(1, 2))
+        )
+        body = f'#I("picture", grid(columns: {count}, gutter: 4pt, {panels}))'
+    side = dice.pick("align(center)", "align(center)", "box")
+    return captioned(dice, style, f"#block(width: 100%, {side}[{body}])", "figure")
+
+
+def side_by_side(dice: Dice, style: Style) -> str:
+    """A picture next to a paragraph, its caption or another picture."""
+    share = dice.uniform(0.25, 0.55)
+    narrow = replace(style, width=style.width * share - 10)
+    rest = replace(style, width=style.width * (1 - share) - 10, indent=0)
+    height = narrow.width * dice.uniform(0.6, 1.3)
+    first = f"#block[{picture(dice, narrow.width, height)}]"
+    beside = dice.pick("text", "text", "caption", "picture")
+    if beside != "caption" and dice.chance(0.6):
+        first += caption(dice, narrow, "figure", dice.chance(0.7))
+    second = {
+        "text": paragraph(dice, rest),
+        "caption": f"#align(bottom)[{caption(dice, rest, 'figure')}]",
+        "picture": f"#block[{picture(dice, rest.width, height)}]" + caption(dice, rest, "figure"),
+    }[beside]
+    cells = [(f"{share:.2f}fr", first), (f"{1 - share:.2f}fr", second)][:: dice.pick(1, -1)]
+    grid = (
+        f"#grid(columns: ({cells[0][0]}, {cells[1][0]}), gutter: 14pt, "
+        f"[{cells[0][1]}], [{cells[1][1]}])"
+    )
+    return spaced(grid, style.size * 1.5, "breakable: false")
+
+
+def portraits(dice: Dice, style: Style) -> str:
+    count = max(1, min(4, int(style.width / dice.uniform(90, 170))))
+    width = style.width / count - 14
+    height = width * dice.uniform(0.7, 1.25)
+    cells = ", ".join(
+        f"[#set par(justify: false);#block[{picture(dice, width, height, 'photo')}]"
+        + region(
+            "caption",
+            f"#set text(size: 0.85em);#strong[{prose.name(dice)}] \\ {prose.phrase(dice, 2, 5)}",
+            style.size * 0.7,
+        )
+        + "]"
+        for _ in range(count)
+    )
+    grid = f"#grid(columns: (1fr,) * {count}, gutter: 12pt, {cells})"
+    return spaced(grid, style.size * 1.6, "breakable: false")
+
+
+def signature(dice: Dice, style: Style) -> str:
+    scrawl = (
+        f'text(font: "Dancing Script", size: {style.size * 2.6:.0f}pt, top-edge: "bounds", '
+        f'bottom-edge: "bounds")[{prose.name(dice)}]'
+    )
+    signer = region("text", f"{prose.name(dice)} \\ {prose.date(dice)}", style.size * 0.8)
+    return spaced(f'#block(I("picture", {scrawl})){signer}', style.size * 1.8, "breakable: false")

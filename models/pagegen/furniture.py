@@ -1,0 +1,71 @@
+"""Running headers, footers and page ornaments."""
+
+from models.pagegen import prose
+from models.pagegen.dice import Dice
+from models.pagegen.figures import logo
+from models.pagegen.style import WHITE, Style, rgb
+
+
+def _folio(dice: Dice) -> str:
+    number = f"#context(here().page() + {dice.skewed(1, 600) - 1});"
+    return dice.weighted({number: 12, f"Page {number}": 1, f"– {number} –": 0.8,
+                          f"Page {number} of {dice.randint(9, 99)}": 0.6})  # fmt: skip
+
+
+def running_line(dice: Dice, style: Style, label: str) -> str:
+    """The content of a page's header or footer."""
+
+    def item(body: str) -> str:
+        return f'#I("{label}")[{body}]'
+
+    def words() -> str:
+        return prose.phrase(dice, 2, 8, style.language, dice.pick("title", "sentence", "upper"))
+
+    footer = label == "page_footer"
+    folio = item(_folio(dice))
+    if dice.chance(0.07):
+        folio = f"#box(fill: {rgb(style.accent)}, outset: 4pt, text(fill: {rgb(WHITE)})[{folio}])"
+    joined = item(dice.pick(f"{_folio(dice)} \\| {words()}", f"{words()} \\| {_folio(dice)}"))
+    two_lines = item(f"{words()} \\ {dice.pick(words(), prose.address(dice))}")
+    left, middle, right = dice.weighted({
+        ("", folio, ""): 4 if footer else 0.5,
+        ("", "", folio): 4 if footer else 0.8,
+        (item(words()), "", folio): 3.5,
+        (folio, item(words()), ""): 0.6 if footer else 2,
+        (f"{folio}#h({dice.uniform(2, 4):.1f}em){item(words())}", "", ""): 1.2,
+        (joined, "", ""): 2 if footer else 0.8,
+        (item(words()), "", ""): 0.6 if footer else 2.5,
+        ("", item(words()), ""): 0.6 if footer else 1.5,
+        (item(words()), "", item(prose.date(dice))): 0.6,
+        (two_lines, "", folio): 0.5,
+        ("", two_lines, ""): 0.3,
+        ("", "", logo(dice, dice.uniform(16, 34))): 0.2 if footer else 1,
+    })  # fmt: skip
+    if dice.chance(0.45):
+        left, right = right, left
+    columns = "(1fr, auto, 1fr)" if middle else "(auto, 1fr, auto)"
+    edge = "top" if footer else "bottom"
+    rule = f"stroke: ({edge}: 0.6pt + {rgb(style.accent)}), inset: ({edge}: 5pt)"
+    return (
+        f'[#set text(font: ("{dice.pick(style.font, style.heading_font)}", "DejaVu Sans"), '
+        f"size: {style.size * dice.uniform(0.68, 1.02):.1f}pt, weight: {dice.pick(400, 400, 400, 700)}, "
+        f'style: "{dice.pick("normal", "normal", "normal", "italic")}", '
+        f"fill: {rgb(dice.pick(style.ink, style.ink, style.accent, (125, 125, 125)))});"
+        f"#set par(justify: false, leading: 0.5em);"
+        f"#block(width: 100%, {rule if dice.chance(0.25) else ''})[#grid(columns: {columns}, "
+        f"gutter: 1em, align: (left, center, right), [{left}], [{middle}], [{right}])]]"
+    )
+
+
+def ornaments(dice: Dice, style: Style) -> str:
+    """Bands and tabs at the page's edge, which are no region, and a stamp in the margin."""
+    colour = rgb(dice.pick(style.accent, style.tint))
+    stamp = f'I("page_header", text(size: {dice.uniform(8, 17):.0f}pt, fill: gray)[{prose.phrase(dice, 4, 7)}])'
+    return dice.weighted({
+        "none": 20,
+        f"place(top, rect(width: 100%, height: {dice.uniform(4, 18):.0f}pt, fill: {colour}))": 1.2,
+        f"place(bottom, rect(width: 100%, height: {dice.uniform(4, 12):.0f}pt, fill: {colour}))": 0.8,
+        f"place({dice.pick('left', 'right')} + top, dy: {dice.uniform(0, 200):.0f}pt, "
+        f"rect(width: 16pt, height: {dice.skewed(18, 900)}pt, fill: {colour}))": 1.5,
+        f"place(left + horizon, dx: 10pt, rotate(-90deg, reflow: true, {stamp}))": 0.6,
+    })  # fmt: skip

@@ -1,0 +1,115 @@
+"""The house style of one document: typefaces, sizes, spacing and colours."""
+
+from dataclasses import dataclass
+
+from models.pagegen.dice import Colour, Dice
+
+SERIF = (
+    "Liberation Serif", "Liberation Serif", "TeX Gyre Termes", "TeX Gyre Termes",
+    "TeX Gyre Pagella", "TeX Gyre Schola", "TeX Gyre Bonum", "New Computer Modern",
+    "Latin Modern Roman", "Libertinus Serif", "EB Garamond 12", "Caladea", "Charis SIL",
+    "Gentium Plus", "PT Serif", "Vollkorn", "Baskervald ADF Std", "Old Standard TT",
+    "DejaVu Serif", "Roboto Slab", "STIX",
+)  # fmt: skip
+SANS = (
+    "Liberation Sans", "Liberation Sans", "TeX Gyre Heros", "Carlito", "Carlito", "Lato",
+    "Open Sans", "Roboto", "Inter", "Cabin", "PT Sans", "Gillius ADF", "TeX Gyre Adventor",
+    "Manrope", "Karla", "Cantarell", "Clear Sans", "DejaVu Sans", "Quicksand",
+)  # fmt: skip
+DISPLAY = ("League Spartan", "Comfortaa", "Dancing Script", "TeX Gyre Chorus", "Roboto Slab")
+MONO = (
+    "Liberation Mono", "DejaVu Sans Mono", "Inconsolata", "Fira Code", "JetBrains Mono",
+    "Latin Modern Mono", "TeX Gyre Cursor", "PT Mono",
+)  # fmt: skip
+MATHS = (
+    "New Computer Modern Math", "Latin Modern Math", "TeX Gyre Termes Math",
+    "TeX Gyre Termes Math", "TeX Gyre Pagella Math", "TeX Gyre Schola Math",
+)  # fmt: skip
+WIDE_COVERAGE = ("Liberation Serif", "Liberation Sans", "Open Sans", "Roboto", "Gentium Plus")
+SCRIPT_FONTS = {
+    "ru": WIDE_COVERAGE, "el": WIDE_COVERAGE, "ar": ("Amiri", "Scheherazade", "DejaVu Sans"),
+    "zh": ("WenQuanYi Micro Hei",), "ja": ("IPAexMincho", "IPAexGothic"),
+}  # fmt: skip
+ALL_FONTS = frozenset(
+    (*SERIF, *SANS, *DISPLAY, *MONO, *MATHS, *(f for s in SCRIPT_FONTS.values() for f in s))
+) | {"FontAwesome"}
+LANGUAGES = {"en": 86, "de": 2, "fr": 2, "ru": 2, "el": 0.5, "ar": 2.5, "zh": 2.5, "ja": 2}
+WHITE = (255, 255, 255)
+
+
+def rgb(colour: Colour) -> str:
+    return f"rgb{colour}"
+
+
+@dataclass(frozen=True)
+class Style:
+    language: str
+    font: str
+    heading_font: str
+    size: float
+    leading: float  # em, from one baseline to the capitals of the next line
+    gap: float  # pt between paragraphs, measured the same way
+    indent: float  # em
+    justify: bool
+    light: bool
+    ink: Colour
+    accent: Colour
+    tint: Colour
+    width: float  # pt, of the column being filled
+    height: float
+    maths: bool
+    habit: int  # seeds the choices that stay the same throughout a document
+
+    def habits(self, topic: str) -> Dice:
+        return Dice(f"{self.habit}/{topic}")
+
+    @property
+    def line_gap(self) -> float:
+        return self.leading * self.size
+
+    @property
+    def words_per_line(self) -> float:
+        return self.width / (self.size * 2.9)
+
+    def rules(self) -> str:
+        weight = 300 if self.light else 400
+        return (
+            f'#set text(font: ("{self.font}", "DejaVu Sans"), size: {self.size:.2f}pt, '
+            f'fill: {rgb(self.ink)}, lang: "{self.language}", weight: {weight}, top-edge: 0.7em)\n'
+            f"#set par(leading: {self.leading:.2f}em, justify: {str(self.justify).lower()}, "
+            'linebreaks: "simple")\n'
+        )
+
+
+def choose_style(dice: Dice, size: float, width: float, height: float, plain: bool) -> Style:
+    """`plain` is the black, serif, indented look of books and papers."""
+    language = dice.weighted(LANGUAGES)
+    font = dice.choice(SERIF if dice.chance(0.88 if plain else 0.35) else SANS)
+    heading_font = dice.pick(font, font, dice.choice(SANS), dice.choice(SANS + SERIF + DISPLAY))
+    if language in SCRIPT_FONTS:
+        font = heading_font = dice.choice(SCRIPT_FONTS[language])
+    leading = dice.weighted(
+        {dice.uniform(0.42, 0.62): 6, dice.uniform(0.6, 0.9): 3.3, dice.uniform(0.9, 1.5): 0.7}
+    )
+    indented = dice.chance(0.7 if plain else 0.15)
+    extra = 0 if indented and dice.chance(0.75) else dice.uniform(0.35, 1.4) * max(1, leading)
+    grey = dice.pick(0, 0, 30) if plain else dice.pick(0, 0, 30, 35, 60, 90, 115)
+    ink = (grey, grey, grey)
+    return Style(
+        language=language,
+        font=font,
+        heading_font=heading_font,
+        size=size,
+        leading=leading,
+        gap=(leading + extra) * size,
+        indent=dice.uniform(0.9, 3.0) if indented else 0,
+        justify=dice.chance(0.85 if plain else 0.4),
+        light=not plain and dice.chance(0.2),
+        ink=ink,
+        accent=ink if dice.chance(0.8 if plain else 0.25) else dice.strong_colour(),
+        tint=dice.pale_colour(),
+        width=width,
+        height=height,
+        maths=False,
+        habit=dice.getrandbits(32),
+    )

@@ -1,0 +1,113 @@
+"""Tables, ruled and borderless, and tables of contents."""
+
+from models.pagegen import prose
+from models.pagegen.dice import Dice
+from models.pagegen.figures import captioned
+from models.pagegen.style import WHITE, Style, rgb
+from models.pagegen.text_blocks import heading, region, spaced
+
+
+def _cells(dice: Dice, style: Style, columns: int, rows: int, kind: str) -> list[str]:
+    language, formats = style.language, [dice.randrange(8) for _ in range(columns)]
+    if dice.chance(0.6):
+        formats = formats[:1] * columns
+    lengths = [dice.pick((1, 2), (1, 6), (3, 28)) for _ in range(columns)]
+    empty = dice.pick(0, 0, 0, 0.15, 0.9 if kind == "words" else 0.3)
+    cells = []
+    for _ in range(rows):
+        if kind == "accounts" and dice.chance(0.12):
+            title = prose.phrase(dice, 1, 5, language)
+            cells.append(f"table.cell(colspan: {columns}, inset: (top: 1em), strong[{title}])")
+        row = [prose.phrase(dice, 1, 7 if kind == "accounts" else 3, language)]
+        for column in range(1, columns):
+            if dice.chance(empty):
+                row.append("–" if kind == "accounts" else "")
+            elif kind == "words":
+                row.append(prose.phrase(dice, *lengths[column], language))
+            else:
+                row.append(prose.number(dice, formats[column]))
+        total = kind == "accounts" and dice.chance(0.15)
+        if total:
+            cells.append(f"table.hline(start: {dice.pick(0, 1)}, stroke: 0.5pt)")
+        cells += [f"strong[{cell}]" if total else f"[{cell}]" for cell in row]
+    return cells
+
+
+def bare_table(dice: Dice, style: Style, kind: str | None = None, most_rows: int = 16) -> str:
+    kind = kind or dice.pick("numbers", "numbers", "words", "accounts")
+    look = style.habits("table " + kind)
+    room = max(2, int(style.width / (style.size * (9 if kind == "words" else 6.5))))
+    columns = dice.randint(2, min(room, 5 if kind == "words" else 9))
+    rows = dice.skewed(max(2, most_rows // 7), max(3, most_rows // (2 if kind == "words" else 1)))
+    ruling = look.weighted(
+        {"grid": 0.4, "rows": 2, "book": 3, "none": 3}
+        if kind == "accounts"
+        else {"grid": 5, "rows": 2, "book": 2.2, "none": 0.8, "frame": 0.6}
+    )
+    pen = f"{look.uniform(0.3, 0.9):.1f}pt + {look.pick(rgb(style.ink), 'luma(180)', rgb(style.accent))}"
+    stroke = {"grid": pen, "rows": f"(y: {pen})"}.get(ruling, "none")
+    head_fill = look.pick("none", "none", rgb(style.tint), rgb(style.accent))
+    body_fill = look.weighted({
+        "none": 6, f"if calc.even(y) {{ {rgb(style.tint)} }}": 2, rgb(style.tint): 0.8,
+        f"if x == {max(1, columns - 2)} {{ {rgb(style.tint)} }}": 2 if kind == "accounts" else 0.2,
+    })  # fmt: skip
+    head_ink = WHITE if head_fill == rgb(style.accent) else style.ink
+    heads = [
+        str(prose.year(dice))
+        if kind == "accounts" and look.chance(0.6)
+        else prose.phrase(dice, 1, 3, style.language, "title")
+        for _ in range(columns)
+    ]
+    heads[0] = "" if kind == "accounts" else heads[0]
+    weight = look.pick(700, 700, 400)
+    rule = f"table.hline(stroke: {pen}), " if ruling in ("book", "frame") else ""
+    head = "".join(f"text(fill: {rgb(head_ink)}, weight: {weight})[{h}], " for h in heads)
+    if kind == "words":
+        widths = ", ".join(f"{dice.uniform(1, 2):.1f}fr" for _ in range(columns))
+    elif kind == "accounts" or dice.chance(0.6):
+        widths = f"{dice.uniform(1.2, 5 if kind == 'accounts' else 2.5):.1f}fr" + ", 1fr" * (columns - 1)
+    else:
+        widths = ", ".join(["auto"] * columns)
+    side = "left" if kind == "words" else "right" if kind == "accounts" else look.pick("center", "right")
+    sides = f"table.vline(x: 0, stroke: {pen}), table.vline(x: {columns}, stroke: {pen}), "
+    body = (
+        f"#set text(size: {look.uniform(0.75, 1):.2f}em);#set par(justify: false, leading: 0.5em);"
+        f"#set align({look.pick('center', 'left')});"
+        f"#table(columns: ({widths}), stroke: {stroke}, "
+        f"inset: (x: 0.45em, y: {look.uniform(0.25, 0.5 if kind == 'accounts' else 0.85):.2f}em), "
+        f"align: (x, y) => if x == 0 {{ left }} else {{ {side} }}, "
+        f"fill: (x, y) => if y == 0 {{ {head_fill} }} else {{ {body_fill} }}, "
+        f"{sides if ruling == 'frame' else ''}{rule}{head}{rule}"
+        f"{', '.join(_cells(dice, style, columns, rows, kind))}, {rule})"
+    )
+    return region("table", body)
+
+
+def table(dice: Dice, style: Style) -> str:
+    return captioned(dice, style, bare_table(dice, style), "table")
+
+
+def accounts(dice: Dice, style: Style) -> str:
+    """A financial statement: long, borderless, and with no caption."""
+    body = bare_table(dice, style, "accounts", dice.pick(10, 20, 45))
+    return spaced(body, style.size * dice.uniform(1.2, 2.4))
+
+
+def long_table(dice: Dice, style: Style) -> str:
+    return spaced(bare_table(dice, style, dice.pick("words", "numbers"), 40), style.size * 1.6)
+
+
+def contents(dice: Dice, style: Style) -> str:
+    leader = dice.pick("repeat[.]", "repeat(gap: 0.3em)[.]", "none", "none")
+    numbered, bold, page = dice.chance(0.6), dice.chance(0.6), 1
+    gap, rows = style.size * dice.uniform(0.5, 1.4), []
+    for chapter in range(1, dice.randint(4, 13)):
+        for part in range(dice.skewed(1, 6)):
+            page += dice.skewed(1, 14)
+            mark = (f"{chapter}\\.{part} " if part else f"{chapter}\\. ") if numbered else ""
+            title = mark + prose.phrase(dice, 2, 8, style.language, "title")
+            row = f"#h({1.5 if part else 0}em);{title} #box(width: 1fr, {leader}) {page}"
+            row = f"#strong[{row}]" if bold and not part else row
+            rows.append(f"#block(above: {gap * (1 if part else 1.4):.1f}pt)[{row}]")
+    body = "#set par(justify: false);" + "".join(rows)
+    return heading(dice, style, dice.pick(0, 1)) + region("document_index", body, style.size * 2, 20)

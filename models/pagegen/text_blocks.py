@@ -1,0 +1,234 @@
+"""Paragraphs, headings, lists, footnotes and code, as Typst markup."""
+
+from dataclasses import replace
+
+from models.pagegen import prose
+from models.pagegen.dice import Dice
+from models.pagegen.style import MONO, WHITE, Style, rgb
+
+ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+BULLETS = ("•", "•", "•", "•", "•", "●", "–", "\\-", "▪", "■", "◦", "o", "➢", "►", "✓", "❖", "—")
+
+
+def region(label: str, body: str, above: float = 0, below: float = 0, sticky: bool = False) -> str:
+    extra = ", sticky: true, breakable: false" if sticky else ""
+    return f'#R("{label}", above: {above:.1f}pt, below: {below:.1f}pt{extra})[{body}]\n'
+
+
+def spaced(body: str, gap: float, options: str = "") -> str:
+    return f"#block(width: 100%, spacing: {gap:.1f}pt, {options})[{body}]\n"
+
+
+def running_text(dice: Dice, style: Style, low: int, high: int) -> str:
+    return prose.sentences(dice, dice.skewed(low, high), style.language, style.maths)
+
+
+def paragraph(dice: Dice, style: Style, indent: bool = True) -> str:
+    body = running_text(dice, style, *dice.weighted({(4, 25): 2, (20, 70): 4, (55, 190): 4}))
+    if dice.chance(0.3 if style.habits("run-in").chance(0.25) else 0.02):
+        lead = prose.phrase(dice, 1, 5, style.language, dice.pick("title", "sentence"))
+        body = f"#{dice.pick('strong', 'strong', 'emph')}[{lead}{dice.pick('.', ':')}] {body}"
+    if indent and style.indent:
+        body = f"#h({style.indent:.1f}em);{body}"
+    return region("text", body, style.gap, style.gap)
+
+
+def short_line(dice: Dice, style: Style) -> str:
+    body = prose.phrase(dice, 2, 14, style.language) + dice.pick(":", ":", ".", "?", ",")
+    gap = max(style.gap, style.line_gap + 0.4 * style.size)
+    return region("text", body, gap, style.gap)
+
+
+def quotation(dice: Dice, style: Style) -> str:
+    look = dice.pick("size: 0.9em", "size: 1em", 'style: "italic"')
+    inner = region("text", f"#text({look})[{running_text(dice, style, 15, 90)}]")
+    left = style.size * dice.uniform(1.2, 3.5)
+    bar = f"stroke: (left: 2pt + {rgb(style.accent)})" if dice.chance(0.15) else ""
+    inset = f"inset: (left: {left:.0f}pt, right: {dice.pick(0, left):.0f}pt), {bar}"
+    return spaced(inner, style.line_gap + style.size * dice.uniform(0.5, 1.2), inset)
+
+
+def address_block(dice: Dice, style: Style) -> str:
+    lines = [prose.name(dice)]
+    for _ in range(dice.randint(1, 5)):
+        lines.append(dice.pick(prose.phrase(dice, 2, 4, style.language, "title"), prose.name(dice)))
+    gap = style.line_gap + style.size
+    return region("text", "#set par(justify: false); " + " \\ ".join(lines), gap, gap)
+
+
+def heading(dice: Dice, style: Style, level: int | None = None, label: str = "section_header") -> str:
+    level = dice.pick(1, 2, 2, 3, 3) if level is None else level
+    look = style.habits(f"heading {level}")
+    scale = look.uniform(*((1.7, 3.0), (1.2, 1.9), (1.0, 1.35), (0.95, 1.08))[level])
+    case = look.weighted({"sentence": 4, "title": 4, "upper": 2.2})
+    colour = style.accent if look.chance(0.7) else style.ink
+    bold = look.chance(0.7 if scale > 1.25 or colour != style.ink or case == "upper" else 0.87)
+    italic = look.chance(0.12) or (not bold and scale < 1.2 and colour == style.ink)
+    words = prose.phrase(dice, *dice.pick((1, 5), (2, 7), (3, 12)), style.language, case)
+    if style.language == "en" and dice.chance(0.12):
+        words = dice.choice(prose.SECTIONS)
+    if level and style.habits("numbered").chance(0.45):
+        depth = ".".join(str(dice.randint(1, 9)) for _ in range(level))
+        mark = look.pick(depth, depth, depth, depth + ".", dice.choice("ABCDEV") + ".")
+        words = f"{prose.escape(mark)}#h({look.uniform(0.3, 1.6):.1f}em);{words}"
+    if look.chance(0.06):
+        words = f"#underline[{words}]"
+    decoration = look.weighted({"none": 10, "rule": 1.2, "band": 0.8})
+    centred = look.chance((0.45, 0.18, 0.08, 0.04)[level])
+    body = (
+        f"#set par(justify: false, leading: {look.uniform(0.4, 0.65):.2f}em);"
+        f"{'#set align(center);' if centred else ''}"
+        f'#set text(font: ("{style.heading_font}", "DejaVu Sans"), size: {scale:.2f}em, '
+        f'weight: {700 if bold else 400}, style: "{"italic" if italic else "normal"}", '
+        f"tracking: {look.pick(0, 0, 0, 0.08) if case == 'upper' else 0}em, hyphenate: false, "
+        f"fill: {rgb(WHITE if decoration == 'band' and style.ink != WHITE else colour)});{words}"
+    )
+    above = max(style.gap, style.line_gap + style.size * look.uniform(0.6, 1.8))
+    below = style.line_gap + style.size * max(0, look.uniform(-0.3, 0.6 + scale * 0.4))
+    if decoration == "none" or style.ink == WHITE:
+        return region(label, body, above, below, sticky=True)
+    options = {
+        "rule": f"inset: (bottom: 0.5em), stroke: (bottom: 0.7pt + {rgb(colour)})",
+        "band": f"inset: 0.45em, fill: {rgb(style.accent)}",
+    }[decoration]
+    return (
+        f"#block(width: 100%, sticky: true, breakable: false, above: {above:.1f}pt, "
+        f"below: {below + 2:.1f}pt, {options})[{region(label, body)}]\n"
+    )
+
+
+def _markers(dice: Dice, count: int) -> list[str]:
+    if dice.chance(0.55):
+        return [dice.choice(BULLETS)] * count
+    first = dice.pick(0, 0, 0, dice.randint(1, 12))
+    alphabet = dice.weighted(
+        {tuple(map(str, range(1, 40))): 6, tuple("abcdefghijklmnopqrstuvwxyz"): 3, ROMAN: 1}
+    )
+    form = dice.pick("{}.", "{}.", "{}.", "{})", "({})")
+    return [prose.escape(form.format(alphabet[(first + i) % len(alphabet)])) for i in range(count)]
+
+
+def _hanging(marker: str, body: str, hang: float) -> str:
+    return f"#par(hanging-indent: {hang:.1f}em)[#box(width: {hang:.1f}em)[{marker}];{body}]"
+
+
+def item_list(dice: Dice, style: Style, depth: int = 0) -> str:
+    look = style.habits("list")
+    markers = _markers(dice, dice.skewed(2, 9))
+    lengths = dice.pick((1, 6), (3, 14), (6, 30), (12, 65))
+    left = look.pick(0, look.uniform(0.5, 3)) + depth * 2
+    gap = dice.pick(style.line_gap, style.line_gap + style.size * dice.uniform(0.15, 0.9), style.gap)
+    hang = look.uniform(0.9, 2.2) if len(markers[0]) < 3 else look.uniform(1.7, 2.6)
+    lead, flush = dice.chance(0.15), dice.chance(0.07)
+    items = []
+    for marker in markers:
+        body = running_text(dice, style, *lengths)
+        body = body.rstrip(".") if lengths[1] < 15 else body
+        if lead:
+            body = f"#strong[{prose.phrase(dice, 1, 4, style.language)}:] {body}"
+        if look.chance(0.2):
+            marker = f"#text(fill: {rgb(style.accent)})[{marker}];"
+        line = f"{marker} {body}" if flush else _hanging(marker, body, hang)
+        items.append(spaced(region("list_item", line), gap, f"inset: (left: {left:.1f}em)"))
+        if depth == 0 and dice.chance(0.05):
+            items.append(item_list(dice, style, 1))
+    around = max(gap, style.gap, style.line_gap + style.size * look.pick(0, 0.5, 0.9))
+    return spaced("".join(items), gap if depth else around)
+
+
+def bibliography(dice: Dice, style: Style) -> str:
+    numbered, first = dice.chance(0.5), dice.randint(1, 40)
+    gap = style.line_gap + style.size * dice.pick(0, 0.3, 0.6, 0.9)
+    form = dice.pick("\\[{}\\]", "{}\\.")
+    entries = [
+        region("list_item", _hanging(form.format(first + i), prose.citation(dice), 2.3), gap, gap)
+        if numbered
+        else region("text", f"#par(hanging-indent: 1.5em)[{prose.citation(dice)}]", gap, gap)
+        for i in range(dice.randint(4, 14))
+    ]
+    return heading(dice, style, 2) + "".join(entries)
+
+
+def footnote_rules(style: Style) -> str:
+    look = style.habits("footnote")
+    rule = look.pick("none", "line(length: 30%, stroke: 0.5pt)", "line(length: 30%, stroke: 0.5pt)",
+                     "line(length: 100%, stroke: 0.4pt)")  # fmt: skip
+    return (
+        f"#set footnote.entry(separator: {rule}, gap: {look.uniform(0.4, 0.9):.2f}em, "
+        f"clearance: {look.uniform(1.2, 2.6):.1f}em)\n"
+        f"#show footnote.entry: it => {{ set text(size: {style.size * look.uniform(0.7, 0.9):.1f}pt);"
+        f' set par(leading: {look.uniform(0.42, 0.6):.2f}em); R("footnote", it.note.body) }}\n'
+    )
+
+
+def paragraph_with_footnotes(dice: Dice, style: Style) -> str:
+    look, body = style.habits("footnote mark"), ""
+    form, hang = look.weighted({"super": 5, "hang": 3, "plain": 2}), look.uniform(1.6, 2.6)
+    first = dice.skewed(1, 120)
+    for number in range(first, first + dice.skewed(1, 3)):
+        note = dice.pick(prose.citation(dice), running_text(dice, style, 3, 70))
+        entry = {
+            "super": f"#h({look.pick(0, 0, 1)}em)#super[{number}] {note}",
+            "hang": _hanging(str(number), note, hang),
+            "plain": f"{number}\\. {note}",
+        }[form]
+        body += running_text(dice, style, 10, 60)
+        body += f"#footnote(numbering: _ => [{number}])[{entry}]; "
+    return region("text", f"#h({style.indent:.1f}em);{body}", style.gap, style.gap)
+
+
+def _code_lines(dice: Dice) -> list[str]:
+    lines, depth = [], 0
+    braces = dice.chance(0.5)
+    for _ in range(dice.skewed(2, 22)):
+        a, b, c = (dice.choice(prose.vocabulary("en")) for _ in range(3))
+        if depth < 3 and dice.chance(0.25):
+            opener = dice.pick(f"if ({a} > {b})", f"for {a} in {b}", f"def {a}_{b}({c})")
+            lines.append("    " * depth + opener + (" {" if braces else ":"))
+            depth += 1
+            continue
+        statement = dice.pick(
+            f"{a} = {b}.{c}({dice.randint(0, 99)})", f"return {a}[{b}]", f"# {a} {b} {c}",
+            f'{a}_{b}("{c}", {a}=True)', f"$ {a} --{b} /{c}/{a}", f"<{a} {b}='{c}'/>", "",
+        )  # fmt: skip
+        lines.append("    " * depth + statement + (";" if braces and statement else ""))
+        if depth and dice.chance(0.3):
+            depth -= 1
+            lines += ["    " * depth + "}"] * braces
+    return lines
+
+
+def code(dice: Dice, style: Style) -> str:
+    look = style.habits("code")
+    source = "\n".join(_code_lines(dice)).strip() or "pass"
+    body = (
+        f'#show raw: set text(font: ("{look.choice(MONO)}", "DejaVu Sans Mono"), lang: "en", '
+        f"size: {min(style.size * look.uniform(0.78, 0.98), style.width / 28):.1f}pt);"
+        f"#set par(justify: false, leading: 0.5em);```{look.pick('py', 'c', '', '')}\n{source}\n```"
+    )
+    frame = look.pick("inset: (left: 1.5em)", "", "inset: 0.7em, stroke: 0.5pt",
+                      f"inset: 0.7em, fill: {rgb(style.tint)}")  # fmt: skip
+    return spaced(region("code", body), style.line_gap + style.size, frame)
+
+
+def panel(dice: Dice, style: Style) -> str:
+    """A call-out or sidebar: ordinary regions on a coloured or framed ground."""
+    look = dice.pick("tint", "tint", "frame", "dark")
+    inner = replace(style, indent=0, width=style.width - 20, gap=style.line_gap + style.size * 0.7)
+    options = f"fill: {rgb(style.tint)}" if look == "tint" else f"stroke: 0.8pt + {rgb(style.accent)}"
+    if look == "dark":
+        inner, options = replace(inner, ink=WHITE, accent=WHITE), f"fill: {rgb(style.accent)}"
+    body = inner.rules() + (heading(dice, inner, dice.pick(2, 3)) if dice.chance(0.65) else "")
+    for _ in range(dice.randint(1, 3)):
+        body += dice.pick(paragraph, paragraph, item_list, short_line)(dice, inner)
+    options += f", inset: {dice.uniform(0.6, 1.5):.1f}em, radius: {dice.pick(0, 0, 6)}pt"
+    return spaced(body, style.size * 1.6, options)
+
+
+def pull_quote(dice: Dice, style: Style) -> str:
+    body = (
+        f"#set par(justify: false, leading: 0.55em);#set align({dice.pick('start', 'center')});"
+        f"#text(size: {dice.uniform(1.15, 1.6):.2f}em, fill: {rgb(style.accent)}, "
+        f'style: "{dice.pick("italic", "normal")}")[“{running_text(dice, style, 14, 40)}”]'
+    )
+    return region("text", body, style.size * 2, style.size * 2)

@@ -1,0 +1,1 @@
+"""Wren, a small RT-DETR: its network, training and export."""
