@@ -42,3 +42,8 @@ def x_overlap(a: Box, b: Box) -> float:
 def y_overlap(a: Box, b: Box) -> float:
     """Shared height; negative, the vertical gap."""
     return min(a[3], b[3]) - max(a[1], b[1])
+
+
+def gap(a: Box, b: Box) -> float:
+    """The larger of the horizontal and the vertical gap; negative when the boxes overlap."""
+    return max(-x_overlap(a, b), -y_overlap(a, b))

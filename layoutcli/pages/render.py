@@ -9,10 +9,11 @@ import pypdfium2.raw as raw
 from layoutcli.arrays import Pixels
 from layoutcli.geometry import Size
 
+Window = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 FLAGS = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER
 
 
-def render(page: pdfium.PdfPage, size: Size, window: tuple[int, int, int, int] | None = None) -> Pixels:
+def render(page: pdfium.PdfPage, size: Size, window: Window | None = None) -> Pixels:
     """The displayed page stretched to `size`, as RGB on opaque white, or a window of that.
 
     pypdfium2's own `render` takes one scale and rounds up, so it can hit neither a model's

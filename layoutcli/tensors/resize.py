@@ -23,14 +23,23 @@ def resize(pixels: Pixels, size: Size, kernel: str, antialias: bool = False) -> 
     if kernel == "nearest":
         # Whole numbers: OpenCV's floating-point scale lands one pixel short at some sizes.
         rows = np.arange(new_height) * height // new_height
-        return pixels.take(rows, axis=0).take(np.arange(new_width) * width // new_width, axis=1)
+        columns = np.arange(new_width) * width // new_width
+        return np.asarray(pixels.take(rows, axis=0).take(columns, axis=1))
     if kernel == "bilinear" and not antialias:
         return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR), np.uint8)
-    # OpenCV has neither Catmull-Rom nor a widened filter. Like Pillow, which the antialiased
-    # result must match, go across first and round to bytes between the passes.
-    across = _resample_rows(cv2.transpose(pixels), new_width, kernel, antialias)
+    # OpenCV has neither Catmull-Rom nor a widened filter. Pillow, which the antialiased result
+    # must match, rounds to bytes between its passes, so their order matters: since version 13
+    # it goes down first when that removes over twice as many rows as columns.
+    if antialias and height - new_height > max(0, 2 * (width - new_width)):
+        sideways = _across_then_down(cv2.transpose(pixels), (new_height, new_width), kernel, True)
+        return np.asarray(cv2.transpose(sideways), np.uint8)
+    return _across_then_down(pixels, size, kernel, antialias)
+
+
+def _across_then_down(pixels: Array, size: Size, kernel: str, antialias: bool) -> Pixels:
+    across = _resample_rows(cv2.transpose(pixels), size[0], kernel, antialias)
     between = cv2.transpose(_to_bytes(across) if antialias else across)
-    return _to_bytes(_resample_rows(between, new_height, kernel, antialias))
+    return _to_bytes(_resample_rows(between, size[1], kernel, antialias))
 
 
 def _to_bytes(values: Floats) -> Pixels:
@@ -68,7 +77,10 @@ def _bands(source: int, target: int, kernel: str, antialias: bool) -> list[tuple
     bands = []
     for start in range(0, target, BAND):
         centres = (np.arange(start, min(start + BAND, target)) + 0.5) * scale - 0.5
-        low, high = int(np.floor(centres[0] - radius * stretch)), int(centres[-1] + radius * stretch)
+        low, high = (
+            int(np.floor(centres[0] - radius * stretch)),
+            int(centres[-1] + radius * stretch),
+        )
         weights = shape(np.abs(np.arange(low, high + 1) - centres[:, None]) / stretch)
         first, last = max(low, 0), min(high, source - 1)
         inside = weights[:, first - low : last - low + 1].copy()

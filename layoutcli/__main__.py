@@ -1,0 +1,3 @@
+from layoutcli.cli.app import main
+
+main()

@@ -1,0 +1,155 @@
+"""The library's entry point: one model, run in this process."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from layoutcli.arrays import Array
+from layoutcli.errors import InputError, UsageError
+from layoutcli.files import as_text
+from layoutcli.models import catalog
+from layoutcli.models.model import Model, normalizer_for
+from layoutcli.options import Options
+from layoutcli.pages.source import Source, content_hash, open_source
+from layoutcli.pipeline import detect_pages
+from layoutcli.preparing import check_size, pages_to_do, prepare
+from layoutcli.results import Document, Page, Settings
+from layoutcli.runners.resources import batch_size, batches, usable_cpus
+from layoutcli.stopwatch import Stopwatch
+from layoutcli.tensors.normalizer import Normalizer
+
+Readable = str | os.PathLike[str] | bytes | BinaryIO
+logger = logging.getLogger("layoutcli")
+
+
+def _named(document: Readable) -> tuple[str, Path | bytes]:
+    if isinstance(document, str | os.PathLike):
+        return as_text(document), Path(document)
+    return "-", document if isinstance(document, bytes) else document.read()
+
+
+class Detector:
+    """Finds the regions of pages. The arguments are the flags of `layout detect`.
+
+    `weights` is the ONNX file as bytes, for the card that `model` names; it is never written to
+    disk. The model loads on first use. For timeouts, workers and isolation from crashes, use `Run`.
+    """
+
+    def __init__(
+        self,
+        model: catalog.ModelSpec = None,
+        *,
+        resize: str = "off",
+        antialias: bool = False,
+        direct: bool = False,
+        dpi: float | None = None,
+        threshold: float | None = None,
+        pages: str | None = None,
+        labels: Sequence[str] | None = None,
+        coords: str = "page",
+        raw: bool = False,
+        text: bool = False,
+        password: str | None = None,
+        device: str = "auto",
+        threads: int | None = None,
+        weights: bytes | None = None,
+    ) -> None:
+        self.options = Options(
+            resize=resize, antialias=antialias, direct=direct, dpi=dpi, threshold=threshold,
+            pages=pages, labels=labels, coords=coords, raw=raw, text=text, password=password,
+        )  # fmt: skip
+        if weights is not None and model is None:
+            raise UsageError("weights given as bytes need a model: name their card")
+        self.card = catalog.find_card(model)
+        self.stopwatch = Stopwatch()
+        self._spec, self._weights = model, weights
+        self._device, self._threads = device, threads or usable_cpus()
+        self._model: Model | None = None
+        self._lock = threading.RLock()  # the model's input buffer serves one page at a time
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._model = None
+
+    @property
+    def model(self) -> Model:
+        with self._lock:
+            if self._model is None:
+                if self._weights is None:
+                    weights = catalog.fetch(self._spec, self.card, logger.warning)
+                else:
+                    weights = catalog.checked(
+                        catalog.model_name(self._spec), self.card, self._weights
+                    )
+                self._model, self.card = Model(weights, self._device, self._threads), weights.card
+            return self._model
+
+    @property
+    def settings(self) -> Settings:
+        return self.model.weights.settings(self.model.device, self.options)
+
+    def _options(self, pages: str | None, password: str | None) -> Options:
+        own = self.options
+        return replace(own, pages=pages or own.pages, password=password or own.password)
+
+    def _open(self, name: str, data: Path | bytes, options: Options) -> tuple[Source, list[int]]:
+        source = None
+        try:
+            with self.stopwatch("open"):
+                source = open_source(data, options.password)
+            numbers = pages_to_do(source, options)
+            check_size(name, source, numbers[0], self.card, options)
+        except BaseException as error:
+            if source:
+                source.close()
+            if isinstance(error, InputError):
+                raise InputError(error.code, f"{name}: {error}") from error
+            raise
+        return source, numbers
+
+    def _pages(self, source: Source, numbers: list[int], options: Options) -> Iterator[Page]:
+        model = self.model
+        for batch in batches(numbers, batch_size(model.device)):
+            with self._lock:
+                pages = detect_pages(source, batch, model, options, self.stopwatch)
+            yield from pages
+
+    def detect(
+        self, document: Readable, *, pages: str | None = None, password: str | None = None
+    ) -> Iterator[Page]:
+        """Each page as it is done. A page that fails has `error` set; a file that fails raises."""
+        options = self._options(pages, password)
+        source, numbers = self._open(*_named(document), options)
+        with closing(source):
+            yield from self._pages(source, numbers, options)
+
+    def detect_document(
+        self, document: Readable, *, pages: str | None = None, password: str | None = None
+    ) -> Document:
+        """All pages at once, with the hash and the settings that `layout detect` records."""
+        (name, data), options = _named(document), self._options(pages, password)
+        source, numbers = self._open(name, data, options)
+        with closing(source):
+            found = tuple(self._pages(source, numbers, options))
+        settings = self.model.weights.settings(self.model.device, options)
+        return Document(name, content_hash(data), source.page_count, settings, found)
+
+    def tensor(
+        self, document: Readable, page: int = 1, normalizer: Normalizer | None = None
+    ) -> Array:
+        """What the model would receive for this page, as a batch of one. Needs no weights."""
+        options = self._options(str(page), None)
+        source, _ = self._open(*_named(document), options)
+        with closing(source):
+            image = prepare(source, page, self.card, options, self.stopwatch).image
+        return (normalizer or normalizer_for(self.card.input)).batch([image], "rgb")

@@ -1,0 +1,1 @@
+"""Model cards, weights and inference. The only user of onnxruntime."""

@@ -1,0 +1,124 @@
+"""From what `--model` says to a card, and from a card to checked weights."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from layoutcli.errors import ModelError
+from layoutcli.files import as_text
+from layoutcli.models import hub
+from layoutcli.models.card import Card
+from layoutcli.models.card_file import read_card
+from layoutcli.models.checksums import file_hash, weights_hash
+from layoutcli.options import Options
+from layoutcli.results import Settings
+
+CARDS = Path(__file__).with_name("cards")
+DEFAULT, FALLBACK = "heron", "wren"
+ModelSpec = str | os.PathLike[str] | Card | None
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A model that is ready to load."""
+
+    name: str  # as the user gave it, and as results record it
+    card: Card
+    sha256: str
+    data: Path | bytes = field(repr=False)
+
+    def settings(self, device: str, options: Options) -> Settings:
+        card_sha256 = None if self.card.built_in else self.card.fingerprint()
+        return Settings(self.name, self.sha256, device, options, card_sha256)
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in CARDS.glob("*.toml"))
+
+
+def find_card(spec: ModelSpec) -> Card:
+    """Never touches the network. None is the default model."""
+    if isinstance(spec, Card):
+        return spec
+    name = DEFAULT if spec is None else os.fspath(spec)
+    if name in built_in_names():
+        return replace(read_card(CARDS / f"{name}.toml"), built_in=True)
+    path = Path(name)
+    if not name or not os.path.exists(path):
+        raise ModelError(
+            f"{as_text(name)}: no such model: name one of {', '.join(built_in_names())}, "
+            "or a card, a folder or an .onnx file"
+        )
+    if card := card_at(path):
+        return read_card(card)
+    from layoutcli.models.drafts import draft_card  # needs onnxruntime
+
+    return draft_card(path).finished()
+
+
+def card_at(path: Path) -> Path | None:
+    """The card that this path is, or that this folder holds."""
+    if not path.is_dir():
+        return path if path.suffix.lower() == ".toml" else None
+    cards = [card for card in path.glob("*.toml") if card.name != "pyproject.toml"]
+    return cards[0] if len(cards) == 1 else None
+
+
+def model_name(spec: ModelSpec) -> str:
+    return DEFAULT if spec is None else spec.name if isinstance(spec, Card) else as_text(spec)
+
+
+def local_path(card: Card) -> Path | None:
+    """The weights, if they are on this machine."""
+    if card.origin.repo:
+        return hub.cached(card.origin)
+    return card.origin.file if card.origin.file.is_file() else None
+
+
+def checked(name: str, card: Card, data: Path | bytes) -> Weights:
+    # A hub file is one file, and a corrupt one may not parse far enough to say so.
+    digest = file_hash(data) if card.origin.repo and isinstance(data, Path) else weights_hash(data)
+    if card.origin.sha256 not in (None, digest):
+        where = "the bytes given" if isinstance(data, bytes) else as_text(data)
+        remedy = (
+            f"run `layout models pull {name}`"
+            if card.origin.repo
+            else "it is corrupt, or another file"
+        )
+        raise ModelError(f"{name}: the sha256 of {where} is not the one in its card: {remedy}")
+    return Weights(name, card, digest, data)
+
+
+def fetch(
+    spec: ModelSpec, card: Card, notify: Callable[[str], None], progress: bool = False
+) -> Weights:
+    """The card's weights, downloaded if need be. Only an unnamed model falls back."""
+    name = model_name(spec)
+    path = local_path(card)
+    if path is None and not card.origin.repo:
+        raise ModelError(f"{name}: its weights are missing: {as_text(card.origin.file)}")
+    if path is None:
+        try:
+            hub.probe(card.origin, hub.PATIENCE if spec is not None else hub.QUICK)
+            path = hub.download(card.origin, progress)
+        except hub.UnreachableError as error:
+            if spec is not None:
+                raise ModelError(
+                    f"{name} is not cached and cannot be downloaded: {error}"
+                ) from error
+            notify(
+                f"{DEFAULT} is not cached and cannot be downloaded ({error}), so {FALLBACK} runs; "
+                f"choose with --model {FALLBACK} or `layout models pull {DEFAULT}`"
+            )
+            return fetch(FALLBACK, find_card(FALLBACK), notify)
+    return checked(name, card, path)
+
+
+def pull(spec: ModelSpec, progress: bool = False) -> Weights:
+    """Like `fetch`, but downloads a corrupt copy again and never falls back."""
+    card, name = find_card(spec), model_name(spec)
+    path = local_path(card)
+    if card.origin.repo and path and file_hash(path) != card.origin.sha256:
+        path.resolve().unlink()
+    return fetch(spec or name, card, lambda _: None, progress)

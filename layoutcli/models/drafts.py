@@ -1,0 +1,170 @@
+"""A card for a bare ONNX file or a Hugging Face folder, from what they prove and no more."""
+
+import ast
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from layoutcli.errors import ModelError, first_line
+from layoutcli.files import as_text, decode
+from layoutcli.models import heads
+from layoutcli.models.card import Card, Origin, Preprocessing
+from layoutcli.models.card_file import UNKNOWN, parse_number
+from layoutcli.models.catalog import built_in_names, card_at, find_card
+from layoutcli.models.checksums import weights_hash
+from layoutcli.models.graph import Graph
+from layoutcli.models.session import read_graph
+from layoutcli.models.synonyms import usual_label
+
+NORMALISATION = ("scale", "mean", "std")
+PILLOW_FILTERS = {0: "nearest", 2: "bilinear", 3: "bicubic"}
+
+
+@dataclass(frozen=True)
+class Draft:
+    path: Path
+    card: Card
+    unknown: tuple[str, ...] = ()  # keys of the card that hold only placeholders
+
+    def finished(self) -> Card:
+        unmapped = [
+            f"what {own!r} means" for own, ours in self.card.label_map.items() if ours == UNKNOWN
+        ]
+        if wanted := [*self.unknown, *unmapped[:3]]:
+            name = as_text(self.path)
+            raise ModelError(
+                f"{name}: the model does not state {', '.join(wanted)}: write a card with "
+                f'`layout models inspect {name} --card`, fill in each "{UNKNOWN}" and name that card'
+            )
+        return self.card
+
+
+def _weights_in(folder: Path) -> Path:
+    files = sorted(folder.glob("*.onnx")) or sorted(folder.glob("onnx/*.onnx"))
+    files = [file for file in files if file.name == "model.onnx"] or files
+    if len(files) != 1:
+        raise ModelError(
+            f"{as_text(folder)}: expected one .onnx file in the folder, found {len(files)}"
+        )
+    return files[0]
+
+
+def _from_graph(graph: Graph, head: str) -> dict[str, Any]:
+    """Facts, under the card's key names."""
+    assert graph.image is not None
+    facts: dict[str, Any] = {"height": graph.image.length(2), "width": graph.image.length(3)}
+    neutral = {"mean": (0.0, 0.0, 0.0), "std": (1.0, 1.0, 1.0), "channels": "rgb"}
+    if graph.image.dtype == "uint8":  # bytes leave no room for a normalisation outside the graph
+        facts |= {"scale": 1.0, **neutral} | ({"fit": "stretch"} if head == "rtdetr" else {})
+    with suppress(KeyError, ValueError, SyntaxError, TypeError):
+        names = ast.literal_eval(graph.metadata["names"])  # a Python literal, not JSON
+        facts["labels"] = tuple(str(names[index]) for index in range(len(names)))
+    if head.startswith("yolo") and "stride" in graph.metadata and "names" in graph.metadata:
+        # Ultralytics' exporter wrote this, and its preprocessing is fixed.
+        facts |= {"scale": 1 / 255, **neutral, "fit": "letterbox", "resize": "bilinear"}
+        if None in (facts["height"], facts["width"]):
+            with suppress(KeyError, ValueError, SyntaxError, TypeError):
+                facts["height"], facts["width"] = map(
+                    int, ast.literal_eval(graph.metadata["imgsz"])
+                )
+    return facts
+
+
+def _from_config(config: dict[str, Any]) -> dict[str, Any]:
+    names = config.get("id2label") or {}
+    return {"labels": tuple(str(names[str(index)]) for index in range(len(names))) or None}
+
+
+def _from_preprocessor(config: dict[str, Any]) -> dict[str, Any]:
+    """The switches decide: a mean that is listed is often not used."""
+    facts: dict[str, Any] = {"channels": "rgb", "fit": None if config.get("do_pad") else "stretch"}
+    if "do_rescale" in config:
+        facts["scale"] = parse_number(
+            config.get("rescale_factor", "1/255") if config["do_rescale"] else 1
+        )
+    if "do_normalize" in config:
+        for key, neutral in (("mean", 0), ("std", 1)):
+            values = config[f"image_{key}"] if config["do_normalize"] else neutral
+            facts[key] = tuple(
+                map(parse_number, values if isinstance(values, list) else [values] * 3)
+            )
+        if len(facts["mean"]) != 3 or len(facts["std"]) != 3 or min(facts["std"]) <= 0:
+            raise ValueError(
+                "image_mean and image_std need three values, and a std must be positive"
+            )
+    if facts.get("scale", 1) <= 0:
+        raise ValueError("rescale_factor must be positive")
+    size = config.get("size")
+    if isinstance(size, dict) and {"height", "width"} <= set(size):
+        facts |= {"height": int(size["height"]), "width": int(size["width"])}
+    elif size is not None:
+        facts["fit"] = None  # a rule that keeps the aspect ratio
+    facts["resize"] = PILLOW_FILTERS.get(config.get("resample", -1))
+    return facts | {"antialias": facts["resize"] in ("bilinear", "bicubic")}  # Pillow always does
+
+
+def _from_folder(folder: Path) -> dict[str, Any]:
+    facts: dict[str, Any] = {}
+    for name, reader in (
+        ("config.json", _from_config),
+        ("preprocessor_config.json", _from_preprocessor),
+    ):
+        try:
+            if (folder / name).exists():
+                facts |= reader(json.loads(decode((folder / name).read_bytes())))
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else first_line(error)
+            raise ModelError(f"{as_text(folder / name)}: cannot be read: {cause}") from error
+    return facts
+
+
+def draft_card(path: Path) -> Draft:
+    file = (_weights_in(path) if path.is_dir() else path).absolute()
+    origin = Origin(file, weights_hash(file))
+    for known in map(find_card, built_in_names()):
+        if known.origin.sha256 == origin.sha256:  # a copy carried to an air-gapped machine
+            return Draft(path, replace(known, origin=origin))
+    graph = read_graph(file)
+    head = heads.recognise(graph)
+    if head is None or graph.image is None:
+        raise ModelError(f"{as_text(path)}: not a layout detector of a known kind: {graph}")
+    facts = _from_graph(graph, head)
+    if path.is_dir():
+        facts |= {key: value for key, value in _from_folder(path).items() if value is not None}
+    dtype = "uint8" if graph.image.dtype == "uint8" else "float32"
+    if dtype == "uint8" and [facts[key] for key in NORMALISATION] != [1, (0, 0, 0), (1, 1, 1)]:
+        raise ModelError(
+            f"{as_text(path)}: its configuration rescales pixels, but the graph takes {graph.image}"
+        )
+    needed = ("labels", "width", "height", "fit", "channels", *NORMALISATION)
+    unknown = tuple(key for key in needed if facts.get(key) is None)
+    facts = {key: value for key, value in facts.items() if value is not None}
+    labels = facts.get("labels", ())
+    card = Card(
+        name=as_text(path.absolute().stem),
+        head=head,
+        labels=labels,
+        input=Preprocessing(
+            size=(facts.get("width", 0), facts.get("height", 0)),
+            letterbox=facts.get("fit") == "letterbox",
+            dtype=dtype,
+            height_first=head == "paddle",
+            **{key: facts[key] for key in ("channels", *NORMALISATION) if key in facts},
+        ),
+        origin=origin,
+        label_map={own: usual_label(own) or UNKNOWN for own in labels if usual_label(own) != own},
+        thresholds={"default": 0.25 if head.startswith("yolo") else 0.5},
+        trained_resize=facts.get("resize"),
+        trained_antialias=facts.get("antialias", False),
+    )
+    return Draft(path, card, unknown)
+
+
+def describe(name: str) -> Draft:
+    """Like `find_card`, but a model that leaves things unstated is no error."""
+    path = Path(name)
+    if name in built_in_names() or not name or not path.exists() or card_at(path):
+        return Draft(path, find_card(name))
+    return draft_card(path)

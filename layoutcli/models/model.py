@@ -1,0 +1,148 @@
+"""A loaded model: tensors in, labelled boxes on the page out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from layoutcli.arrays import Array, Pixels
+from layoutcli.errors import ModelError
+from layoutcli.geometry import Box, area
+from layoutcli.labels import LABELS
+from layoutcli.models import heads
+from layoutcli.models.card import Card, Preprocessing
+from layoutcli.models.catalog import Weights
+from layoutcli.models.graph import Graph
+from layoutcli.models.heads.base import Candidates
+from layoutcli.models.session import graph_of, open_session, runtime_cause
+from layoutcli.pages.frame import Frame, as_boxes
+from layoutcli.tensors.normalizer import Normalizer
+
+NOMINAL_SIDE = 1024  # size inputs are whole numbers, so a page's own size would be too coarse
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    label: str
+    score: float
+    box: Box  # on the displayed page
+    model_label: str | None = None
+    rank: int | None = None  # the model's own reading order
+
+
+def normalizer_for(pre: Preprocessing, layout: str = "chw") -> Normalizer:
+    return Normalizer(pre.scale, pre.mean, pre.std, pre.channels, layout, pre.dtype)
+
+
+def contradiction(card: Card, graph: Graph) -> str | None:
+    """The first thing that the card says and the graph denies."""
+    actual, image, head = heads.recognise(graph), graph.image, heads.BY_NAME[card.head]
+    if actual is None or image is None:
+        return f"not a layout detector of a known kind: {graph}"
+    if not head.fits(graph):
+        return f"the card says head = {card.head}, but the graph is {actual}"
+    if image.dtype != card.input.dtype and (image.dtype, card.input.dtype) != (
+        "float16",
+        "float32",
+    ):
+        return f"the card says dtype = {card.input.dtype}, but the graph takes {image}"
+    width, height = card.input.size
+    if any(
+        image.length(axis) not in (None, length)
+        for axis, length in ((1, 3), (2, height), (3, width))
+    ):
+        return f"the card says {width} x {height}, but the graph takes {image}"
+    if (count := head.class_count(graph)) not in (None, len(card.labels)):
+        return f"the card lists {len(card.labels)} labels, but the graph has {count} classes"
+    return None
+
+
+class Model:
+    def __init__(self, weights: Weights, device: str = "auto", threads: int = 1) -> None:
+        self.weights, self.card = weights, weights.card
+        self._session, self.device = open_session(weights, device, threads)
+        self.graph = graph_of(self._session)
+        if problem := contradiction(self.card, self.graph):
+            raise ModelError(f"{weights.name}: {problem}")
+        assert self.graph.image is not None
+        self._image, self._head = self.graph.image, heads.BY_NAME[self.card.head]
+        self._buffer: Array = np.empty(0)
+
+    def tensor(self, images: Sequence[Pixels]) -> Array:
+        """RGB images of the input's size as a batch, in a buffer that the next call reuses."""
+        normalizer, (width, height) = normalizer_for(self.card.input), self.card.input.size
+        if len(self._buffer) < len(images):
+            self._buffer = np.empty((len(images), 3, height, width), normalizer.dtype)
+        return self._buffer[: normalizer.fill(self._buffer, images, "rgb")]
+
+    def _sizes(self, frames: Sequence[Frame]) -> Array:
+        if self.card.input.letterbox:
+            return np.array([self.card.input.size] * len(frames))
+        sizes = np.array([frame.size for frame in frames])
+        return np.asarray(
+            np.ceil(sizes / sizes.max(axis=1, keepdims=True) * NOMINAL_SIDE), np.int64
+        )
+
+    def feeds(self, batch: Array, frames: Sequence[Frame]) -> dict[str, Array]:
+        feeds = {self._image.name: batch} | self._head.size_feeds(self._sizes(frames), self.card)
+        ports = self.graph.inputs
+        return {
+            name: np.ascontiguousarray(feeds[name], ports[name].dtype)
+            for name in ports
+            if name in feeds
+        }
+
+    def detect(
+        self, batch: Array, frames: Sequence[Frame], threshold: float | None
+    ) -> list[list[Detection]]:
+        """For each page, what passes `threshold` or else the card's own, best first."""
+        card, slots = self.card, self._image.length(0) or len(batch)
+        limits = np.array(
+            [card.threshold(own) if threshold is None else threshold for own in card.labels]
+        )
+        names, pages = self._head.outputs(self.graph), []
+        for start in range(0, len(batch), slots):
+            part, these = batch[start : start + slots], list(frames[start : start + slots])
+            if len(part) < slots:  # a graph with a fixed batch size wants every slot filled
+                part = np.resize(part, (slots, *part.shape[1:]))
+            filled = (these * slots)[:slots]
+            try:
+                outputs = dict(
+                    zip(names, self._session.run(names, self.feeds(part, filled)), strict=True)
+                )
+                found = self._head.decode(outputs, self._sizes(filled), card, float(limits.min()))
+            except MemoryError:
+                raise
+            except Exception as error:
+                raise ModelError(
+                    f"{self.weights.name}: cannot run: {runtime_cause(error)}"
+                ) from error
+            pages += [
+                self._on_page(c, frame, limits) for c, frame in zip(found, these, strict=False)
+            ]
+        return pages
+
+    def _on_page(self, found: Candidates, frame: Frame, limits: Array) -> list[Detection]:
+        card, classes = self.card, found.classes.astype(int)
+        usable = (
+            (found.scores >= limits.min()) & (classes >= 0) & np.isfinite(found.boxes).all(axis=1)
+        )
+        if (classes[usable] >= len(card.labels)).any():
+            raise ModelError(
+                f"{self.weights.name}: the card lists {len(card.labels)} labels, "
+                f"but the graph gives class {classes[usable].max()}"
+            )
+        rows = np.flatnonzero(usable)
+        rows = rows[found.scores[rows] >= limits[classes[rows]]]
+        rows = rows[np.argsort(-found.scores[rows], kind="stable")]
+        foreign, detections = card.labels != LABELS, []
+        for row, box in zip(
+            rows, as_boxes(frame.clipped(frame.from_input(found.boxes[rows]))), strict=True
+        ):
+            own = card.labels[classes[row]]
+            if (label := card.our_label(own)) and area(box):
+                rank = None if found.ranks is None else int(found.ranks[row])
+                detections.append(
+                    Detection(label, float(found.scores[row]), box, own if foreign else None, rank)
+                )
+        return detections

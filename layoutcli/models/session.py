@@ -1,0 +1,146 @@
+"""onnxruntime sessions: the device, the threads and a cache of optimised graphs."""
+
+import hashlib
+import os
+import platform
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+from layoutcli.errors import ModelError, first_line
+from layoutcli.files import TEMPORARY, remove_stale_temporaries
+from layoutcli.models.cache import cache_folder
+from layoutcli.models.catalog import Weights
+from layoutcli.models.external_data import external_files
+from layoutcli.models.graph import Graph, Port
+
+CPU = "CPUExecutionProvider"
+AUTOMATIC = ("cuda", "cpu")  # other providers are slow to start or change results: name them
+Level = onnxruntime.GraphOptimizationLevel
+Session = Any  # onnxruntime has no type annotations
+
+onnxruntime.set_default_logger_severity(4)  # its errors reach us as exceptions
+onnxruntime.disable_telemetry_events()
+
+
+def devices() -> dict[str, str]:
+    """The installed providers, by the names that `--device` takes."""
+    names = {
+        p.removesuffix("ExecutionProvider").lower(): p
+        for p in onnxruntime.get_available_providers()
+    }
+    names.pop("azure", None)  # a client for remote endpoints, not a device
+    return names
+
+
+def runtime_cause(error: Exception) -> str:
+    """onnxruntime's message, without its codes and source locations."""
+    text = re.sub(r"^\[ONNXRuntimeError\] : \d+ : \w+ : ", "", " ".join(str(error).split()))
+    return re.sub(r"/\S+\.(cc|h):\d+ .*?\) ", "", text)[:300] or first_line(error)
+
+
+def _create(
+    data: Path | bytes, provider: str, threads: int, level: Any, save_to: Path | None = None
+) -> Session:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.graph_optimization_level = level
+    options.log_severity_level = 4
+    # Between pages this process renders and refines: idle threads must not hold the cores.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    if save_to:
+        options.optimized_model_filepath = str(save_to)
+    source = data if isinstance(data, bytes) else str(data)
+    providers = list(dict.fromkeys((provider, CPU)))
+    return onnxruntime.InferenceSession(source, options, providers, enable_fallback=False)
+
+
+def _optimised_path(sha256: str) -> Path:
+    """An optimised graph suits only this onnxruntime and this kind of processor."""
+    processor = platform.machine()
+    try:
+        with open("/proc/cpuinfo") as lines:
+            processor += next(
+                (line for line in lines if line.startswith(("flags", "Features"))), ""
+            )
+    except OSError:
+        processor += platform.node()
+    key = hashlib.sha256(f"{sha256} {onnxruntime.__version__} {processor}".encode()).hexdigest()
+    return cache_folder() / "graphs" / f"{key[:32]}.onnx"
+
+
+def _cached_cpu_session(path: Path, sha256: str, threads: int) -> Session:
+    cached = _optimised_path(sha256)
+    with suppress(Exception):  # absent or damaged: it is made again
+        return _create(cached, CPU, threads, Level.ORT_DISABLE_ALL)
+    temporary = cached.with_name(f"{TEMPORARY}{os.getpid()}-{os.urandom(4).hex()}.onnx")
+    try:
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        remove_stale_temporaries(cached.parent)
+        session = _create(path, CPU, threads, Level.ORT_ENABLE_ALL, temporary)
+        with suppress(OSError):
+            temporary.replace(cached)
+        return session
+    except Exception:  # a read-only or full cache must not stop the run
+        with suppress(OSError):
+            temporary.unlink()
+        return _create(path, CPU, threads, Level.ORT_ENABLE_ALL)
+
+
+def _session_on(weights: Weights, provider: str, threads: int) -> Session:
+    data = weights.data
+    # Bytes never reach the disk: the caller may keep them encrypted there.
+    if provider == CPU and isinstance(data, Path) and not external_files(data):
+        return _cached_cpu_session(data, weights.sha256, threads)
+    if provider.startswith("CUDA") and hasattr(onnxruntime, "preload_dlls"):
+        onnxruntime.preload_dlls()
+    session = _create(data, provider, threads, Level.ORT_ENABLE_ALL)
+    if provider not in session.get_providers():  # onnxruntime went back to the CPU by itself
+        raise RuntimeError(f"{provider} did not start")
+    return session
+
+
+def open_session(weights: Weights, device: str, threads: int) -> tuple[Session, str]:
+    """A session, and the device that it really runs on."""
+    installed = devices()
+    if device != "auto" and device not in installed:
+        raise ModelError(
+            f"--device {device}: not available; this onnxruntime has {', '.join(installed)}"
+        )
+    for name in [name for name in AUTOMATIC if name in installed] if device == "auto" else [device]:
+        try:
+            return _session_on(weights, installed[name], threads), name
+        except Exception as error:  # its exceptions have no common base
+            cause = runtime_cause(error)
+    raise ModelError(f"{weights.name}: cannot be loaded on {name}: {cause}")
+
+
+def graph_of(session: Session) -> Graph:
+    def ports(nodes: list[Any]) -> dict[str, Port]:
+        found = {}
+        for node in nodes:
+            dtype = node.type.removeprefix("tensor(").removesuffix(")")
+            shape = tuple("?" if length is None else length for length in node.shape)
+            found[node.name] = Port(
+                node.name, {"float": "float32", "double": "float64"}.get(dtype, dtype), shape
+            )
+        return found
+
+    metadata = dict(session.get_modelmeta().custom_metadata_map)
+    return Graph(ports(session.get_inputs()), ports(session.get_outputs()), metadata)
+
+
+def read_graph(path: Path) -> Graph:
+    external_files(path)  # says what is missing better than onnxruntime does
+    try:
+        return graph_of(_create(path, CPU, 1, Level.ORT_DISABLE_ALL))
+    except Exception as error:
+        raise ModelError(f"{path}: cannot be loaded: {runtime_cause(error)}") from error
+
+
+def save_folded(path: Path, target: Path) -> None:
+    """A portable copy, with constants and batch norms folded into the convolutions."""
+    _create(path, CPU, 1, Level.ORT_ENABLE_BASIC, target)

@@ -1,0 +1,55 @@
+"""What a caller can choose about detection, checked once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from layoutcli.errors import UsageError
+from layoutcli.labels import LABELS
+from layoutcli.limits import MAX_DPI, MIN_DPI
+from layoutcli.page_ranges import parse_ranges
+
+FILTERS = ("bilinear", "nearest", "bicubic")
+COORDS = ("page", "pdf", "normalized")
+
+
+def check_choice(flag: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"{flag} {value!r}: choose from {', '.join(choices)}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Each field is the flag of the same name."""
+
+    resize: str = "off"
+    antialias: bool = False
+    direct: bool = False
+    dpi: float | None = None
+    threshold: float | None = None
+    pages: str | None = None
+    labels: Sequence[str] | None = None
+    coords: str = "page"
+    raw: bool = False
+    text: bool = False
+    password: str | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        check_choice("--resize", self.resize, ("off", *FILTERS))
+        check_choice("--coords", self.coords, COORDS)
+        if self.antialias and self.resize in ("off", "nearest"):
+            raise UsageError("--antialias needs --resize bilinear or --resize bicubic")
+        if self.direct and self.dpi is not None:
+            raise UsageError("--direct draws at the model's input size, so it cannot take --dpi")
+        if self.dpi is not None and not MIN_DPI <= self.dpi <= MAX_DPI:
+            raise UsageError(f"--dpi {self.dpi:g}: must lie between {MIN_DPI} and {MAX_DPI}")
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise UsageError(f"--threshold {self.threshold:g}: must lie between 0 and 1")
+        if self.pages is not None:
+            parse_ranges(self.pages)
+        if self.labels is not None:
+            given = self.labels.split(",") if isinstance(self.labels, str) else self.labels
+            names = [name.strip() for name in given]
+            for name in names or [""]:
+                check_choice("--labels", name, LABELS)
+            # One spelling, so that equal choices compare as equal.
+            object.__setattr__(self, "labels", tuple(sorted(set(names))))

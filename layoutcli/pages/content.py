@@ -1,0 +1,44 @@
+"""What a page holds besides its pixels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from layoutcli.geometry import Box
+from layoutcli.pages.frame import as_boxes, turned
+from layoutcli.results import Notice
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    box: Box  # around its ink, on the displayed page
+    body: Box  # as long as the ink, and as high as a line of its type whatever its letters
+    size: float
+    bold: bool = False
+    turn: int = 0  # degrees clockwise from upright, a multiple of 90
+
+
+@dataclass(frozen=True)
+class Content:
+    words: tuple[Word, ...] = ()  # the visible ones
+    text_layer: str = "none"
+    images: tuple[Box, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+
+    def rotated(self, size: tuple[float, float], degrees: int) -> "Content":
+        """After a page of this size is turned clockwise."""
+
+        def moved(boxes: Sequence[Box]) -> list[Box]:
+            return as_boxes(turned(boxes, size, degrees))
+
+        places = zip(
+            self.words,
+            moved([w.box for w in self.words]),
+            moved([w.body for w in self.words]),
+            strict=True,
+        )
+        words = (
+            replace(word, box=box, body=body, turn=(word.turn + degrees) % 360)
+            for word, box, body in places
+        )
+        return replace(self, words=tuple(words), images=tuple(moved(self.images)))

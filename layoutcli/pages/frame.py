@@ -1,0 +1,103 @@
+"""The one mapping between a page's four coordinate systems."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from layoutcli.arrays import Floats
+from layoutcli.geometry import Box, Size
+
+
+def _rows(boxes: ArrayLike) -> Floats:
+    return np.asarray(boxes, np.float64).reshape(-1, 4)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Maps [N, 4] boxes between the displayed page and, by each method's name, another space.
+
+    The displayed page is what a viewer shows: cropped, rotated, origin top left. User space is
+    the PDF's own. The raster is the page in pixels. The model's input is measured in fractions.
+    """
+
+    user_box: Box  # the visible part of user space: left, bottom, right, top
+    rotation: int = 0
+    unit: str = "pt"
+    raster: Size = (1, 1)
+    content: Box = (0, 0, 1, 1)  # the part of the model's input that the page covers
+
+    @property
+    def size(self) -> tuple[float, float]:
+        left, bottom, right, top = self.user_box
+        return (top - bottom, right - left) if self.rotation % 180 else (right - left, top - bottom)
+
+    def scaled(self, scale: float) -> Size:
+        """The size of a raster with this many pixels to the unit."""
+        width, height = (max(1, round(side * scale)) for side in self.size)
+        return width, height
+
+    def rotated(self, degrees: int) -> "Frame":
+        """The same page and raster, turned clockwise."""
+        raster = self.raster[::-1] if degrees % 180 else self.raster
+        return replace(self, rotation=(self.rotation + degrees) % 360, raster=raster)
+
+    @property
+    def _extent(self) -> Floats:
+        return np.array(self.size * 2)
+
+    def from_user(self, boxes: ArrayLike) -> Floats:
+        left, bottom, right, top = self.user_box
+        x0, y0, x1, y1 = _rows(boxes).T
+        edges = np.stack([x0 - left, top - y1, x1 - left, top - y0], axis=1)
+        return turned(edges, (right - left, top - bottom), self.rotation)
+
+    def to_user(self, boxes: ArrayLike) -> Floats:
+        left, _, _, top = self.user_box
+        x0, y0, x1, y1 = turned(boxes, self.size, -self.rotation).T
+        return np.stack([x0 + left, top - y1, x1 + left, top - y0], axis=1)
+
+    def to_fractions(self, boxes: ArrayLike) -> Floats:
+        return _rows(boxes) / self._extent
+
+    def from_fractions(self, boxes: ArrayLike) -> Floats:
+        return _rows(boxes) * self._extent
+
+    def to_raster(self, boxes: ArrayLike) -> Floats:
+        return self.to_fractions(boxes) * np.array(self.raster * 2)
+
+    def from_raster(self, boxes: ArrayLike) -> Floats:
+        return self.from_fractions(_rows(boxes) / np.array(self.raster * 2))
+
+    def to_input(self, boxes: ArrayLike) -> Floats:
+        start, end = np.array(self.content[:2] * 2), np.array(self.content[2:] * 2)
+        return np.asarray(start + self.to_fractions(boxes) * (end - start))
+
+    def from_input(self, boxes: ArrayLike) -> Floats:
+        start, end = np.array(self.content[:2] * 2), np.array(self.content[2:] * 2)
+        return self.from_fractions((_rows(boxes) - start) / (end - start))
+
+    def clipped(self, boxes: ArrayLike) -> Floats:
+        return np.asarray(_rows(boxes).clip(0, self._extent))
+
+    def to_coords(self, boxes: ArrayLike, coords: str) -> Floats:
+        """Into the system that `--coords` names."""
+        return {"page": _rows, "pdf": self.to_user, "normalized": self.to_fractions}[coords](boxes)
+
+    def from_coords(self, boxes: ArrayLike, coords: str) -> Floats:
+        return {"page": _rows, "pdf": self.from_user, "normalized": self.from_fractions}[coords](
+            boxes
+        )
+
+
+def turned(boxes: ArrayLike, size: tuple[float, float], degrees: int) -> Floats:
+    """Boxes on a sheet of this size, after the sheet is turned clockwise."""
+    x0, y0, x1, y1 = _rows(boxes).T
+    width, height = size
+    for _ in range(degrees // 90 % 4):
+        x0, y0, x1, y1, width, height = height - y1, x0, height - y0, x1, height, width
+    return np.stack([x0, y0, x1, y1], axis=1)
+
+
+def as_boxes(rows: Floats) -> list[Box]:
+    return [(x0, y0, x1, y1) for x0, y0, x1, y1 in rows.tolist()]

@@ -1,0 +1,167 @@
+"""From what the user named to a list of files."""
+
+import os
+import stat
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import BinaryIO, Self
+
+from layoutcli.errors import InputError, first_line
+from layoutcli.files import TEMPORARY, as_text, decode, writing
+from layoutcli.limits import check_bytes
+from layoutcli.results import Notice
+
+SUFFIXES = {".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"}
+HEAD_BYTES = 1029  # up to 1,024 bytes may precede "%PDF-"
+
+
+def kind_of(head: bytes) -> str | None:
+    """The type of a file, from its first HEAD_BYTES."""
+    if head.startswith(b"\x89PNG\r\n\x1a\n"):
+        return "png"
+    if head.startswith(b"\xff\xd8\xff"):
+        return "jpeg"
+    if head.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
+        return "tiff"
+    if head.startswith(b"RIFF") and head[8:12] == b"WEBP":
+        return "webp"
+    return "pdf" if b"%PDF-" in head[:HEAD_BYTES] else None
+
+
+def unreadable(error: OSError) -> InputError:
+    missing = isinstance(error, FileNotFoundError | NotADirectoryError)
+    return InputError("not_found" if missing else "unreadable", first_line(error))
+
+
+@dataclass(frozen=True)
+class Input:
+    source: str  # its name in results and messages
+    path: Path  # absolute
+    relative: PurePath  # where its outputs go inside an output folder
+    error: Notice | None = None  # already known to be unreadable
+
+
+@dataclass
+class Inputs:
+    """The files found. Close it to remove the copies made of standard input and pipes."""
+
+    files: list[Input] = field(default_factory=list)
+    skipped: int = 0  # files in folders that are not documents
+    _copies: list[Path] = field(default_factory=list)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for copy in self._copies:
+            copy.unlink(missing_ok=True)
+
+    def __iter__(self) -> Iterator[Input]:
+        return iter(self.files)
+
+    def _add_stream(self, source: str, name: str, stream: BinaryIO) -> None:
+        """Workers open documents by path, and PDFium needs to seek."""
+        error = None
+        with (
+            writing("a temporary copy of the input"),
+            tempfile.NamedTemporaryFile(prefix="layout-input-", delete=False) as copy,
+        ):
+            self._copies.append(Path(copy.name))
+            try:
+                while chunk := stream.read(2**20):
+                    copy.write(chunk)
+                    check_bytes(copy.tell())
+                    if copy.tell() == len(chunk) and not kind_of(chunk):
+                        break  # its start is enough to refuse it
+            except InputError as problem:
+                error = Notice.of(problem)
+        self.files.append(Input(source, self._copies[-1], PurePath(name), error))
+
+    def _add_folder(self, folder: str, relative: PurePath, seen: set[str]) -> None:
+        real = os.path.realpath(folder)
+        if real in seen:  # the output folder, or a link that leads back up
+            return
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError as error:
+            self._add_file(folder, relative, Notice.of(unreadable(error)))
+            return
+        for entry in entries:
+            if os.path.isdir(entry.path):
+                self._add_folder(entry.path, relative / entry.name, seen | {real})
+            elif _is_document(entry.path):
+                self._add_file(entry.path, relative / entry.name)
+            elif not entry.name.startswith(TEMPORARY):
+                self.skipped += 1
+
+    def _add_file(self, name: str, relative: PurePath, error: Notice | None = None) -> None:
+        self.files.append(Input(as_text(name), Path(name).absolute(), relative, error))
+
+    def _add(self, name: str, relative: PurePath, tree: PurePath, left_out: set[str]) -> None:
+        try:
+            mode = os.stat(name).st_mode
+            if stat.S_ISDIR(mode):
+                self._add_folder(name, tree, left_out - {os.path.realpath(name)})
+            elif stat.S_ISREG(mode) and not name.startswith(("/dev/fd/", "/dev/stdin")):
+                self._add_file(name, relative)
+            else:
+                with open(name, "rb") as stream:
+                    self._add_stream(as_text(name), relative.name, stream)
+        except OSError as error:
+            self._add_file(name, relative, Notice.of(unreadable(error)))
+
+
+def _is_document(path: str) -> bool:
+    name = PurePath(path)
+    if name.suffix.lower() in SUFFIXES:
+        return True
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return kind_of(file.read(HEAD_BYTES)) is not None
+    except OSError:
+        return False
+
+
+def _mirrored(name: str) -> PurePath:
+    """The path as listed, made to stay inside an output folder."""
+    path = PurePath(os.path.normpath(name))
+    return PurePath(*(part for part in path.parts if part not in (path.anchor, "..")))
+
+
+def find_inputs(
+    names: Iterable[str | os.PathLike[str]], listed: Iterable[str] = (), out_dir: Path | None = None
+) -> Inputs:
+    """Expand files, folders and `-`. Paths in `listed` keep their folders in an output folder."""
+    given = [os.fspath(name) for name in names]
+    left_out = {os.path.realpath(out_dir)} if out_dir else set()
+    found = Inputs()
+    try:
+        for name in given:
+            if name == "-":
+                found._add_stream("-", "stdin", sys.stdin.buffer)
+                continue
+            own = PurePath(os.path.basename(os.path.abspath(name)))
+            found._add(name, own, own if len(given) > 1 else PurePath(), left_out)
+        for name in listed:
+            found._add(name, _mirrored(name), _mirrored(name), left_out)
+    except BaseException:
+        found.__exit__()
+        raise
+    return found
+
+
+def parse_file_list(data: bytes) -> list[str]:
+    """Names separated by NUL bytes if there are any, else one to a line."""
+    text = decode(data, "surrogateescape")
+    if "\0" in text:
+        return [name for name in text.split("\0") if name.strip("\r\n")]
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    # Spaces and quotes around a name are an editor's or a file manager's, unless the file has them.
+    return [
+        line if os.path.lexists(line) else line.strip().strip('"') for line in lines if line.strip()
+    ]

@@ -1,0 +1,73 @@
+"""Opens a document, whatever its type."""
+
+import hashlib
+import os
+import stat
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Protocol
+
+from layoutcli.arrays import Pixels
+from layoutcli.errors import InputError
+from layoutcli.files import sha256_of
+from layoutcli.geometry import Size
+from layoutcli.limits import check_bytes
+from layoutcli.pages.content import Content
+from layoutcli.pages.frame import Frame
+from layoutcli.pages.image import ImageSource
+from layoutcli.pages.ink import Ink
+from layoutcli.pages.inputs import HEAD_BYTES, kind_of, unreadable
+from layoutcli.pages.pdf import PdfSource
+from layoutcli.pages.render import Window
+
+
+class SourcePage(Protocol):
+    frame: Frame
+
+    def pixels(self, size: Size, window: Window | None = None) -> Pixels:
+        """RGB. An image has only its own size."""
+
+    def content(self, ink: Ink) -> Content:
+        """Call it last: reading form values changes how a PDF page draws."""
+
+
+class Source(Protocol):
+    page_count: int
+    unit: str
+
+    def page(self, number: int) -> AbstractContextManager[SourcePage]: ...
+
+    def close(self) -> None: ...
+
+
+def open_source(data: Path | bytes, password: str | None = None) -> Source:
+    try:
+        if isinstance(data, bytes):
+            size, head, tail = len(data), data[:HEAD_BYTES], data[-4096:]
+        else:
+            if not stat.S_ISREG(data.stat().st_mode):
+                raise InputError("unreadable", "not a regular file")
+            with data.open("rb") as file:
+                size, head = os.fstat(file.fileno()).st_size, file.read(HEAD_BYTES)
+                file.seek(max(0, size - 4096))
+                tail = file.read()
+        check_bytes(size)
+        if not size:
+            raise InputError("unreadable", "the file is empty")
+        kind = kind_of(head)
+        if kind is None:
+            raise InputError("unsupported", "not a PDF, PNG, JPEG, TIFF or WebP file")
+        return (
+            PdfSource(data, password, b"%%EOF" in tail)
+            if kind == "pdf"
+            else ImageSource(data, kind)
+        )
+    except OSError as error:
+        raise unreadable(error) from error
+
+
+def content_hash(data: Path | bytes) -> str:
+    try:
+        return hashlib.sha256(data).hexdigest() if isinstance(data, bytes) else sha256_of(data)
+    except OSError as error:
+        raise unreadable(error) from error
