@@ -1,0 +1,1 @@
+"""From overlapping detections to a layout: tight boxes, words, parents and reading order."""

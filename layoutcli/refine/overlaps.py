@@ -1,0 +1,37 @@
+"""Keeps one detection for each thing on the page."""
+
+from layoutcli.geometry import area, intersection, iou, share_inside
+from layoutcli.labels import WRAPPERS
+from layoutcli.refine.block import Block
+
+SAME_THING = 0.6  # IoU
+INSIDE = 0.75  # share of the inner box
+
+
+def _repeats(block: Block, better: Block) -> bool:
+    if (block.label in WRAPPERS) != (better.label in WRAPPERS):
+        return False  # a form may be exactly as large as the table in it
+    if iou(block.box, better.box) > SAME_THING:
+        return True
+    if better.is_container and block.label != better.label:
+        return False  # a child
+    return (
+        share_inside(block.box, better.box) > INSIDE and block.is_container == better.is_container
+    )
+
+
+def _only_groups(block: Block, kept: list[Block]) -> bool:
+    """Whether better detections of its own kind already cover most of it."""
+    rivals = [
+        b for b in kept if b.label == block.label or not (b.is_container or block.is_container)
+    ]
+    return sum(area(intersection(block.box, rival.box)) for rival in rivals) > 0.6 * area(block.box)
+
+
+def without_duplicates(blocks: list[Block]) -> list[Block]:
+    kept: list[Block] = []
+    # Ties are broken by content, so that the model's output order cannot matter.
+    for block in sorted(blocks, key=lambda b: (-(b.score or 0), b.box, b.label)):
+        if not any(_repeats(block, better) for better in kept) and not _only_groups(block, kept):
+            kept.append(block)
+    return kept

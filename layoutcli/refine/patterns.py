@@ -1,0 +1,23 @@
+"""How captions, list items, notes and page numbers begin."""
+
+import re
+
+_NOUNS = (
+    "figure|fig|table|tab|chart|diagram|graph|exhibit|plate|map|scheme|illustration|photo|image|"
+    "listing|abbildung|abb|tabelle|tableau|figura|tabla|tabella|tabela|gráfico|cuadro|figuur|tabel|"
+    "рис|рисунок|таблица|图|圖|図|表|그림|표|شكل|جدول"
+)
+_INDEX = r"(?:[A-Z][.-]?)?\d+(?:[.\-–]\d+)*[a-z]?|[IVX]+\b"
+# "Figure 3: ..." or "Table 2 Results", but not the sentence "Figure 3 shows ...".
+CAPTION = re.compile(
+    rf"(?i:{_NOUNS})\.?\s*(?::|(?>{_INDEX})\s*(?:$|[.:|–—-]|(?![a-z,;()\s])))", re.MULTILINE
+)
+BULLET = re.compile(r"[•●○◦▪▫■□‣⁃∙►▶➢➤⮚✓✔❖◆◇\ue000-\uf8ff]")
+ENUMERATOR = re.compile(r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|[-–—*·o])(?:\s|$)")
+NOTE_MARK = re.compile(r"\d{1,3}(?![\d%]|[.,]\d)|[*∗†‡§¹²³⁴⁵⁶⁷⁸⁹]")
+SOURCE_NOTE = re.compile(r"(?i:sources?|notes?|quelle|fuente|fonte)\s*[:：]|[*∗†]\s*\w")
+PAGE_NUMBER = re.compile(
+    r"(?i:page\s+)?[-–]?\s*(?:\d{1,4}|[ivxl]{1,6})\s*[-–]?(?:\s*(?:of|/)\s*\d+)?"
+)
+EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*[a-z]?\)")
+RELATION = re.compile("[=≈≤≥≪≫≠≡∈∑∫√±→]")

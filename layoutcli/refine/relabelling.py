@@ -1,0 +1,123 @@
+"""Rules that correct a label from what the text says, and from its size and weight."""
+
+from layoutcli.geometry import gap, x_overlap
+from layoutcli.labels import FURNITURE
+from layoutcli.refine import patterns
+from layoutcli.refine.block import Block
+from layoutcli.refine.survey import Survey
+
+SURE = 0.85  # a label with this score is not doubtful
+MARGIN = 0.12  # of the page's height
+
+
+def is_named_caption(block: Block) -> bool:
+    return bool(block.words and patterns.CAPTION.match(block.line_texts[0]))
+
+
+def named_captions(blocks: list[Block], page: Survey) -> list[Block]:
+    """Text that begins "Figure 3" or "Table 2", beside a picture or a table, is its caption."""
+    figures = [block for block in blocks if block.label in ("picture", "table")]
+
+    def is_caption(block: Block) -> bool:
+        able = block.label in (
+            "text",
+            "section_header",
+            "title",
+            "list_item",
+            "footnote",
+            "page_header",
+        )
+        if not able or not is_named_caption(block):
+            return False
+        return any(gap(block.box, figure.box) < 5 * block.size for figure in figures)
+
+    return [block.labelled("caption") if is_caption(block) else block for block in blocks]
+
+
+def page_margins(blocks: list[Block], page: Survey) -> list[Block]:
+    """A small line at the very top or foot, with a page number in or beside it, is furniture."""
+
+    def numbered(block: Block) -> bool:
+        words = block.line_texts[0].split()
+        return any(
+            patterns.PAGE_NUMBER.fullmatch(text) for text in (block.text(), words[0], words[-1])
+        )
+
+    def judged(block: Block) -> Block:
+        if (
+            block.label not in ("text", "section_header")
+            or len(block.lines) != 1
+            or block.size > 1.1 * page.body_size
+        ):
+            return block
+        _, top, _, bottom = block.box
+        body = [other for other in blocks if other is not block and other.label not in FURNITURE]
+        level = [
+            other
+            for other in blocks
+            if other.label in FURNITURE and abs(other.box[3] - bottom) < block.size / 2
+        ]
+        if not (level or numbered(block) or block.score is None):
+            return block
+        if bottom < MARGIN * page.height and all(
+            o.box[1] > bottom + block.size or o.box[3] < bottom + 2 for o in body
+        ):
+            return block.labelled("page_header")
+        if top > (1 - MARGIN) * page.height and all(
+            o.box[3] < top - block.size / 2 or o.box[1] > top - 2 for o in body
+        ):
+            return block.labelled("page_footer")
+        return block
+
+    return [judged(block) for block in blocks]
+
+
+def small_type_at_the_foot(blocks: list[Block], page: Survey) -> list[Block]:
+    """Small text that begins with a mark, with nothing but notes below it, is a footnote."""
+    judged = {block: block for block in blocks}
+    for block in sorted(blocks, key=lambda block: -block.box[1]):
+        if (
+            block.label not in ("text", "list_item")
+            or not block.words
+            or block.box[1] < page.height / 2
+        ):
+            continue
+        column = [
+            judged[other]
+            for other in blocks
+            if other is not block and x_overlap(other.box, block.box) > 0
+        ]
+        below = [other for other in column if other.box[1] > block.box[1]]
+        above = [
+            other.size for other in column if other.label == "text" and other.box[1] < block.box[1]
+        ]
+        is_small = block.size < 0.93 * max([page.body_size, *above])
+        is_last = all(other.label in ("footnote", "page_footer") for other in below)
+        reaches_the_foot = bool(below) or block.box[3] > 0.8 * page.height
+        if (
+            is_small
+            and is_last
+            and reaches_the_foot
+            and patterns.NOTE_MARK.match(block.line_texts[0])
+        ):
+            judged[block] = block.labelled("footnote")
+    return list(judged.values())
+
+
+def heading_type(blocks: list[Block], page: Survey) -> list[Block]:
+    """A few words in larger or bolder type than the body's, ending in no full stop, are a heading."""
+
+    def is_heading(block: Block) -> bool:
+        text = block.text()
+        if block.label != "text" or not 0 < len(block.lines) <= 2 or len(block.words) > 16:
+            return False
+        if (
+            (block.score or 0) >= SURE
+            or text.endswith((".", ",", ";", "。"))
+            or sum(map(str.isalpha, text)) < 4
+        ):
+            return False
+        bold = all(word.bold for word in block.words) and not page.body_is_bold
+        return not text[0].islower() and block.size > page.body_size * (0.98 if bold else 1.15)
+
+    return [block.labelled("section_header") if is_heading(block) else block for block in blocks]

@@ -1,0 +1,28 @@
+"""Corrections from evidence that the pixels lack, in the order they run.
+
+Each is general, and docs/refinement.md shows what it is worth.
+"""
+
+from collections.abc import Callable
+
+from layoutcli.refine import joining, relabelling, splitting
+from layoutcli.refine.block import Block
+from layoutcli.refine.survey import Survey
+
+Rule = Callable[[list[Block], Survey], list[Block]]
+
+RULES: dict[str, Rule] = {
+    rule.__name__: rule
+    for rule in (
+        splitting.table_notes,
+        joining.stray_lines,
+        relabelling.named_captions,
+        splitting.captions_outside,
+        joining.figure_labels,
+        joining.formula_parts,
+        splitting.list_markers,
+        relabelling.page_margins,
+        relabelling.small_type_at_the_foot,
+        relabelling.heading_type,
+    )
+}

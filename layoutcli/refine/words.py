@@ -1,0 +1,91 @@
+"""Gives every visible word to exactly one region."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from layoutcli.arrays import Floats
+from layoutcli.geometry import area, union, x_overlap, y_overlap
+from layoutcli.labels import WRAPPERS
+from layoutcli.pages.content import Word
+from layoutcli.refine.block import Block
+from layoutcli.refine.lines import Line, runs_of, type_size
+
+CLAIM = 0.35  # share of a word that a box must cover
+
+
+def coverage(words: Sequence[Word], blocks: Sequence[Block]) -> Floats:
+    """[words, blocks]: the share of each word that lies in each block."""
+    bodies = np.array([word.body for word in words]).reshape(-1, 1, 4) + np.array(
+        [-0.01, -0.01, 0.01, 0.01]
+    )
+    boxes = np.array([block.box for block in blocks]).reshape(1, -1, 4)
+    sides = np.minimum(bodies[..., 2:], boxes[..., 2:]) - np.maximum(
+        bodies[..., :2], boxes[..., :2]
+    )
+    return np.asarray(sides.clip(0).prod(axis=2) / (bodies[..., 2:] - bodies[..., :2]).prod(axis=2))
+
+
+def _claims(words: Sequence[Word], blocks: list[Block]) -> list[int | None]:
+    # A picture never erases text, and a form only groups: their words go to their children.
+    able = [
+        i
+        for i, block in enumerate(blocks)
+        if block.label != "picture" and block.label not in WRAPPERS
+    ]
+    if not able:
+        return [None] * len(words)
+    shares = coverage(words, [blocks[i] for i in able])
+    # Among boxes that cover a word about equally, the smallest is the most specific.
+    smallness = 1 - np.argsort(np.argsort([area(blocks[i].box) for i in able])) / len(able)
+    best = np.where(shares > CLAIM, shares.clip(max=0.7) + 0.05 * smallness, 0).argmax(axis=1)
+    return [able[b] if shares[w, b] > CLAIM else None for w, b in enumerate(best.tolist())]
+
+
+def _follows(run: Line, last: Line) -> bool:
+    size, other = type_size(run.words), type_size(last.words)
+    same_type = run.words[0].turn == last.words[0].turn and 0.85 < size / other < 1.18
+    return (
+        same_type
+        and x_overlap(run.box, last.box) > 0
+        and -y_overlap(run.box, last.box) < 0.6 * size
+    )
+
+
+def _recovered(runs: list[Line]) -> list[Block]:
+    """Paragraphs from the lines that no detection covers."""
+    groups: list[list[Line]] = []
+    for run in sorted(runs, key=lambda run: (run.box[1], run.box[0])):
+        group = next((group for group in reversed(groups) if _follows(run, group[-1])), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(run)
+    found = ([word for run in group for word in run.words] for group in groups)
+    return [
+        Block("text", None, union(word.box for word in words)).holding(words) for words in found
+    ]
+
+
+def assign_words(blocks: list[Block], words: Sequence[Word]) -> list[Block]:
+    """The blocks with their words, followed by new ones for the words that were missed."""
+    owner = dict(zip(map(id, words), _claims(words, blocks), strict=True))
+    held: list[list[Word]] = [[] for _ in blocks]
+    missed = []
+    for run in runs_of(words):
+        claimed = [
+            (at, index)
+            for at, word in enumerate(run.words)
+            if (index := owner[id(word)]) is not None
+        ]
+        if not claimed:
+            missed.append(run)
+            continue
+        for at, word in enumerate(run.words):
+            index = owner[id(word)]
+            if index is None:  # a box that stops short of the line's end still owns the line
+                index = min(claimed, key=lambda claim: abs(claim[0] - at))[1]
+            held[index].append(word)
+    return [
+        replace(block, words=tuple(own)) for block, own in zip(blocks, held, strict=True)
+    ] + _recovered(missed)
