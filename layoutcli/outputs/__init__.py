@@ -1,0 +1,1 @@
+"""Results as JSON, COCO, Label Studio tasks, Markdown and pictures."""

@@ -1,0 +1,1 @@
+"""Spreads pages over supervised worker processes, on this machine or on Ray."""

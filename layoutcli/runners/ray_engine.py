@@ -1,0 +1,137 @@
+"""The same supervised workers, as Ray actors."""
+
+import logging
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from layoutcli.errors import LayoutError, ModelError, first_line, missing_extra
+from layoutcli.models import catalog
+from layoutcli.runners.resources import Resources, usable_cpus
+from layoutcli.runners.supervisor import Supervisor
+from layoutcli.runners.tasks import Detect, Load, Task
+
+RETRIES = 5  # of a task whose actor was lost, with its node or alone
+
+
+class PageActor:
+    """Ray restarts a lost actor but cannot interrupt a hung one, so the work is in a child."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._supervisor = Supervisor(resources)
+        self._found: tuple[Load, Load] | None = None
+
+    def _on_this_node(self, load: Load) -> Load:
+        """The driver's very weights: from this node's package or hub cache, or a shared path."""
+        if self._found is None or self._found[0] != load:
+            chosen = load.weights
+            if isinstance(chosen.data, Path) and chosen.data.is_file():
+                here = catalog.checked(chosen.name, chosen.card, chosen.data)
+            else:
+                card = catalog.find_card(chosen.card.name) if chosen.card.built_in else chosen.card
+                here = catalog.fetch(chosen.name, card, lambda _: None)
+            if here.sha256 != chosen.sha256:
+                raise ModelError(f"{chosen.name}: a node has other weights than the driver")
+            self._found = load, replace(load, weights=here)
+        return self._found[1]
+
+    def run(self, task: Task) -> Any:
+        try:
+            if isinstance(task, Load):
+                task = self._on_this_node(task)
+            elif isinstance(task, Detect):
+                task = replace(task, load=self._on_this_node(task.load))
+            return self._supervisor.run(task), None
+        except LayoutError as error:  # raised, it would arrive wrapped in a traceback
+            return None, error
+
+
+@contextmanager
+def _own_signal_handler() -> Iterator[None]:
+    """ray.init replaces the handler for SIGTERM."""
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    finally:
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, handler)
+
+
+class RayEngine:
+    def __init__(self, resources: Resources, device: str) -> None:
+        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        if resources.address is None:  # a private Ray listens on loopback only
+            os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        try:
+            import ray
+        except ImportError as error:
+            raise missing_extra("--engine ray", "ray") from error
+        self._ray: Any = ray
+        self._resources, self._gpus = resources, int(device not in ("auto", "cpu"))
+        self._owns_ray = not ray.is_initialized()
+        private = {"num_cpus": max(usable_cpus(), (resources.workers or 1) * (resources.threads or 1)),
+                   "include_dashboard": False, "object_store_memory": 200 * 2**20}  # fmt: skip
+        try:
+            with _own_signal_handler():
+                if self._owns_ray:
+                    self._ray.init(
+                        resources.address or "local",
+                        logging_level=logging.CRITICAL,
+                        log_to_driver=False,
+                        **({} if resources.address else private),
+                    )
+        except Exception as error:
+            raise LayoutError(
+                f"Ray at {resources.address or 'this machine'}: {first_line(error)}"
+            ) from error
+        self._actors: list[Any] = []
+        self._pool = self._ray.util.ActorPool([])
+        self.grow(1, resources.threads or 1)
+
+    def cpus(self) -> int:
+        return max(1, int(self._ray.cluster_resources().get("CPU", 1)))
+
+    def grow(self, workers: int, threads: int) -> None:
+        actor = self._ray.remote(
+            num_cpus=threads, num_gpus=self._gpus, max_restarts=-1, max_task_retries=RETRIES
+        )
+        # An actor that the cluster has no room for would hold its first task for ever.
+        room = (
+            int(self._ray.cluster_resources().get("GPU", 0))
+            if self._gpus
+            else self.cpus() // threads
+        )
+        if not room:
+            raise (
+                ModelError("the Ray cluster has no GPU")
+                if self._gpus
+                else LayoutError(
+                    f"--threads {threads}: the Ray cluster has only {self.cpus()} CPUs"
+                )
+            )
+        while len(self._actors) < min(workers, room):
+            self._actors.append(actor(PageActor).remote(self._resources))
+            self._pool.push(self._actors[-1])
+
+    def submit(self, task: Task) -> None:
+        self._pool.submit(lambda actor, value: actor.run.remote(value), task)
+
+    def next_answer(self) -> Any:
+        try:
+            answer, error = self._pool.get_next()
+        except self._ray.exceptions.RayError as lost:
+            raise LayoutError(f"Ray gave up on a worker: {first_line(lost)}") from lost
+        if error:
+            raise error
+        return answer
+
+    def close(self) -> None:
+        for actor in self._actors:
+            self._ray.kill(actor)
+        if self._owns_ray:
+            self._ray.shutdown()

@@ -1,0 +1,118 @@
+"""A run over many inputs, with supervised workers: what the commands are built on."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from layoutcli.errors import InputError
+from layoutcli.models import catalog
+from layoutcli.models.card import Card
+from layoutcli.options import Options
+from layoutcli.outputs.painting import Painting
+from layoutcli.pages.inputs import Input
+from layoutcli.results import Document, Notice
+from layoutcli.runners.engine import ask, start_engine
+from layoutcli.runners.resources import Resources, batch_size, share_cpus
+from layoutcli.runners.stream import Job, Step, gather, stream_steps
+from layoutcli.runners.tasks import Detect, Load, Open
+
+logger = logging.getLogger("layoutcli")
+PAGES_AHEAD = 8  # for each worker
+
+
+def filter_hint(card: Card, options: Options) -> str | None:
+    if options.resize == "off" or card.trained_resize in (None, options.resize):
+        return None
+    return f"hint: {card.name} was trained with {card.trained_flags}, not {options.resize}"
+
+
+class Run:
+    """Chooses and loads the model once, then detects inputs in order. Use it in a `with` block.
+
+    A fault in an input or a page becomes its `error`; only wrong usage and an unusable model
+    raise. `notify` receives one-line remarks, such as the fallback to wren.
+    """
+
+    def __init__(
+        self,
+        inputs: Iterable[Input],
+        options: Options,
+        model: catalog.ModelSpec = None,
+        *,
+        device: str = "auto",
+        resources: Resources | None = None,
+        notify: Callable[[str], None] = logger.warning,
+        show_download: bool = False,
+    ) -> None:
+        self.inputs, self._resources = list(inputs), resources or Resources()
+        self._engine = start_engine(self._resources, device)
+        try:
+            card = catalog.find_card(model)
+            pages = self._look_ahead(card, options)
+            self.weights = catalog.fetch(model, card, notify, show_download)
+            if hint := filter_hint(self.weights.card, options):
+                notify(hint)
+            device = self._start_workers(device, pages)
+            self.settings = self.weights.settings(device, options)
+        except BaseException:
+            self.close()
+            raise
+
+    def _look_ahead(self, card: Card, options: Options) -> int | None:
+        """Refuses a missing filter before any download. Returns a lone input's page count."""
+        alone = len(self.inputs) == 1
+        for item in self.inputs if alone or options.resize == "off" else ():
+            if item.error is None:
+                answer = ask(self._engine, Open(item.path, options, (item.source, card)))
+                if not isinstance(answer, InputError):
+                    return len(answer.numbers) if alone else None
+                if alone:  # a file that hangs is not waited for twice
+                    self.inputs = [replace(item, error=Notice.of(answer))]
+        return 1 if len(self.inputs) < 2 else None
+
+    def _start_workers(self, device: str, pages: int | None) -> str:
+        asked, data = self._resources, self.weights.data
+        size = data.stat().st_size if isinstance(data, Path) else len(data)
+        self.workers, self.threads = share_cpus(asked, self._engine.cpus(), size, pages)
+        # Two workers keep a GPU fed; more would each put a copy of the model on it.
+        few = self.workers if asked.workers or asked.engine == "ray" else min(self.workers, 2)
+        self._engine.grow(few, self.threads)
+        self._load = Load(self.weights, device, self.threads)
+        chosen: str = ask(self._engine, self._load)
+        self.workers = self.workers if chosen == "cpu" else few
+        self._engine.grow(self.workers, self.threads)
+        return chosen
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def steps(
+        self,
+        jobs: Iterable[Job] | None = None,
+        painting: Painting | None = None,
+        options: Options | None = None,
+    ) -> Iterator[Step]:
+        """Page by page. Read one stream to its end before starting another."""
+        settings = replace(self.settings, options=options or self.settings.options)
+        batch = self._resources.batch or batch_size(settings.device)
+        return stream_steps(
+            self._engine,
+            map(Job, self.inputs) if jobs is None else jobs,
+            settings,
+            lambda item, numbers: Detect(
+                item.path, numbers, settings.options, self._load, painting
+            ),
+            PAGES_AHEAD * self.workers * batch,
+            batch,
+        )
+
+    def documents(self) -> Iterator[Document]:
+        return (document for _, document in gather(self.steps()))

@@ -1,0 +1,126 @@
+"""Keeps the workers busy, and hands back pages in the order of the inputs."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from layoutcli.errors import InputError
+from layoutcli.pages.inputs import Input
+from layoutcli.results import Document, Notice, Page, Settings
+from layoutcli.runners.engine import Engine
+from layoutcli.runners.resources import batches
+from layoutcli.runners.tasks import Done, Open, Opened, Task
+
+
+@dataclass(frozen=True)
+class Job:
+    input: Input
+    kept: Mapping[int, Page] = field(default_factory=dict)  # good pages of an earlier run
+
+
+@dataclass(frozen=True)
+class Step:
+    """One page of a document, or a document that could not be opened."""
+
+    input: Input
+    document: Document  # without its pages
+    done: Done | None
+    position: int = 1  # among the pages selected from this document, from 1
+    of: int = 1
+
+    @property
+    def is_last(self) -> bool:
+        return self.position == self.of
+
+
+@dataclass
+class _Progress:
+    job: Job
+    document: Document | None = None
+    numbers: list[int] = field(default_factory=list)
+    unsent: deque[tuple[int, ...]] = field(default_factory=deque)
+    finished: dict[int, Done] = field(default_factory=dict)
+    given: int = 0
+    held: int = 0  # pages that are with a worker, or finished and waiting their turn
+
+    def opened(self, answer: Opened | InputError, settings: Settings, batch: int) -> None:
+        source = self.job.input.source
+        if isinstance(answer, InputError):
+            self.document = Document(source, error=Notice.of(answer))
+            return
+        self.document = Document(source, answer.sha256, answer.page_count, settings)
+        self.numbers = answer.numbers
+        self.unsent.extend(batches([n for n in self.numbers if n not in self.job.kept], batch))
+
+    def ready(self) -> Iterator[Step]:
+        if self.document and self.document.error:
+            yield Step(self.job.input, self.document, None)
+        while self.document and self.given < len(self.numbers):
+            number = self.numbers[self.given]
+            if number in self.job.kept:
+                done = Done(self.job.kept[number])
+            elif number in self.finished:
+                done = self.finished.pop(number)
+                self.held -= 1
+            else:
+                return
+            self.given += 1
+            yield Step(self.job.input, self.document, done, self.given, len(self.numbers))
+
+
+def stream_steps(
+    engine: Engine,
+    jobs: Iterable[Job],
+    settings: Settings,
+    page_task: Callable[[Input, tuple[int, ...]], Task],
+    window: int,
+    batch: int,
+) -> Iterator[Step]:
+    """At most about `window` pages are held at once, however slowly the caller reads."""
+    waiting = iter(jobs)
+    active: deque[_Progress] = deque()
+    asked: deque[_Progress] = deque()  # whose answer comes next
+
+    def fill() -> None:
+        held = sum(progress.held for progress in active)
+        for progress in active:
+            # The first document always may: later ones cannot be given out before it.
+            while progress.unsent and (progress.held if progress is active[0] else held) < window:
+                numbers = progress.unsent.popleft()
+                engine.submit(page_task(progress.job.input, numbers))
+                asked.append(progress)
+                progress.held += len(numbers)
+                held += len(numbers)
+        while held < window and len(active) < window and (job := next(waiting, None)):
+            active.append(progress := _Progress(job))
+            if job.input.error:
+                progress.document = Document(job.input.source, error=job.input.error)
+            else:
+                engine.submit(Open(job.input.path, settings.options))
+                asked.append(progress)
+
+    while True:
+        fill()
+        if not active:
+            return
+        first = active[0]
+        yield from first.ready()
+        if first.document and first.given == len(first.numbers):
+            active.popleft()
+        elif asked:
+            progress, answer = asked.popleft(), engine.next_answer()
+            if progress.document is None:
+                progress.opened(answer, settings, batch)
+            else:
+                progress.finished |= {done.page.page: done for done in answer}
+
+
+def gather(steps: Iterable[Step]) -> Iterator[tuple[Input, Document]]:
+    """Whole documents."""
+    pages: list[Page] = []
+    for step in steps:
+        if step.done:
+            pages.append(step.done.page)
+        if step.is_last:
+            yield step.input, replace(step.document, pages=tuple(pages))
+            pages = []

@@ -1,0 +1,160 @@
+"""Keeps one worker process alive, so that a crash, a hang or a runaway costs only its task."""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from typing import IO, Any
+
+from layoutcli.errors import InputError, LayoutError, ModelError
+from layoutcli.results import Notice, Page
+from layoutcli.runners.resources import Resources
+from layoutcli.runners.tasks import Detect, Done, Load, Open, Paint, Task
+from layoutcli.runners.worker import OVER_MEMORY
+
+TICK = 0.1
+START_ATTEMPTS = 3
+START_TIMEOUT = 600.0  # for imports and for loading the model, which are no page's fault
+_DIED = object()
+
+
+def _relay(stream: IO[bytes], answers: "queue.SimpleQueue[Any]") -> None:
+    with suppress(Exception), stream:
+        while True:
+            answers.put(pickle.load(stream))
+    answers.put(_DIED)
+
+
+class Supervisor:
+    """`run` is for one thread at a time; `close` may come from any."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._process: subprocess.Popen[bytes] | None = None
+        self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._ready = self._closed = False
+        self._loaded: tuple[Load, str] | None = None
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        """Does not wait: the worker's imports overlap with whatever the caller does next."""
+        with self._lock:
+            if self._closed:
+                raise LayoutError("the run was stopped")
+            if self._process and self._process.poll() is None:
+                return
+            self._discard()
+            # The same modules as here, and one thread for the small matrix products in NumPy.
+            path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
+            self._process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "layoutcli.runners.worker",
+                    str(self._resources.page_memory),
+                ],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=None if os.environ.get("LAYOUT_DEBUG") else subprocess.DEVNULL,
+                env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+            )
+            self._answers, self._ready, self._loaded = queue.SimpleQueue(), False, None
+            threading.Thread(
+                target=_relay, args=(self._process.stdout, self._answers), daemon=True
+            ).start()
+
+    def _discard(self) -> int:
+        process, self._process = self._process, None
+        if process is None:
+            return 0
+        process.kill()
+        with suppress(OSError):
+            assert process.stdin is not None
+            process.stdin.close()
+        return process.wait()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._discard()
+
+    def _receive(self, timeout: float) -> Any:
+        answer, waited = None, 0.0
+        while waited < timeout:  # counted in ticks, so that time spent suspended does not count
+            with suppress(queue.Empty):
+                answer = self._answers.get(timeout=min(TICK, timeout - waited))
+                if answer is _DIED:
+                    break
+                if isinstance(answer, LayoutError):
+                    raise answer
+                return answer
+            waited += TICK
+        with self._lock:
+            code = self._discard()
+        if answer is not _DIED:
+            raise InputError("timeout", f"not done after {timeout:g} s (--page-timeout)")
+        if code == OVER_MEMORY:
+            raise InputError(
+                "memory",
+                f"needs more than {self._resources.page_memory / 2**20:g} MB (--page-memory)",
+            )
+        how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
+        raise InputError("crash", f"the worker process died ({how})")
+
+    def _ask(self, task: Task, timeout: float) -> Any:
+        process = self._process
+        with suppress(OSError, ValueError):  # it has died, which the answer will show
+            if process and process.stdin:
+                pickle.dump(task, process.stdin)
+                process.stdin.flush()
+        return self._receive(timeout)
+
+    def _prepare(self, load: Load | None) -> None:
+        for attempts_left in reversed(range(START_ATTEMPTS)):
+            try:
+                self.start()
+                if not self._ready:
+                    self._receive(START_TIMEOUT)
+                    self._ready = True
+                if load and not (self._loaded and self._loaded[0] == load):
+                    self._loaded = load, self._ask(load, START_TIMEOUT)
+                return
+            except InputError as error:
+                if not attempts_left and load and self._ready:
+                    raise ModelError(f"{load.weights.name}: cannot be loaded: {error}") from error
+                if not attempts_left:
+                    raise LayoutError(f"a worker cannot start: {error}") from error
+
+    def _once(self, task: Task, pages: int = 1) -> Any:
+        self._prepare(task.load if isinstance(task, Detect) else None)
+        try:
+            return self._ask(task, self._resources.page_timeout * pages)
+        except InputError as error:
+            return error
+
+    def run(self, task: Task) -> Any:
+        """The task's answer. A page's fault is in its Done; a document's is returned, not raised."""
+        if isinstance(task, Load):
+            self._prepare(task)
+            return self._loaded and self._loaded[1]
+        answer = self._once(task, len(task.numbers) if isinstance(task, Detect) else 1)
+        if not isinstance(answer, InputError):
+            return answer
+        if isinstance(task, Open) and answer.code == "crash":
+            return self._once(task)  # a worker killed from outside must not cost a whole document
+        if isinstance(task, Detect) and len(task.numbers) > 1:  # find the page that is to blame
+            return [
+                done
+                for number in task.numbers
+                for done in self.run(replace(task, numbers=(number,)))
+            ]
+        if isinstance(task, Detect | Paint):
+            number = task.numbers[0] if isinstance(task, Detect) else task.page.page
+            return [Done(Page(number, error=Notice.of(answer)))]
+        return answer

@@ -1,0 +1,99 @@
+"""A worker process: pickled tasks on standard input, pickled answers on standard output."""
+
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from layoutcli.errors import InputError, LayoutError, ModelError, first_line
+from layoutcli.runners.memory import peak_memory
+from layoutcli.runners.tasks import Load
+
+OVER_MEMORY = 86  # the exit code of a worker that passed its allowance
+WATCH_EVERY = 0.02
+
+
+def _listen(inbox: "queue.SimpleQueue[Any]") -> None:
+    """The pipe closes however the parent ends, even by SIGKILL, and the worker ends with it."""
+    try:
+        while True:
+            inbox.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+class _Allowance:
+    def __init__(self, allowed: int) -> None:
+        self._allowed, self._limit = allowed, float("inf")
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def lift(self) -> None:
+        self._limit = float("inf")
+
+    def count_from_here(self) -> None:
+        self._limit = peak_memory() + self._allowed
+
+    def check(self) -> None:
+        if peak_memory() > self._limit:
+            os._exit(OVER_MEMORY)
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(WATCH_EVERY)
+            self.check()
+
+
+def _attempt(handle: Callable[[Any], object], task: object) -> object:
+    try:
+        return handle(task)
+    except LayoutError as error:
+        return error
+    except MemoryError:
+        os._exit(OVER_MEMORY)
+    except Exception as error:  # a fault of ours, on this input: the others must not pay for it
+        cause = f"internal error: {type(error).__name__}: {first_line(error)}"
+        return ModelError(cause) if isinstance(task, Load) else InputError("crash", cause)
+
+
+def main() -> None:
+    signal.signal(
+        signal.SIGINT, signal.SIG_IGN
+    )  # Ctrl-C reaches the whole group; the parent decides
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not be taken for an answer
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
+
+    def answer(value: object) -> None:
+        pickle.dump(value, answers)
+        answers.flush()
+
+    try:
+        import cv2
+
+        from layoutcli.runners.handlers import Handler
+    except ImportError as error:
+        answer(LayoutError(f"the installation is broken: {first_line(error)}"))
+        os._exit(1)
+    cv2.setNumThreads(1)
+    handle, allowance = Handler(), _Allowance(int(sys.argv[1]))
+    allowance.count_from_here()
+    answer(None)
+    while True:
+        task = inbox.get()
+        if isinstance(task, Load):
+            allowance.lift()
+        result = _attempt(handle, task)
+        if isinstance(task, Load):
+            allowance.count_from_here()
+        allowance.check()
+        answer(result)
+
+
+if __name__ == "__main__":
+    main()
