@@ -72,14 +72,14 @@ def cutout(dice: Dice, side: int = 300) -> Pixels:
     kind = dice.weighted({"object": 5, "flat": 2, "drawing": 3, "modules": 0.6})
     if kind == "modules":
         bits = np.random.default_rng(dice.getrandbits(32)).integers(0, 2, (29, 29, 1), np.uint8)
-        return (bits * 255).repeat(8, 0).repeat(8, 1).repeat(3, 2)
+        return np.asarray((bits * 255).repeat(8, 0).repeat(8, 1).repeat(3, 2), np.uint8)
     image = photo(dice, side)
     if kind == "drawing":
         edges = cv2.Canny(cv2.GaussianBlur(image, (0, 0), 1.2), 25, 70)
         return np.asarray(255 - edges[..., None].repeat(3, 2), np.uint8)
     if kind == "flat":
         palette = np.array([dice.strong_colour() for _ in range(4)], np.uint8)
-        image = palette[cv2.GaussianBlur(image, (0, 0), 7)[..., 0] // 64]
+        image = palette[cv2.GaussianBlur(image, (0, 0), 7)[..., 0].astype(int) // 64]
     return np.where(_blobs(dice, side)[..., None] > 0, image, np.uint8(255))
 
 
@@ -97,4 +97,6 @@ def draw_artwork(root: Path, source: str) -> None:
         path = root / "artwork" / name
         if not path.exists():
             image = _trimmed(painters[name.split("-")[0]](Dice(name)))
-            path.write_bytes(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes())
+            path.write_bytes(
+                cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes()
+            )

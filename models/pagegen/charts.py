@@ -1,5 +1,7 @@
 """Charts and diagrams, drawn by matplotlib."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -30,7 +32,10 @@ def _pixels(figure: Figure) -> Pixels:
 
 def _bars(dice: Dice, axes: Axes, series: int, colours: list[str]) -> None:
     count, stacked, level = dice.randint(3, 11), dice.chance(0.35), dice.chance(0.35)
-    names = [_words(dice, 3 if level else 1) if level or count < 6 else str(2008 + i) for i in range(count)]
+    names = [
+        _words(dice, 3 if level else 1) if level or count < 6 else str(2008 + i)
+        for i in range(count)
+    ]
     base, labelled, fullness = np.zeros(count), dice.chance(0.5), dice.uniform(0.4, 0.85)
     for index in range(series):
         values = np.array([dice.randint(3, 99) for _ in range(count)])
@@ -44,18 +49,37 @@ def _bars(dice: Dice, axes: Axes, series: int, colours: list[str]) -> None:
     (axes.set_yticks if level else axes.set_xticks)(range(count), names)
 
 
+def _legend_outside(dice: Dice, axes: Axes, names: list[str]) -> None:
+    """Set well apart, a legend looks like a list or a caption, yet belongs to the picture."""
+    look: dict[str, Any] = {"frameon": False, "handlelength": dice.pick(0.7, 0.7, 2)}
+    if dice.chance(0.5):
+        corner = (dice.uniform(1, 1.25), 0.5)
+        axes.legend(
+            names,
+            loc="center left",
+            bbox_to_anchor=corner,
+            labelspacing=dice.uniform(0.4, 1.8),
+            **look,
+        )
+    else:
+        corner = (0.5, -dice.uniform(0.1, 0.25))
+        axes.legend(
+            names, loc="upper center", bbox_to_anchor=corner, ncols=dice.pick(1, 2, 4, 4), **look
+        )
+
+
 def _plot(dice: Dice, axes: Axes) -> None:
     noise, colours = np.random.default_rng(dice.getrandbits(32)), _colours(dice)
-    kind = dice.weighted({"bars": 5, "lines": 3.5, "pie": 1.8, "scatter": 1, "field": 0.5})
+    kind = dice.weighted({"bars": 5, "lines": 3.5, "pie": 2.6, "scatter": 1, "field": 0.5})
     series = dice.skewed(1, 4)
     if kind == "pie":
         count = dice.randint(2, 7)
         names = [_words(dice, 2) for _ in range(count)]
-        outside = dice.chance(0.5)
+        outside, wedge = dice.chance(0.45), {"width": dice.pick(1, 1, 0.4)}
         axes.pie(noise.random(count) + 0.1, labels=names if outside else None, colors=colours,
-                 autopct="%d%%", wedgeprops={"width": dice.pick(1, 1, 0.4)})  # fmt: skip
+                 autopct="%d%%", wedgeprops=wedge, pctdistance=0.7 if outside else dice.pick(0.7, 1.2))  # fmt: skip
         if not outside:
-            axes.legend(names, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+            _legend_outside(dice, axes, names)
         return
     if kind == "field":
         axes.contourf(noise.random((9, 9)), cmap=dice.pick("viridis", "RdBu", "gray", "terrain"))
@@ -75,8 +99,8 @@ def _plot(dice: Dice, axes: Axes) -> None:
         axes.spines[side].set_visible(False)
     if dice.chance(0.45):
         axes.set(xlabel=_words(dice, 3), ylabel=_words(dice, 3))
-    if series > 1 and dice.chance(0.5):
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=series, frameon=False)
+    if series > 1 and dice.chance(0.75):
+        _legend_outside(dice, axes, axes.get_legend_handles_labels()[1])
     elif series > 1:
         axes.legend(loc="upper right")
 
@@ -86,14 +110,16 @@ def _font(dice: Dice) -> str:
 
 
 def chart(dice: Dice) -> Pixels:
-    with rc_context({"font.size": dice.uniform(7, 11), "font.family": [_font(dice), "DejaVu Sans"]}):
-        figure = Figure((5.6, 3.7), dpi=88)
-        figure.subplots_adjust(left=0.22, right=0.88, bottom=0.22, wspace=0.5)
+    with rc_context(
+        {"font.size": dice.uniform(7, 11), "font.family": [_font(dice), "DejaVu Sans"]}
+    ):
+        figure = Figure((8, 5), dpi=76)  # with room to spare, which is trimmed
+        figure.subplots_adjust(left=0.18, right=0.64, bottom=0.38, wspace=0.5)
         panels = dice.weighted({1: 9, 2: 1})
         for index in range(panels):
             axes = figure.add_subplot(1, panels, index + 1)
             _plot(dice, axes)
-            if dice.chance(0.2):
+            if dice.chance(0.25):
                 axes.set_title(_words(dice, 5 // panels))
         return _pixels(figure)
 

@@ -35,28 +35,37 @@ def _placed(x: float, y: float, body: str) -> str:
 def _fitted(style: Style, cell: Cell, items: list[str], where: str = "top") -> str:
     x, y, width, height = cell
     listed = "".join(f"[{item}], " for item in items)
-    return _placed(x, y, f"{style.rules()}#fit({width:.0f}pt, {height:.0f}pt, ({listed}), place-at: {where})")
+    return _placed(
+        x, y, f"{style.rules()}#fit({width:.0f}pt, {height:.0f}pt, ({listed}), place-at: {where})"
+    )
 
 
 def _icon_row(dice: Dice, style: Style) -> str:
-    words = text.heading(dice, style, 3) + text.region("text", text.running_text(dice, style, 6, 28))
+    words = text.heading(dice, style, 3) + text.region(
+        "text", text.running_text(dice, style, 6, 28)
+    )
     mark = f'I("picture", {figures.icon(dice, style.size * 3.5)})'
-    return text.spaced(f"#grid(columns: (auto, 1fr), gutter: 1.2em, {mark}, [{words}])", style.size * 2)
+    return text.spaced(
+        f"#grid(columns: (auto, 1fr), gutter: 1.2em, {mark}, [{words}])", style.size * 2
+    )
 
 
 def _fill(dice: Dice, style: Style, cell: Cell) -> str:
     x, y, width, height = cell
-    content = dice.weighted({"text": 6, "picture": 2, "figure": 1.6, "table": 0.6, "empty": 0.7,
+    content = dice.weighted({"text": 6, "picture": 2, "figure": 1.6, "table": 0.9, "empty": 0.7,
                              "portraits": 0.6, "icons": 0.5, "names": 0.5})  # fmt: skip
     if content == "empty":
         return ""
     if content == "picture":
-        return _placed(x, y, figures.picture(dice, width - 8, height - 8, dice.pick("photo", None)))
+        kind, spare = dice.pick(("photo", -10), ("photo", 0), (None, 8))
+        return _placed(x, y, figures.picture(dice, width - spare, height - spare, kind))
     ground = ""
     if content in ("text", "names") and dice.chance(0.3):
         dark = dice.chance(0.45) or style.ink == WHITE
         colour = dice.strong_colour() if dark else style.tint
-        ground = _placed(x, y, f"#rect(width: {width:.0f}pt, height: {height:.0f}pt, fill: {rgb(colour)})")
+        ground = _placed(
+            x, y, f"#rect(width: {width:.0f}pt, height: {height:.0f}pt, fill: {rgb(colour)})"
+        )
         style = replace(style, ink=WHITE, accent=WHITE) if dark else style
         x, y, width, height = x + 9, y + 9, width - 18, height - 18
     style = replace(style, width=width, height=height, justify=style.justify and width > 170)
@@ -83,7 +92,9 @@ def _cover(dice: Dice, style: Style, width: int, height: int) -> str:
         top = height * dice.uniform(0.35, 0.6)
         out += _placed(0, 0, figures.picture(dice, width, top - 30, "photo"))
     elif dice.chance(0.7):
-        out += _placed(width * dice.uniform(0.08, 0.6), 30, figures.logo(dice, dice.uniform(25, 55)))
+        out += _placed(
+            width * dice.uniform(0.08, 0.6), 30, figures.logo(dice, dice.uniform(25, 55))
+        )
     large = replace(style, size=style.size * 1.35, width=width * 0.76, justify=False)
     items = [text.heading(dice, large, 0, "title"), text.region("text", prose.date(dice), 30)]
     items += [text.address_block(dice, style)] * dice.chance(0.6)
@@ -118,7 +129,14 @@ def _page(dice: Dice, style: Style, width: int, height: int) -> str:
 
 def designed_document(dice: Dice) -> str:
     width, height = dice.weighted(
-        {(595, 842): 4, (612, 792): 4, (720, 405): 2.5, (720, 540): 1, (792, 612): 1.2, (600, 600): 0.3}
+        {
+            (595, 842): 4,
+            (612, 792): 4,
+            (720, 405): 2.5,
+            (720, 540): 1,
+            (792, 612): 1.2,
+            (600, 600): 0.3,
+        }
     )
     size = dice.uniform(8.5, 15) if width == 720 else dice.uniform(7.2, 11.5)
     style = choose_style(dice, size, width, height, plain=False)

@@ -16,8 +16,8 @@ Block = Callable[[Dice, Style], str]
 PRELUDE = Path(__file__).with_name("prelude.typ").read_text(encoding="utf-8")
 PAPERS = {(595, 842): 8, (612, 792): 8, (432, 648): 1.5, (482, 680): 1.5, (504, 720): 1,
           (420, 595): 0.7, (842, 595): 0.6, (612, 1008): 0.2}  # fmt: skip
-KINDS = {"paper": 13, "book": 13, "report": 19, "textbook": 13, "annual": 13, "manual": 5,
-         "legal": 3, "form": 5, "contents": 3.5, "designed": 16, "blank": 0.3}  # fmt: skip
+KINDS = {"paper": 13, "book": 13, "report": 19, "textbook": 13, "annual": 15, "manual": 5,
+         "legal": 3, "form": 6, "contents": 4, "designed": 16, "blank": 0.3}  # fmt: skip
 PROSE: dict[Block, float] = {text.paragraph: 10, text.heading: 3, text.short_line: 0.7}
 MIXES: dict[str, dict[Block, float]] = {
     "paper": {**PROSE, formula: 2.5, figures.figure: 1.3, tables.table: 1.3, text.item_list: 0.6,
@@ -27,11 +27,12 @@ MIXES: dict[str, dict[Block, float]] = {
              text.bibliography: 0.1, tables.table: 0.2},
     "report": {**PROSE, text.item_list: 2, figures.figure: 2.8, tables.table: 2, text.panel: 0.5,
                text.paragraph_with_footnotes: 2, figures.side_by_side: 0.5, text.quotation: 0.3,
-               text.pull_quote: 0.2, tables.long_table: 0.25},
+               text.pull_quote: 0.2, tables.long_table: 0.6},
     "textbook": {**PROSE, text.heading: 4, text.short_line: 3, formula: 3, text.item_list: 3.5,
                  figures.figure: 2, tables.table: 1.3, text.panel: 1, figures.side_by_side: 0.5,
                  text.paragraph_with_footnotes: 0.6},
-    "annual": {**PROSE, text.heading: 5, tables.accounts: 3, text.item_list: 1, text.short_line: 1.5,
+    "annual": {**PROSE, text.heading: 5.5, tables.accounts: 2.5, tables.long_table: 0.3,
+               text.item_list: 1, text.short_line: 1.5,
                figures.portraits: 0.3, figures.figure: 0.4, text.address_block: 0.5,
                figures.signature: 0.2, text.pull_quote: 0.2},
     "manual": {**PROSE, text.heading: 5, text.short_line: 4, text.code: 6, text.item_list: 4,
@@ -48,7 +49,7 @@ COLUMNS = {"paper": (1, 2, 2), "annual": (1, 1, 2, 2, 3), "report": (1, 1, 1, 1,
 
 def _opening(dice: Dice, style: Style, kind: str) -> str:
     """The title of a paper or form, or the start of a chapter."""
-    if kind in ("book", "textbook", "annual"):
+    if kind not in ("paper", "form", "legal") and dice.chance(0.8):
         chapter = f"#text(size: 1.6em, weight: 700)[Chapter {dice.randint(1, 20)}]"
         number = text.region("section_header", chapter, 0, 22) if dice.chance(0.3) else ""
         drop = f"#v({dice.uniform(0, style.height * 0.18):.0f}pt)"
@@ -56,7 +57,9 @@ def _opening(dice: Dice, style: Style, kind: str) -> str:
     out = "#set align(center);" + text.heading(dice, style, 0, "title")
     for _ in range(dice.randint(1, 3)):
         names = ", ".join(prose.name(dice) for _ in range(dice.skewed(1, 8)))
-        line = dice.pick(names, prose.date(dice), prose.phrase(dice, 4, 10, style.language, "title"))
+        line = dice.pick(
+            names, prose.date(dice), prose.phrase(dice, 4, 10, style.language, "title")
+        )
         out += text.region("text", f"#set par(justify: false);{line}", style.size * 1.6)
     return out
 
@@ -81,13 +84,17 @@ def _flowing_document(dice: Dice, kind: str) -> str:
     width, height = dice.weighted(PAPERS)
     columns = dice.choice(COLUMNS.get(kind, (1,))) if width > 500 else 1
     left = width * dice.uniform(0.06, 0.16 if columns == 1 else 0.11)
-    right = left if dice.chance(0.65) else width * dice.uniform(0.06, 0.24 if columns == 1 else 0.12)
+    right = (
+        left if dice.chance(0.65) else width * dice.uniform(0.06, 0.24 if columns == 1 else 0.12)
+    )
     top, bottom = (height * dice.uniform(0.075, 0.14) for _ in range(2))
     gutter = dice.uniform(11, 28)
     size = dice.uniform(*((9, 12.5), (8, 11), (7.3, 9.3))[columns - 1])
     size *= dice.uniform(0.75, 0.95) if kind == "annual" and columns == 1 else 1
     column = (width - left - right - gutter * (columns - 1)) / columns
-    style = choose_style(dice, size, column, height - top - bottom, kind in ("paper", "book", "legal"))
+    style = choose_style(
+        dice, size, column, height - top - bottom, kind in ("paper", "book", "legal")
+    )
     style = replace(style, maths=kind in ("paper", "textbook") and dice.chance(0.5))
     header = running_line(dice, style, "page_header") if dice.chance(0.58) else "none"
     footer = running_line(dice, style, "page_footer") if dice.chance(0.78) else "none"
@@ -98,11 +105,13 @@ def _flowing_document(dice: Dice, kind: str) -> str:
         f"#set page(width: {width}pt, height: {height}pt, columns: {columns}, "
         f"margin: (left: {left:.0f}pt, right: {right:.0f}pt, top: {top:.0f}pt, bottom: {bottom:.0f}pt), "
         f"header: {header}, footer: {footer}, header-ascent: {dice.randint(22, 50)}%, "
-        f"footer-descent: {dice.randint(22, 60)}%, background: {ornaments(dice, style)}, "
+        f"footer-descent: {dice.randint(22, 72)}%, background: {ornaments(dice, style)}, "
         f"fill: {rgb(dice.pale_colour()) if dice.chance(0.05) else 'white'})\n"
     )
     wide = replace(style, width=width - left - right)
-    spanning = '#place(top, float: true, scope: "parent", clearance: 1.8em, block(width: 100%)[{}])\n'
+    spanning = (
+        '#place(top, float: true, scope: "parent", clearance: 1.8em, block(width: 100%)[{}])\n'
+    )
     if kind != "contents" and dice.chance(0.6 if kind == "form" else 0.3):
         out += spanning.format(_opening(dice, wide, kind))
     elif columns > 1 and dice.chance(0.5):
@@ -118,4 +127,6 @@ def document(seed: int) -> str:
     kind = dice.weighted(KINDS)
     if kind == "blank":
         return "#page[]"
-    return PRELUDE + (designed_document(dice) if kind == "designed" else _flowing_document(dice, kind))
+    return PRELUDE + (
+        designed_document(dice) if kind == "designed" else _flowing_document(dice, kind)
+    )

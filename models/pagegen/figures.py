@@ -6,7 +6,7 @@ from models.pagegen import prose
 from models.pagegen.artwork import artwork_path
 from models.pagegen.dice import Dice
 from models.pagegen.style import DISPLAY, SANS, SERIF, Style, rgb
-from models.pagegen.text_blocks import paragraph, region, running_text, spaced
+from models.pagegen.text_blocks import heading, paragraph, region, running_text, spaced
 
 
 def picture(dice: Dice, width: float, height: float, kind: str | None = None) -> str:
@@ -34,9 +34,12 @@ def icon(dice: Dice, size: float) -> str:
 def logo(dice: Dice, size: float) -> str:
     brand = prose.phrase(dice, 1, 1, case=dice.pick("upper", "title"))
     name = (
-        f'text(font: "{dice.choice(SANS + SERIF + DISPLAY)}", size: {size * 0.6:.0f}pt, weight: 700, '
-        f"fill: {rgb(dice.strong_colour())})[{brand}]"
+        f'text(font: "{dice.choice(SANS + SERIF + DISPLAY)}", size: {size * 0.6:.0f}pt, weight: {dice.pick(700, 400)}, '
+        f"fill: {rgb(dice.pick(dice.strong_colour(), (120, 120, 120)))})[{brand}]"
     )
+    if dice.chance(0.4):
+        motto = f"text(size: {size * 0.22:.1f}pt)[{prose.phrase(dice, 2, 3)}]"
+        name = f"stack(spacing: {size * 0.15:.1f}pt, {name}, {motto})"
     mark = dice.pick(
         icon(dice, size), f'image("{artwork_path(dice, "cutout")}", height: {size:.0f}pt)'
     )
@@ -44,36 +47,55 @@ def logo(dice: Dice, size: float) -> str:
     return f'#I("picture", grid(columns: 2, gutter: 3pt, align: horizon, {parts}))'
 
 
-def caption(dice: Dice, style: Style, kind: str, named: bool = True) -> str:
+def caption(dice: Dice, style: Style, kind: str, named: bool = True, above: bool = False) -> str:
     look = style.habits("caption")
     nouns = prose.FIGURE_WORDS.get(
-        style.language, (look.pick("Figure", "Figure", "Figure", "Fig.", "FIGURE", "Chart"), "Table")
+        style.language,
+        (look.pick("Figure", "Figure", "Figure", "Fig.", "FIGURE", "Chart"), "Table"),
     )
     number = look.pick(f"{dice.skewed(1, 30)}", f"{dice.randint(1, 12)}.{dice.randint(1, 15)}")
     lead = prose.escape(f"{nouns[kind == 'table']} {number}{look.pick('.', ':', '.', '', ' –')}")
     lead = look.pick(f"#strong[{lead}];", f"#strong[{lead}];", lead, f"#smallcaps[{lead}];")
     lead += look.weighted({" ": 9, " \\ ": 1})
-    words = dice.pick(*[prose.phrase(dice, 3, 14, style.language)] * 2, running_text(dice, style, 8, 60))
-    face = look.weighted({"weight: 400": 5, "weight: 700": 2.5, 'style: "italic"': 2.5})
+    words = dice.pick(
+        *[prose.phrase(dice, 3, 14, style.language)] * 2, running_text(dice, style, 8, 60)
+    )
+    # Reports set a caption that stands above its subject like a heading.
+    loud = above and look.chance(0.4)
+    if loud:
+        words = prose.phrase(dice, 4, 16, style.language, look.pick("sentence", "title", "upper"))
+        lead = (
+            lead.upper().replace("STRONG", "strong").replace("SMALLCAPS", "strong")
+            if words.isupper()
+            else lead
+        )
+    face = look.weighted(
+        {"weight: 400": 5, "weight: 700": 20 if loud else 2, 'style: "italic"': 2.5}
+    )
     body = (
         f'#set text(font: ("{look.pick(style.font, style.heading_font)}", "DejaVu Sans"), {face}, '
-        f"size: {look.uniform(0.75, 1.03):.2f}em, fill: {rgb(look.pick(style.ink, style.accent))});"
+        f"size: {look.uniform(0.95, 1.3) if loud else look.uniform(0.75, 1.03):.2f}em, "
+        f"fill: {rgb(look.pick(style.ink, style.accent))});"
         f"#set par(leading: 0.52em);{lead if named else ''}{words}"
     )
-    gap = style.size * look.uniform(0.5, 1.3)
+    gap = style.size * look.uniform(0.5, 2 if loud else 1.4)
     return region("caption", body, gap, gap)
 
 
 def captioned(dice: Dice, style: Style, subject: str, kind: str) -> str:
     look = style.habits("caption place")
-    above = look.chance(0.8 if kind == "table" else 0.28)
+    above = look.chance(0.8 if kind == "table" else 0.36)
     named = kind == "table" or above or dice.chance(0.85)
-    words = caption(dice, style, kind, named) if dice.chance(0.82) else ""
+    words = caption(dice, style, kind, named, above) if dice.chance(0.82) else ""
     source = ""
     if dice.chance(0.5 if above else 0.04):
-        lead = dice.pick("Source:", "Source:", "Note:", "#emph[Source:]")
+        lead = dice.pick("Source:", "Source:", "Note:", "#emph[Source:]", "\\*")
         note = f"#text(size: 0.8em)[{lead} {running_text(dice, style, 2, 22)}]"
-        source = region("text", f"#set align(start);#set par(leading: 0.4em);{note}", style.size * 0.7)
+        source = region(
+            "text",
+            f"#set align(start);#set par(leading: 0.4em);{note}",
+            style.size * dice.uniform(0.3, 0.9),
+        )
     body = f"#set align({look.pick('center', 'start')});"
     body += words + subject + source if above else subject + words + source
     return spaced(body, style.line_gap + style.size * dice.uniform(0.7, 1.8), "breakable: false")
@@ -83,12 +105,14 @@ def figure(dice: Dice, style: Style) -> str:
     width = style.width * dice.uniform(0.5, 0.97)
     height = min(width * dice.uniform(0.42, 0.9), style.height * 0.6)
     body = picture(dice, width, height)
-    if dice.chance(0.1):
+    if dice.chance(0.12):
         # Panels that share a caption and nearly touch are one picture.
-        count, kind = dice.randint(2, 3), dice.pick("chart", "photo")
+        count, kind = dice.pick(
+            (2, "chart"), (3, "chart"), (2, "photo"), (3, "photo"), (5, "photo")
+        )
         panels = ", ".join(
             f'image("{artwork_path(dice, kind)}", width: {width / count - 4:.0f}pt, '
-            f'height: {height * 0.6:.0f}pt, fit: "stretch")'
+            f'height: {min(height * 0.6, width / count * 1.2):.0f}pt, fit: "stretch")'
             for _ in range(count * dice.randint(1, 2))
         )
         body = f'#I("picture", grid(columns: {count}, gutter: 4pt, {panels}))'
@@ -119,18 +143,22 @@ def side_by_side(dice: Dice, style: Style) -> str:
     return spaced(grid, style.size * 1.5, "breakable: false")
 
 
+def _name_plate(dice: Dice, style: Style) -> str:
+    lines = f"#strong[{prose.name(dice)}] \\ {prose.phrase(dice, 2, 5)}"
+    return region("caption", f"#set text(size: 0.85em);{lines}", style.size * 0.7)
+
+
+def _biography(dice: Dice, style: Style) -> str:
+    return heading(dice, style, 3) + region("text", running_text(dice, style, 15, 60))
+
+
 def portraits(dice: Dice, style: Style) -> str:
     count = max(1, min(4, int(style.width / dice.uniform(90, 170))))
     width = style.width / count - 14
-    height = width * dice.uniform(0.7, 1.25)
+    height, long = width * dice.uniform(0.7, 1.25), dice.chance(0.35)
     cells = ", ".join(
         f"[#set par(justify: false);#block[{picture(dice, width, height, 'photo')}]"
-        + region(
-            "caption",
-            f"#set text(size: 0.85em);#strong[{prose.name(dice)}] \\ {prose.phrase(dice, 2, 5)}",
-            style.size * 0.7,
-        )
-        + "]"
+        f"{_biography(dice, style) if long else _name_plate(dice, style)}]"
         for _ in range(count)
     )
     grid = f"#grid(columns: (1fr,) * {count}, gutter: 12pt, {cells})"

@@ -40,7 +40,11 @@ def _worded(dice: Dice) -> str:
     """Textbooks write formulas with words, units and amounts."""
     a, b, c = (f'"{prose.words(dice, dice.randint(1, 2))}"' for _ in range(3))
     n = dice.randint(2, 9000)
+    amounts = " + ".join(
+        f"({dice.randint(1, 99) / 100})({dice.randint(9, 900)})" for _ in range(dice.randint(2, 4))
+    )
     return dice.pick(
+        f"{amounts} = {n}", f"sqrt({amounts})", f'{a} = frac({n} "mol", {b}) times frac(1 "L", "kg") = {n / 8}',
         f"{a} = frac({b}, {c}) times 100", f"{a} = {b} - {c}", f'{a} = frac({n} "g", {b}) = {n / 8}',
         f'"NaOH" + "H"^+ -> "Na"^+ + {dice.randint(2, 5)} "H"_2 "O"', f"({n} + {n / 4}) times 0.5 = {n}",
     )  # fmt: skip
@@ -54,12 +58,18 @@ def formula(dice: Dice, style: Style) -> str:
     lines = [f"{_term(dice, 0)} &{relation} {_sum(dice, depth, most)}"]
     if dice.chance(0.15):
         lines += [f"&= {_sum(dice, 1, most)}" for _ in range(dice.randint(1, 2))]
-    maths = _worded(dice) if dice.chance(0.15) else " \\ ".join(lines) + dice.pick("", " ,", " .")
+    maths = (
+        _worded(dice)
+        if most > 2 and dice.chance(0.3)
+        else " \\ ".join(lines) + dice.pick("", " ,", " .")
+    )
     side = look.pick("center", "center", "center", "left")
-    body = f"#show math.equation: set align({side});$ {maths} $"
+    scale = look.pick(1, 1, 1, look.uniform(1, 1.25))
+    body = f"#show math.equation: set align({side});#text(size: {scale:.2f}em)[$ {maths} $]"
     if dice.chance(look.pick(0, 0.6, 0.95)):
         tag = look.pick(f"{dice.randint(1, 40)}", f"{dice.randint(1, 9)}.{dice.randint(1, 30)}")
-        body = f"#grid(columns: (1fr, auto), align: horizon, [{body}], [\\({tag}\\)])"
+        first = "auto" if side == "left" and look.chance(0.4) else "1fr"
+        body = f"#grid(columns: ({first}, auto), gutter: 1.5em, align: horizon, [{body}], [\\({tag}\\)])"
     gap = style.line_gap + style.size * look.uniform(0.3, 1.2)
     inset = f"inset: (left: {look.pick(0, 2, 3) if side == 'left' else 0}em), breakable: false"
     out = spaced(region("formula", body), gap, inset)

@@ -26,7 +26,8 @@ def running_line(dice: Dice, style: Style, label: str) -> str:
     if dice.chance(0.07):
         folio = f"#box(fill: {rgb(style.accent)}, outset: 4pt, text(fill: {rgb(WHITE)})[{folio}])"
     joined = item(dice.pick(f"{_folio(dice)} \\| {words()}", f"{words()} \\| {_folio(dice)}"))
-    two_lines = item(f"{words()} \\ {dice.pick(words(), prose.address(dice))}")
+    notice = f"#text(size: 0.85em)[{prose.phrase(dice, 8, 14, style.language)}]"
+    two_lines = item(f"{dice.pick(words(), notice)} \\ {dice.pick(words(), prose.address(dice))}")
     left, middle, right = dice.weighted({
         ("", folio, ""): 4 if footer else 0.5,
         ("", "", folio): 4 if footer else 0.8,
@@ -38,17 +39,20 @@ def running_line(dice: Dice, style: Style, label: str) -> str:
         ("", item(words()), ""): 0.6 if footer else 1.5,
         (item(words()), "", item(prose.date(dice))): 0.6,
         (two_lines, "", folio): 0.5,
-        ("", two_lines, ""): 0.3,
-        ("", "", logo(dice, dice.uniform(16, 34))): 0.2 if footer else 1,
+        ("", two_lines, ""): 0.5,
+        (item(words()), "", two_lines): 0.3,
+        ("", "", logo(dice, dice.uniform(16, 34))): 0.2 if footer else 1.5,
     })  # fmt: skip
     if dice.chance(0.45):
         left, right = right, left
     columns = "(1fr, auto, 1fr)" if middle else "(auto, 1fr, auto)"
     edge = "top" if footer else "bottom"
     rule = f"stroke: ({edge}: 0.6pt + {rgb(style.accent)}), inset: ({edge}: 5pt)"
+    outdent = dice.pick(0, 0, 0, dice.uniform(0, 28))  # reports push the line towards the corners
     return (
-        f'[#set text(font: ("{dice.pick(style.font, style.heading_font)}", "DejaVu Sans"), '
-        f"size: {style.size * dice.uniform(0.68, 1.02):.1f}pt, weight: {dice.pick(400, 400, 400, 700)}, "
+        f"[#show: pad.with(x: -{outdent:.0f}pt);"
+        f'#set text(font: ("{dice.pick(style.font, style.heading_font)}", "DejaVu Sans"), '
+        f"size: {style.size * dice.uniform(0.62, 1.05):.1f}pt, weight: {dice.pick(400, 400, 400, 700)}, "
         f'style: "{dice.pick("normal", "normal", "normal", "italic")}", '
         f"fill: {rgb(dice.pick(style.ink, style.ink, style.accent, (125, 125, 125)))});"
         f"#set par(justify: false, leading: 0.5em);"

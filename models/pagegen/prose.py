@@ -73,7 +73,11 @@ def year(dice: Dice) -> int:
 
 def date(dice: Dice) -> str:
     day, month = dice.randint(1, 28), dice.choice(MONTHS)
-    forms = (f"{month} {day}, {year(dice)}", f"{day} {month} {year(dice)}", f"{day}/04/{year(dice)}")
+    forms = (
+        f"{month} {day}, {year(dice)}",
+        f"{day} {month} {year(dice)}",
+        f"{day}/04/{year(dice)}",
+    )
     return escape(dice.choice(forms))
 
 

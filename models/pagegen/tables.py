@@ -4,7 +4,19 @@ from models.pagegen import prose
 from models.pagegen.dice import Dice
 from models.pagegen.figures import captioned
 from models.pagegen.style import WHITE, Style, rgb
-from models.pagegen.text_blocks import heading, region, spaced
+from models.pagegen.text_blocks import heading, region, running_text, spaced
+
+ROW_PADDING = {"accounts": 0.5, "prose": 1.5}  # at most, in ems
+
+
+def _prose_cell(dice: Dice, style: Style) -> str:
+    """Cells that look like paragraphs and lists, though they belong to the table."""
+    if dice.chance(0.25):
+        items = "".join(
+            f"[{running_text(dice, style, 3, 16)}], " for _ in range(dice.randint(2, 4))
+        )
+        return f"#list(spacing: 0.6em, {items})"
+    return running_text(dice, style, 6, 45)
 
 
 def _cells(dice: Dice, style: Style, columns: int, rows: int, kind: str) -> list[str]:
@@ -13,15 +25,23 @@ def _cells(dice: Dice, style: Style, columns: int, rows: int, kind: str) -> list
         formats = formats[:1] * columns
     lengths = [dice.pick((1, 2), (1, 6), (3, 28)) for _ in range(columns)]
     empty = dice.pick(0, 0, 0, 0.15, 0.9 if kind == "words" else 0.3)
+    airy, bold_stubs = dice.pick(0, 0.1, 0.35), kind != "accounts" and dice.chance(0.3)
     cells = []
     for _ in range(rows):
         if kind == "accounts" and dice.chance(0.12):
             title = prose.phrase(dice, 1, 5, language)
             cells.append(f"table.cell(colspan: {columns}, inset: (top: 1em), strong[{title}])")
-        row = [prose.phrase(dice, 1, 7 if kind == "accounts" else 3, language)]
+        stub = prose.phrase(dice, 1, 7 if kind == "accounts" or columns == 1 else 3, language)
+        if kind == "accounts" and dice.chance(airy):
+            cells += ["[#v(0.6em)]"] + ["[]"] * (columns - 1)
+        if kind == "accounts" and dice.chance(0.25):
+            stub = f"#h(1em);{dice.pick('', '– ')}{stub}"
+        row = [f"#strong[{stub}]" if bold_stubs else stub]
         for column in range(1, columns):
             if dice.chance(empty):
                 row.append("–" if kind == "accounts" else "")
+            elif kind == "prose":
+                row.append(_prose_cell(dice, style))
             elif kind == "words":
                 row.append(prose.phrase(dice, *lengths[column], language))
             else:
@@ -34,22 +54,30 @@ def _cells(dice: Dice, style: Style, columns: int, rows: int, kind: str) -> list
 
 
 def bare_table(dice: Dice, style: Style, kind: str | None = None, most_rows: int = 16) -> str:
-    kind = kind or dice.pick("numbers", "numbers", "words", "accounts")
+    kind = kind or dice.weighted({"numbers": 4, "words": 2.5, "accounts": 2, "prose": 1.3})
+    wordy = kind in ("words", "prose")
     look = style.habits("table " + kind)
-    room = max(2, int(style.width / (style.size * (9 if kind == "words" else 6.5))))
-    columns = dice.randint(2, min(room, 5 if kind == "words" else 9))
-    rows = dice.skewed(max(2, most_rows // 7), max(3, most_rows // (2 if kind == "words" else 1)))
+    room = max(2, int(style.width / (style.size * (9 if wordy else 6.5))))
+    columns = dice.randint(2, min(room, 4 if wordy else dice.pick(5, 9)))
+    rows = dice.skewed(
+        max(2, most_rows // 7), max(3, most_rows // {"words": 2, "prose": 4}.get(kind, 1))
+    )
+    if kind == "accounts" and most_rows > 30:
+        rows = dice.randint(18, most_rows)
     ruling = look.weighted(
         {"grid": 0.4, "rows": 2, "book": 3, "none": 3}
         if kind == "accounts"
         else {"grid": 5, "rows": 2, "book": 2.2, "none": 0.8, "frame": 0.6}
     )
+    if kind == "words" and ruling == "grid" and dice.chance(0.15):
+        columns = 1
     pen = f"{look.uniform(0.3, 0.9):.1f}pt + {look.pick(rgb(style.ink), 'luma(180)', rgb(style.accent))}"
     stroke = {"grid": pen, "rows": f"(y: {pen})"}.get(ruling, "none")
     head_fill = look.pick("none", "none", rgb(style.tint), rgb(style.accent))
     body_fill = look.weighted({
         "none": 6, f"if calc.even(y) {{ {rgb(style.tint)} }}": 2, rgb(style.tint): 0.8,
         f"if x == {max(1, columns - 2)} {{ {rgb(style.tint)} }}": 2 if kind == "accounts" else 0.2,
+        f"if x == 0 {{ {rgb(style.tint)}.darken({look.randint(0, 35)}%) }}": 1.5 if wordy else 0.4,
     })  # fmt: skip
     head_ink = WHITE if head_fill == rgb(style.accent) else style.ink
     heads = [
@@ -62,19 +90,23 @@ def bare_table(dice: Dice, style: Style, kind: str | None = None, most_rows: int
     weight = look.pick(700, 700, 400)
     rule = f"table.hline(stroke: {pen}), " if ruling in ("book", "frame") else ""
     head = "".join(f"text(fill: {rgb(head_ink)}, weight: {weight})[{h}], " for h in heads)
-    if kind == "words":
-        widths = ", ".join(f"{dice.uniform(1, 2):.1f}fr" for _ in range(columns))
+    if wordy:
+        widths = ", ".join(
+            f"{dice.uniform(1, 4 if i and kind == 'prose' else 2):.1f}fr" for i in range(columns)
+        )
     elif kind == "accounts" or dice.chance(0.6):
-        widths = f"{dice.uniform(1.2, 5 if kind == 'accounts' else 2.5):.1f}fr" + ", 1fr" * (columns - 1)
+        widths = f"{dice.uniform(1.2, 5 if kind == 'accounts' else 2.5):.1f}fr" + ", 1fr" * (
+            columns - 1
+        )
     else:
         widths = ", ".join(["auto"] * columns)
-    side = "left" if kind == "words" else "right" if kind == "accounts" else look.pick("center", "right")
+    side = "left" if wordy else "right" if kind == "accounts" else look.pick("center", "right")
     sides = f"table.vline(x: 0, stroke: {pen}), table.vline(x: {columns}, stroke: {pen}), "
     body = (
         f"#set text(size: {look.uniform(0.75, 1):.2f}em);#set par(justify: false, leading: 0.5em);"
         f"#set align({look.pick('center', 'left')});"
-        f"#table(columns: ({widths}), stroke: {stroke}, "
-        f"inset: (x: 0.45em, y: {look.uniform(0.25, 0.5 if kind == 'accounts' else 0.85):.2f}em), "
+        f"#table(columns: ({widths},), stroke: {stroke}, "
+        f"inset: (x: 0.45em, y: {look.uniform(0.25, ROW_PADDING.get(kind, 0.85)):.2f}em), "
         f"align: (x, y) => if x == 0 {{ left }} else {{ {side} }}, "
         f"fill: (x, y) => if y == 0 {{ {head_fill} }} else {{ {body_fill} }}, "
         f"{sides if ruling == 'frame' else ''}{rule}{head}{rule}"
@@ -89,12 +121,17 @@ def table(dice: Dice, style: Style) -> str:
 
 def accounts(dice: Dice, style: Style) -> str:
     """A financial statement: long, borderless, and with no caption."""
-    body = bare_table(dice, style, "accounts", dice.pick(10, 20, 45))
-    return spaced(body, style.size * dice.uniform(1.2, 2.4))
+    body = bare_table(dice, style, "accounts", dice.pick(10, 20, 40))
+    note = region("text", f"#text(size: 0.85em)[{running_text(dice, style, 4, 30)}]", 6, 6)
+    lead = heading(dice, style, dice.pick(1, 2)) * dice.chance(0.35) + note * dice.chance(0.35)
+    return lead + spaced(body, style.size * dice.uniform(0.8, 2.4), "breakable: false")
 
 
 def long_table(dice: Dice, style: Style) -> str:
-    return spaced(bare_table(dice, style, dice.pick("words", "numbers"), 40), style.size * 1.6)
+    return spaced(
+        bare_table(dice, style, dice.pick("words", "prose", "prose", "numbers"), 36),
+        style.size * 1.6,
+    )
 
 
 def contents(dice: Dice, style: Style) -> str:
@@ -110,4 +147,6 @@ def contents(dice: Dice, style: Style) -> str:
             row = f"#strong[{row}]" if bold and not part else row
             rows.append(f"#block(above: {gap * (1 if part else 1.4):.1f}pt)[{row}]")
     body = "#set par(justify: false);" + "".join(rows)
-    return heading(dice, style, dice.pick(0, 1)) + region("document_index", body, style.size * 2, 20)
+    return heading(dice, style, dice.pick(0, 1)) + region(
+        "document_index", body, style.size * 2, 20
+    )

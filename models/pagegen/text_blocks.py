@@ -53,30 +53,40 @@ def address_block(dice: Dice, style: Style) -> str:
     for _ in range(dice.randint(1, 5)):
         lines.append(dice.pick(prose.phrase(dice, 2, 4, style.language, "title"), prose.name(dice)))
     gap = style.line_gap + style.size
-    return region("text", "#set par(justify: false); " + " \\ ".join(lines), gap, gap)
+    title = heading(dice, style, 3) if dice.chance(0.4) else ""
+    body = "#set par(justify: false); " + " \\ ".join(lines)
+    return title + region("text", body, 0 if title else gap, gap)
 
 
-def heading(dice: Dice, style: Style, level: int | None = None, label: str = "section_header") -> str:
+def heading(
+    dice: Dice, style: Style, level: int | None = None, label: str = "section_header"
+) -> str:
     level = dice.pick(1, 2, 2, 3, 3) if level is None else level
     look = style.habits(f"heading {level}")
     scale = look.uniform(*((1.7, 3.0), (1.2, 1.9), (1.0, 1.35), (0.95, 1.08))[level])
     case = look.weighted({"sentence": 4, "title": 4, "upper": 2.2})
     colour = style.accent if look.chance(0.7) else style.ink
-    bold = look.chance(0.7 if scale > 1.25 or colour != style.ink or case == "upper" else 0.87)
+    bold = look.chance(0.58 if scale > 1.25 or colour != style.ink or case == "upper" else 0.85)
+    if not bold and scale > 1.4 and style.ink != WHITE and look.chance(0.2):
+        colour = (140, 140, 140)
     italic = look.chance(0.12) or (not bold and scale < 1.2 and colour == style.ink)
-    words = prose.phrase(dice, *dice.pick((1, 5), (2, 7), (3, 12)), style.language, case)
+    words = prose.phrase(
+        dice, *dice.pick((1, 5), (1, 5), (2, 7), (2, 7), (3, 12), (6, 16)), style.language, case
+    )
     if style.language == "en" and dice.chance(0.12):
         words = dice.choice(prose.SECTIONS)
     if level and style.habits("numbered").chance(0.45):
         depth = ".".join(str(dice.randint(1, 9)) for _ in range(level))
         mark = look.pick(depth, depth, depth, depth + ".", dice.choice("ABCDEV") + ".")
         words = f"{prose.escape(mark)}#h({look.uniform(0.3, 1.6):.1f}em);{words}"
+    if look.chance(0.08):
+        words = f"#smallcaps[{words}]"
     if look.chance(0.06):
         words = f"#underline[{words}]"
     decoration = look.weighted({"none": 10, "rule": 1.2, "band": 0.8})
     centred = look.chance((0.45, 0.18, 0.08, 0.04)[level])
     body = (
-        f"#set par(justify: false, leading: {look.uniform(0.4, 0.65):.2f}em);"
+        f"#set par(justify: false, leading: {look.uniform(0.4, 0.8):.2f}em);"
         f"{'#set align(center);' if centred else ''}"
         f'#set text(font: ("{style.heading_font}", "DejaVu Sans"), size: {scale:.2f}em, '
         f'weight: {700 if bold else 400}, style: "{"italic" if italic else "normal"}", '
@@ -84,7 +94,9 @@ def heading(dice: Dice, style: Style, level: int | None = None, label: str = "se
         f"fill: {rgb(WHITE if decoration == 'band' and style.ink != WHITE else colour)});{words}"
     )
     above = max(style.gap, style.line_gap + style.size * look.uniform(0.6, 1.8))
-    below = style.line_gap + style.size * max(0, look.uniform(-0.3, 0.6 + scale * 0.4))
+    below = style.line_gap + style.size * max(
+        0, look.uniform(-0.8 if level > 1 else -0.2, 0.6 + scale * 0.4)
+    )
     if decoration == "none" or style.ink == WHITE:
         return region(label, body, above, below, sticky=True)
     options = {
@@ -115,9 +127,11 @@ def _hanging(marker: str, body: str, hang: float) -> str:
 def item_list(dice: Dice, style: Style, depth: int = 0) -> str:
     look = style.habits("list")
     markers = _markers(dice, dice.skewed(2, 9))
-    lengths = dice.pick((1, 6), (3, 14), (6, 30), (12, 65))
+    lengths = dice.pick((1, 4), (1, 7), (3, 14), (6, 30), (10, 50))
     left = look.pick(0, look.uniform(0.5, 3)) + depth * 2
-    gap = dice.pick(style.line_gap, style.line_gap + style.size * dice.uniform(0.15, 0.9), style.gap)
+    gap = dice.pick(
+        style.line_gap, style.line_gap + style.size * dice.uniform(0.15, 0.9), style.gap
+    )
     hang = look.uniform(0.9, 2.2) if len(markers[0]) < 3 else look.uniform(1.7, 2.6)
     lead, flush = dice.chance(0.15), dice.chance(0.07)
     items = []
@@ -156,7 +170,7 @@ def footnote_rules(style: Style) -> str:
     return (
         f"#set footnote.entry(separator: {rule}, gap: {look.uniform(0.4, 0.9):.2f}em, "
         f"clearance: {look.uniform(1.2, 2.6):.1f}em)\n"
-        f"#show footnote.entry: it => {{ set text(size: {style.size * look.uniform(0.7, 0.9):.1f}pt);"
+        f"#show footnote.entry: it => {{ set text(size: {style.size * look.uniform(0.68, 0.95):.1f}pt);"
         f' set par(leading: {look.uniform(0.42, 0.6):.2f}em); R("footnote", it.note.body) }}\n'
     )
 
@@ -169,7 +183,7 @@ def paragraph_with_footnotes(dice: Dice, style: Style) -> str:
         note = dice.pick(prose.citation(dice), running_text(dice, style, 3, 70))
         entry = {
             "super": f"#h({look.pick(0, 0, 1)}em)#super[{number}] {note}",
-            "hang": _hanging(str(number), note, hang),
+            "hang": _hanging(str(number) + look.pick("", "\\."), note, hang),
             "plain": f"{number}\\. {note}",
         }[form]
         body += running_text(dice, style, 10, 60)
@@ -215,7 +229,9 @@ def panel(dice: Dice, style: Style) -> str:
     """A call-out or sidebar: ordinary regions on a coloured or framed ground."""
     look = dice.pick("tint", "tint", "frame", "dark")
     inner = replace(style, indent=0, width=style.width - 20, gap=style.line_gap + style.size * 0.7)
-    options = f"fill: {rgb(style.tint)}" if look == "tint" else f"stroke: 0.8pt + {rgb(style.accent)}"
+    options = (
+        f"fill: {rgb(style.tint)}" if look == "tint" else f"stroke: 0.8pt + {rgb(style.accent)}"
+    )
     if look == "dark":
         inner, options = replace(inner, ink=WHITE, accent=WHITE), f"fill: {rgb(style.accent)}"
     body = inner.rules() + (heading(dice, inner, dice.pick(2, 3)) if dice.chance(0.65) else "")

@@ -18,5 +18,7 @@ def overlap(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 def iou_and_giou(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
     shared, area_a, area_b = overlap(a, b)
     union = area_a + area_b - shared + 1e-6
-    hull = _area(torch.minimum(a[..., :2], b[..., :2]), torch.maximum(a[..., 2:], b[..., 2:])) + 1e-6
+    hull = (
+        _area(torch.minimum(a[..., :2], b[..., :2]), torch.maximum(a[..., 2:], b[..., 2:])) + 1e-6
+    )
     return shared / union, shared / union - (hull - union) / hull

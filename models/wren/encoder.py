@@ -44,21 +44,29 @@ class Attention(nn.Module):
         qkv = self.qkv(self.norm(x)).reshape(-1, count, 3, self.heads, width // self.heads)
         query, key, value = qkv.permute(2, 0, 3, 1, 4).unbind(0)
         # Written out: at these sizes torch's fused kernel trains more slowly on a CPU.
-        attended = (query * (width // self.heads) ** -0.5 @ key.transpose(-1, -2)).softmax(-1) @ value
+        attended = (query * (width // self.heads) ** -0.5 @ key.transpose(-1, -2)).softmax(
+            -1
+        ) @ value
         x = x + self.mix(attended.transpose(1, 2).reshape(-1, count, width))
         out: Tensor = x + self.feed(x)
         return out
 
 
 def _stage(inputs: int, outputs: int, blocks: int) -> nn.Sequential:
-    return nn.Sequential(conv(inputs, outputs, 3, 2), nn.ReLU(), *(Residual(outputs) for _ in range(blocks)))
+    return nn.Sequential(
+        conv(inputs, outputs, 3, 2), nn.ReLU(), *(Residual(outputs) for _ in range(blocks))
+    )
 
 
 class Encoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.stem = nn.Sequential(conv(3, 32, 4, 4), nn.ReLU())
-        self.fine, self.middle, self.coarse = _stage(32, 64, 2), _stage(64, 96, 3), _stage(96, 160, 1)
+        self.fine, self.middle, self.coarse = (
+            _stage(32, 64, 2),
+            _stage(64, 96, 3),
+            _stage(96, 160, 1),
+        )
         # Learned rows and columns: a header differs from a heading mostly by where it is.
         self.rows = nn.Parameter(torch.randn(1, 160, GRID // 4, 1) * 0.3)
         self.columns = nn.Parameter(torch.randn(1, 160, 1, GRID // 4) * 0.3)

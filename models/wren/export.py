@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from layoutcli.labels import LABELS
 from models.wren.encoder import GRID, SIDE
 from models.wren.network import Wren
 from models.wren.proposals import QUERIES
@@ -53,8 +54,11 @@ def export(wren: Wren, path: Path) -> None:
         )  # fmt: skip
     graph = onnx.load(path)
     for output in graph.graph.output:
-        for dimension, length in zip(output.type.tensor_type.shape.dim[1:], (DETECTIONS, 4), strict=False):
+        for dimension, length in zip(
+            output.type.tensor_type.shape.dim[1:], (DETECTIONS, 4), strict=False
+        ):
             dimension.dim_value = length
+    onnx.helper.set_model_props(graph, {"names": repr(dict(enumerate(LABELS)))})
     onnx.save(graph, path)
 
 
@@ -74,7 +78,9 @@ def load_checkpoint(path: Path) -> Wren:
     """The running average of the weights, which is steadier than the last step's."""
     average = torch.load(path, map_location="cpu")["average"]
     wren = Wren()
-    wren.load_state_dict({k.removeprefix("module."): v for k, v in average.items() if k != "n_averaged"})
+    wren.load_state_dict(
+        {k.removeprefix("module."): v for k, v in average.items() if k != "n_averaged"}
+    )
     return wren
 
 

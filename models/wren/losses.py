@@ -53,10 +53,15 @@ def proposal_loss(proposals: Proposals, truths: list[Truth]) -> Tensor:
     # Large regions have many cells; without this they would drown page numbers and headings.
     weight = torch.bincount(region)[region].float() ** -0.6
     total = weight.sum().clamp(min=20)
-    everywhere = torch.full_like(proposals.presence, 0.06).index_put((page, plane, row, column), weight)
+    everywhere = torch.full_like(proposals.presence, 0.06).index_put(
+        (page, plane, row, column), weight
+    )
     presence = bce(proposals.presence, (owner >= 0).float(), everywhere, reduction="sum")
 
-    boxes, labels = (torch.cat(parts)[region] for parts in zip(*((t.boxes, t.labels) for t in truths), strict=True))
+    boxes, labels = (
+        torch.cat(parts)[region]
+        for parts in zip(*((t.boxes, t.labels) for t in truths), strict=True)
+    )
     at = torch.stack([column, row, column, row], -1)
     ends = (spans[region] == at).float()
     true_reach = (boxes - at - 0.5) * boxes.new_tensor([-1, -1, 1, 1])
@@ -86,7 +91,9 @@ def _match(guess: Guess, page: int, truth: Truth) -> tuple[Tensor, Tensor]:
 
 def decoder_loss(guess: Guess, truths: list[Truth]) -> Tensor:
     matches = [_match(guess, page, truth) for page, truth in enumerate(truths)]
-    page = torch.cat([torch.full_like(queries, index) for index, (queries, _) in enumerate(matches)])
+    page = torch.cat(
+        [torch.full_like(queries, index) for index, (queries, _) in enumerate(matches)]
+    )
     query = torch.cat([queries for queries, _ in matches])
     boxes = torch.cat([t.boxes[regions] for t, (_, regions) in zip(truths, matches, strict=True)])
     labels = torch.cat([t.labels[regions] for t, (_, regions) in zip(truths, matches, strict=True)])
@@ -96,7 +103,9 @@ def decoder_loss(guess: Guess, truths: list[Truth]) -> Tensor:
     sides = (boxes[:, 2:] - boxes[:, :2]).repeat(1, 2)
     loss = (
         1.5 * bce(guess.quality, wanted, reduction="sum")
-        + functional.cross_entropy(guess.classes[page, query], labels, reduction="sum", label_smoothing=0.02)
+        + functional.cross_entropy(
+            guess.classes[page, query], labels, reduction="sum", label_smoothing=0.02
+        )
         + 2 * (1 - giou).sum()
         + 0.5 * ((found - boxes).abs() / (sides + 2)).clamp(max=2).sum()
     )

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 def _orthogonalised(matrix: Tensor, dtype: torch.dtype) -> Tensor:
     """Five Newton-Schulz steps bring every singular value near one."""
     tall = matrix.shape[0] > matrix.shape[1]
-    x = (matrix.T if tall else matrix) / (matrix.norm() + 1e-7)
+    x: Tensor = (matrix.T if tall else matrix) / (matrix.norm() + 1e-7)
     x = x.to(dtype).contiguous()
     for _ in range(5):
         gram = x @ x.T
@@ -41,8 +41,15 @@ class Muon(torch.optim.Optimizer):
 
 def optimisers(model: nn.Module, dtype: torch.dtype) -> list[torch.optim.Optimizer]:
     def is_hidden_matrix(name: str, weight: Tensor) -> bool:
-        return weight.ndim > 1 and name.endswith(".weight") and not name.endswith(("out.weight", "shift.weight"))
+        return (
+            weight.ndim > 1
+            and name.endswith(".weight")
+            and not name.endswith(("out.weight", "shift.weight"))
+        )
 
     matrices = [w for name, w in model.named_parameters() if is_hidden_matrix(name, w)]
     others = [w for name, w in model.named_parameters() if not is_hidden_matrix(name, w)]
-    return [Muon(matrices, dtype), torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0, fused=True)]
+    return [
+        Muon(matrices, dtype),
+        torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0, fused=True),
+    ]

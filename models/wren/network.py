@@ -67,9 +67,13 @@ class DecoderLayer(nn.Module):
         points = points + shift * (0.5 + 0.05 * sides)
         seen = functional.grid_sample(features, points * (2 / GRID) - 1, align_corners=False)
         queries = self.attention(queries + self.read(seen.permute(0, 2, 3, 1).flatten(2)))
-        quality, classes, moves = self.out(self.out_norm(queries)).float().split([1, len(LABELS), 4], -1)
+        quality, classes, moves = (
+            self.out(self.out_norm(queries)).float().split([1, len(LABELS), 4], -1)
+        )
         step = 0.1 + 0.03 * _sides(boxes)
-        return queries, Guess(quality[..., 0] - 1.5, classes, boxes + moves * torch.cat([step, step], -1))
+        return queries, Guess(
+            quality[..., 0] - 1.5, classes, boxes + moves * torch.cat([step, step], -1)
+        )
 
 
 class Wren(nn.Module):
@@ -86,7 +90,11 @@ class Wren(nn.Module):
             proposals = self.proposals(features)
             with torch.no_grad():
                 cells, plane, score, boxes = choose_queries(proposals)
-            own = features.permute(0, 2, 3, 1).flatten(1, 2).gather(1, cells[..., None].expand(-1, -1, WIDTH))
+            own = (
+                features.permute(0, 2, 3, 1)
+                .flatten(1, 2)
+                .gather(1, cells[..., None].expand(-1, -1, WIDTH))
+            )
             queries = self.start(torch.cat([own, 4 * torch.stack([score, plane.float()], -1)], -1))
             guesses = []
             for layer in self.layers:

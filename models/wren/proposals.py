@@ -57,7 +57,9 @@ class ProposalHead(nn.Module):
 
     def forward(self, features: Tensor) -> Proposals:
         maps = self.out(features).float().contiguous()
-        presence, stops, offsets, classes = maps.split([PLANES, PLANES * 4, PLANES * 4, len(LABELS)], 1)
+        presence, stops, offsets, classes = maps.split(
+            [PLANES, PLANES * 4, PLANES * 4, len(LABELS)], 1
+        )
         stops, offsets = (x.reshape(-1, PLANES, 4, GRID, GRID) for x in (stops, offsets))
         reach = _turned(_scan(_turned(stops.sigmoid()), _turned(offsets)), back=True)
         return Proposals(presence, classes, stops, offsets, reach)

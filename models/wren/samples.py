@@ -42,7 +42,7 @@ def _scanned(dice: Dice, pixels: Pixels, boxes: Floats) -> tuple[Pixels, Floats]
     corners = boxes[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 4, 2) @ turn[:, :2].T + turn[:, 2]
     boxes = np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
     noise = np.random.default_rng(dice.getrandbits(32)).random((height, width), np.float32) - 0.5
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    grey: Array = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.float32)
     if dice.chance(0.4):  # one bit a pixel, by threshold or dither
         grey = 255.0 * (grey + noise * dice.pick(30, 60, 150) > dice.uniform(150, 175))
     else:
@@ -70,7 +70,9 @@ def draw_sample(dice: Dice, documents: list[Path]) -> Sample:
     window = _window(dice, boxes, *size)
     kernel, antialias = dice.weighted(FILTERS)
     scanned = dice.chance(0.07)
-    long_side = dice.uniform(1100, 1300) if scanned else dice.uniform(660, dice.pick(860, 960, 1150))
+    long_side = (
+        dice.uniform(1100, 1300) if scanned else dice.uniform(660, dice.pick(860, 960, 1150))
+    )
     extent = window[2:] - window[:2]
     scale = SIDE / extent if kernel == "direct" else np.full(2, long_side / extent.max())
     whole = np.rint(size * scale).astype(int)

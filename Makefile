@@ -1,0 +1,77 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Corpora and checkpoints are large, and stay out of git.
+WORK ?= build/wren
+DOCUMENTS ?= 8000
+STEPS ?= 8000
+PROCESSES ?= 2
+CARD := layoutcli/models/cards/wren.toml
+FONTS := liberation2 dejavu-core crosextra-carlito crosextra-caladea lato open-sans roboto-unhinted \
+	ebgaramond texgyre texgyre-math stix lmodern inter cabin sil-charis paratype firacode inconsolata \
+	league-spartan quicksand comfortaa vollkorn roboto-slab karla cantarell clear-sans ipaexfont \
+	wqy-microhei hosny-amiri sil-scheherazade font-awesome dancingscript adf-baskervald adf-gillius \
+	oldstandard sil-gentiumplus jetbrains-mono manrope
+
+.PHONY: run test lint test-training bench examples wren wren-fonts wren-pages wren-train wren-export wren-score
+
+run: .venv/.run
+	$(BIN)/layout detect examples/report.pdf --model wren --resize bilinear --format table
+
+test: .venv/.test
+	$(BIN)/pytest -n 2 --ignore tests/training
+
+lint: .venv/.test .venv/.train
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test-training: .venv/.test .venv/.train
+	$(BIN)/pytest tests/training
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.test .venv/.train: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@
+
+# The peers, some under the AGPL, get an environment of their own. PAGES is a folder of PDFs.
+PAGES ?= examples
+bench: .venv-bench/.ready
+	.venv-bench/bin/python -m benchmarks.side_by_side $(PAGES) --work build/bench
+
+.venv-bench/.ready: pyproject.toml benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet --editable '.[optimize]' --requirement benchmarks/requirements.txt
+	touch $@
+
+examples: .venv/.train
+	$(BIN)/python -m models.examples
+	$(BIN)/layout detect examples/report.pdf --model wren --resize bilinear --text --output examples/report.json
+	$(BIN)/layout draw --from examples/report.json --pages 1 --out-dir build/overlay
+	cp build/overlay/report.pdf-p0001.png docs/overlay.png
+
+wren:
+	$(MAKE) wren-pages wren-train wren-export -j1
+
+wren-fonts:
+	apt-get install --no-install-recommends $(addprefix fonts-,$(FONTS))
+
+wren-pages: .venv/.train
+	$(BIN)/python -m models.pagegen.corpus $(WORK)/corpus --first 20000 --count $(DOCUMENTS)
+
+# The allocator's settings stop it from returning each step's buffers to the system.
+wren-train: .venv/.train
+	MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 OPENBLAS_NUM_THREADS=1 \
+	$(BIN)/python -m models.wren.train $(WORK)/corpus $(WORK)/wren.pt --steps $(STEPS) --processes $(PROCESSES) $(ARGS)
+
+wren-export: .venv/.train
+	$(BIN)/python -m models.wren.export $(WORK)/wren.pt $(CARD)
+
+wren-score: .venv/.train .venv/.test
+	$(BIN)/python -m models.pagegen.held_out $(WORK)/held-out
+	$(BIN)/layout eval $(WORK)/held-out/truth.json --model wren --resize bilinear

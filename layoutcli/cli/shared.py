@@ -1,0 +1,178 @@
+"""The options of every command that runs a model, defined once."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from layoutcli.cli.terminal import say
+from layoutcli.errors import LayoutError, UsageError
+from layoutcli.models.catalog import built_in_names, find_card
+from layoutcli.options import FILTERS, Options
+from layoutcli.pages.inputs import Input, Inputs, find_inputs
+from layoutcli.runners.resources import Resources, parse_bytes
+from layoutcli.runners.run import Run
+
+
+def option(text: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, **more)
+
+
+def choice(text: str, values: Iterable[str], *names: str) -> Any:
+    """Checked by the library, which has the one-line messages; completed by the shell."""
+    listed = list(values)
+    return option(text, "|".join(listed), *names, autocompletion=lambda: listed)
+
+
+def switch(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
+INPUTS_HELP = "PDFs, images, folders, or - for standard input."
+InputNames = Annotated[list[str], typer.Argument(metavar="INPUT...", help=INPUTS_HELP)]
+OptionalInputNames = Annotated[
+    list[str] | None, typer.Argument(metavar="INPUT...", help=INPUTS_HELP)
+]
+ReportFormat = Annotated[str, choice("How to print the findings.", ("table", "json"), "--format")]
+LabelFilter = Annotated[
+    str | None, option("Keep only these labels, such as table,picture.", "LIST")
+]
+Device = Annotated[str, option("auto, cpu, cuda, or another onnxruntime provider.", "NAME")]
+
+
+@dataclass(frozen=True)
+class Shared:
+    model: Annotated[
+        str | None,
+        option(
+            "A name, card, folder or .onnx file. [default: heron, or wren when heron is out of reach]",
+            "NAME|PATH",
+            envvar="LAYOUT_MODEL",
+            autocompletion=built_in_names,
+        ),
+    ] = None
+    resize: Annotated[
+        str, choice("The filter that brings a page to the model's size.", ("off", *FILTERS))
+    ] = "off"
+    antialias: Annotated[
+        bool, switch("--antialias", "Widen the filter when shrinking, as Pillow does.")
+    ] = False
+    direct: Annotated[
+        bool, switch("--direct", "Draw PDFs at the model's size: no filter is needed.")
+    ] = False
+    dpi: Annotated[
+        float | None,
+        option("Draw PDFs at this resolution. [default: 72, fitted to the model]", "N"),
+    ] = None
+    pages: Annotated[str | None, option("Such as 1-3,7,10-.", "RANGES")] = None
+    password: Annotated[
+        str | None, option("For locked PDFs.", "TEXT", envvar="LAYOUT_PASSWORD")
+    ] = None
+    threshold: Annotated[
+        float | None, option("Lowest score kept. [default: the model's own]", "0..1")
+    ] = None
+    raw: Annotated[bool, switch("--raw", "The model's boxes, without refinement.")] = False
+    device: Device = "auto"
+    workers: Annotated[int | None, option("Processes. [default: from the usable CPUs]", "N")] = None
+    threads: Annotated[int | None, option("Threads in each process.", "N")] = None
+    page_timeout: Annotated[
+        float, option("Time allowed for a page, or for opening a file.", "SECONDS")
+    ] = 60
+    page_memory: Annotated[str, option("Memory allowed for a page.", "SIZE")] = "2GB"
+    quiet: Annotated[bool, switch("--quiet", "Only errors: no progress, hints or warnings.")] = (
+        False
+    )
+
+    def options(self, **more: Any) -> Options:
+        return Options(**{name: getattr(self, name) for name in _RESULT_FLAGS} | more)
+
+    def over(self, recorded: Options) -> Options:
+        """Recorded options, changed only by the flags that were given."""
+        given = {
+            name: getattr(self, name)
+            for name in _RESULT_FLAGS
+            if getattr(self, name) != getattr(Shared, name)
+        }
+        if "resize" in given and self.resize != recorded.resize:
+            given["antialias"] = self.antialias
+        return replace(recorded, **given)
+
+    def with_trained_filter(self) -> "Shared":
+        """For commands that measure, and print the filter that they chose."""
+        if self.resize != "off" or self.antialias:
+            return self
+        card = find_card(self.model)
+        return replace(
+            self, resize=card.trained_resize or "bilinear", antialias=card.trained_antialias
+        )
+
+    def resources(self, **more: Any) -> Resources:
+        limits: dict[str, Any] = {
+            "page_timeout": self.page_timeout,
+            "page_memory": parse_bytes(self.page_memory),
+        }
+        return Resources(workers=self.workers, threads=self.threads, **limits, **more)
+
+    @property
+    def shows_progress(self) -> bool:
+        return not self.quiet and sys.stderr is not None and sys.stderr.isatty()
+
+    def remark(self, message: str) -> None:
+        if not self.quiet:
+            say(message)
+
+    def start(
+        self,
+        inputs: Iterable[Input],
+        options: Options,
+        recorded_model: str | None = None,
+        **more: Any,
+    ) -> Run:
+        return Run(
+            inputs,
+            options,
+            self.model or recorded_model,
+            device=self.device,
+            resources=self.resources(**more),
+            notify=self.remark,
+            show_download=self.shows_progress,
+        )
+
+
+_RESULT_FLAGS = [f.name for f in fields(Options) if hasattr(Shared, f.name)]
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows typer the fields of Shared in place of the command's `shared` parameter."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "shared"]
+    added = inspect.signature(Shared).parameters
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        command(shared=Shared(**{name: arguments.pop(name) for name in added}), **arguments)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *added.values())]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+    return wrapper
+
+
+@contextmanager
+def open_inputs(
+    names: list[str], listed: Iterable[str] = (), out_dir: Path | None = None
+) -> Iterator[Inputs]:
+    if names.count("-") > 1:
+        raise UsageError("standard input can be read only once")
+    with find_inputs(names, listed, out_dir) as inputs:
+        if not inputs.files:
+            others = f" ({inputs.skipped} other files)" if inputs.skipped else ""
+            raise LayoutError(
+                f"{', '.join(names) or '--files-from'}: no PDF or image found{others}"
+            )
+        yield inputs

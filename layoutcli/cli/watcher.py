@@ -1,0 +1,127 @@
+"""Follows a run on standard error: progress, each fault as it happens, and a summary."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Self
+
+import typer
+
+from layoutcli.cli.shared import Shared
+from layoutcli.cli.terminal import STDOUT, say
+from layoutcli.pages.inputs import Input
+from layoutcli.results import Notice, Page
+from layoutcli.runners.stream import Step
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+class Watcher:
+    """Leaving the `with` block exits 1 if anything failed."""
+
+    def __init__(
+        self,
+        shared: Shared,
+        inputs: int,
+        other_files: int = 0,
+        streams: bool = False,
+        summarises: bool = False,
+    ) -> None:
+        self._shared, self._inputs, self._other_files = shared, inputs, other_files
+        self._pages = self._done = self._skipped = self._failed = 0
+        self._causes: Counter[str] = Counter()
+        self._said: set[str] = set()
+        self._current_failed, self._summarises = False, summarises
+        self._bar: Progress | None = None
+        # Results that scroll by on the same terminal would tear the bar.
+        self._wants_bar = shared.shows_progress and not (streams and STDOUT.isatty())
+
+    def __enter__(self) -> Self:
+        if self._wants_bar:
+            from rich import progress
+            from rich.console import Console
+
+            columns = (progress.BarColumn(), progress.TaskProgressColumn(), "{task.description}",
+                       progress.TimeRemainingColumn(), "left")  # fmt: skip
+            console = Console(file=sys.stderr, soft_wrap=True)
+            self._bar = progress.Progress(
+                *columns, console=console, transient=True, redirect_stdout=False
+            )
+            self._bar.add_task("", total=self._inputs)
+            self._bar.start()
+        return self
+
+    def stop_bar(self) -> None:
+        """Call it before printing findings to the same terminal."""
+        if self._bar:
+            self._bar.stop()
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        self.stop_bar()
+        if kind is None:
+            if self._summarises or self._other_files or (self._inputs > 1 and self._wants_bar):
+                self._shared.remark(self._summary())
+            if self._failed:
+                raise typer.Exit(1)
+
+    def _summary(self) -> str:
+        parts = [
+            f"{self._done} done ({_counted(self._pages, 'page')})",
+            f"{self._skipped} skipped as already done",
+        ]
+        why = ", ".join(f"{code}: {count}" for code, count in self._causes.most_common())
+        parts.append(f"{self._failed} failed" + f" ({why})" * bool(why))
+        if self._other_files:
+            parts.append(f"{_counted(self._other_files, 'other file')} skipped")
+        return ", ".join(parts)
+
+    def _advance(self, part: float = 0) -> None:
+        if self._bar:
+            task = self._bar.tasks[0]
+            text = f"{_counted(self._pages, 'page')}, {self._pages / (task.elapsed or 1):.1f}/s,"
+            # Skipped inputs take no time, so they must not count towards the rate.
+            done = self._done + self._failed + part
+            self._bar.update(
+                task.id, completed=done, total=self._inputs - self._skipped, description=text
+            )
+
+    def skip(self, _: Input) -> None:
+        self._skipped += 1
+
+    def _fault(self, where: str, error: Notice) -> None:
+        self._current_failed = True
+        if (line := f"{where}: {error.message}") not in self._said:
+            self._said.add(line)
+            self._causes[error.code] += 1
+            say(line)
+
+    def _warn(self, source: str, page: Page) -> None:
+        for warning in page.warnings:
+            key = warning.code if warning.code == "aliasing" else f"{source}: {warning.message}"
+            if key not in self._said:
+                self._said.add(key)
+                self._shared.remark(f"warning: {source}: page {page.page}: {warning.message}")
+
+    def watch(self, steps: Iterator[Step]) -> Iterator[Step]:
+        for step in steps:
+            source = step.document.source
+            if step.document.error:
+                self._fault(source, step.document.error)
+            elif step.done and step.done.page.error:
+                self._fault(f"{source}: page {step.done.page.page}", step.done.page.error)
+            elif step.done:
+                self._pages += 1
+                self._warn(source, step.done.page)
+            if step.is_last:
+                self._failed, self._done = (
+                    self._failed + self._current_failed,
+                    self._done + (not self._current_failed),
+                )
+                self._current_failed = False
+            self._advance(0 if step.is_last else step.position / step.of)
+            yield step

@@ -1,0 +1,1 @@
+"""Measuring: accuracy, differences between results, speed, and whether a model works."""

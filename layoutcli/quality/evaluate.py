@@ -1,0 +1,164 @@
+"""Accuracy against a labelled set."""
+
+import io
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from itertools import combinations
+from typing import Any
+
+from layoutcli.geometry import area, iou, share_inside, union
+from layoutcli.labels import CONTAINERS, WRAPPERS
+from layoutcli.quality.dataset import Dataset, TruePage
+from layoutcli.results import Page, Region
+
+MIN_IOU = 0.5
+# Scored only by a set that has labelled some: most sets leave forms and checkboxes out.
+OPTIONAL = WRAPPERS | {"checkbox_selected", "checkbox_unselected"}
+
+
+@dataclass(frozen=True)
+class Counts:
+    right: int
+    found: int
+    true: int
+
+    @property
+    def precision(self) -> float:
+        return self.right / (self.found or 1)
+
+    @property
+    def recall(self) -> float:
+        return self.right / (self.true or 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / (self.found + self.true or 1)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    pages: int
+    pages_failed: int  # their regions count as missed
+    overall: Counts
+    labels: dict[str, Counts]
+    map: float | None  # None without pycocotools
+    ap50: float | None
+
+
+def _joined_runs(found: list[Region], truth: TruePage, dataset: Dataset) -> list[Region]:
+    """Where the set has one box around a whole list, the items found in it count as one."""
+    for true in (region for region in truth.regions if region.label in dataset.runs):
+        items = [
+            r for r in found if r.label == true.label and share_inside(r.box, true.boxes[0]) >= 0.7
+        ]
+        if len(items) > 1 and all(iou(a.box, b.box) <= 0.3 for a, b in combinations(items, 2)):
+            whole = union(item.box for item in items)
+            if sum(area(item.box) for item in items) >= area(whole) / 4:
+                found = [region for region in found if region not in items] + [
+                    replace(items[0], box=whole)
+                ]
+    return found
+
+
+def comparable(
+    page: Page | None, truth: TruePage, dataset: Dataset, ignored: frozenset[str]
+) -> list[Region]:
+    """The page's regions in the set's labels and unit, less what the set does not label."""
+    if page is None or page.error:
+        return []
+    across, down = truth.size[0] / page.width, truth.size[1] / page.height
+    holders = {region.id for region in page.regions if region.label in CONTAINERS - WRAPPERS}
+    found = []
+    for region in page.regions:
+        x0, y0, x1, y1 = region.box
+        box, label = (
+            (x0 * across, y0 * down, x1 * across, y1 * down),
+            dataset.merges.get(region.label, region.label),
+        )
+        if label not in ignored and (dataset.nests or region.parent not in holders):
+            found.append(replace(region, label=label, box=box))
+    return _joined_runs(found, truth, dataset)
+
+
+def _tally(found: list[Region], truth: TruePage, right: Counter[str], extra: Counter[str]) -> None:
+    free = [region for region in truth.regions if not region.crowd]
+    for region in sorted(found, key=lambda region: -(region.score or 0)):
+        fits = [
+            (max(iou(region.box, box) for box in t.boxes), t)
+            for t in free
+            if t.label == region.label
+        ]
+        best = max(fits, key=lambda fit: fit[0], default=None)
+        if best and best[0] >= MIN_IOU:
+            free.remove(best[1])
+            right[region.label] += 1
+        elif not any(
+            t.crowd and share_inside(region.box, t.boxes[0]) >= MIN_IOU for t in truth.regions
+        ):
+            extra[region.label] += 1
+
+
+def _average_precision(pages: Sequence[tuple[TruePage, list[Region]]]) -> tuple[float, float]:
+    from pycocotools.coco import COCO
+    from pycocotools.cocoeval import COCOeval
+
+    names = sorted({region.label for truth, _ in pages for region in truth.regions})
+
+    def indexed(rows: Iterable[tuple[int, str, Any, dict[str, Any]]]) -> Any:
+        notes = [
+            {"id": number, "image_id": image, "category_id": names.index(label), "area": area(box),
+             "bbox": [box[0], box[1], box[2] - box[0], box[3] - box[1]], **more}
+            for number, (image, label, box, more) in enumerate((r for r in rows if r[1] in names), 1)
+        ]  # fmt: skip
+        data: Any = COCO()
+        images, categories = ([{"id": i} for i in range(len(each))] for each in (pages, names))
+        data.dataset = {"images": images, "categories": categories, "annotations": notes}
+        data.createIndex()
+        return data
+
+    with redirect_stdout(io.StringIO()):  # it narrates
+        numbered = list(enumerate(pages))
+        true = indexed(
+            (i, t.label, t.boxes[0], {"iscrowd": int(t.crowd)})
+            for i, (p, _) in numbered
+            for t in p.regions
+        )
+        found = indexed(
+            (i, r.label, r.box, {"score": r.score or 0.0}) for i, (_, rs) in numbered for r in rs
+        )
+        evaluator = COCOeval(true, found, "bbox")
+        evaluator.evaluate()
+        evaluator.accumulate()
+        evaluator.summarize()
+    return float(evaluator.stats[0]), float(evaluator.stats[1])
+
+
+def evaluate(
+    dataset: Dataset, result_for: Callable[[TruePage], Page | None], with_map: bool = True
+) -> Evaluation:
+    true = Counter(
+        region.label for page in dataset.pages for region in page.regions if not region.crowd
+    )
+    ignored = frozenset(label for label in OPTIONAL if not true[label])
+    right: Counter[str] = Counter()
+    extra: Counter[str] = Counter()
+    pages, failed = [], 0
+    for truth in dataset.pages:
+        page = result_for(truth)
+        failed += page is None or page.error is not None
+        pages.append((truth, comparable(page, truth, dataset, ignored)))
+        _tally(pages[-1][1], truth, right, extra)
+    labels = {
+        name: Counts(right[name], right[name] + extra[name], true[name])
+        for name in sorted(true + extra)
+    }
+    overall = Counts(right.total(), right.total() + extra.total(), true.total())
+    averages = (
+        _average_precision(pages)
+        if with_map and true and find_spec("pycocotools")
+        else (None, None)
+    )
+    return Evaluation(len(pages), failed, overall, labels, *averages)

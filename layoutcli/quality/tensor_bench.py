@@ -1,0 +1,94 @@
+"""Compares the ways to fill a normalised tensor, and checks that they agree."""
+
+import timeit
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from layoutcli.arrays import Array, Pixels
+from layoutcli.tensors.normalizer import Normalizer
+
+TOLERANCE = 1e-5
+COPY = "copying the buffer"
+
+
+@dataclass(frozen=True)
+class Fill:
+    method: str
+    ms: float
+    times_copy: float
+    agrees: bool
+
+
+def _methods(image: Pixels, normalizer: Normalizer) -> dict[str, Callable[[], Array]]:
+    height, width, _ = image.shape
+    alpha, beta = np.array(normalizer.alpha, np.float32), np.array(normalizer.beta, np.float32)
+    out, filled = np.empty((1, 3, height, width), np.float32), normalizer.batch([image], "rgb")
+    blob = cv2.dnn.Image2BlobParams()
+    blob.scalefactor, blob.mean = normalizer.alpha, tuple((-beta / alpha).tolist())
+
+    def per_pixel() -> Array:
+        for channel, (a, b) in enumerate(zip(normalizer.alpha, normalizer.beta, strict=True)):
+            for y in range(height):
+                for x in range(width):
+                    out[0, channel, y, x] = image.item(y, x, channel) * a + b
+        return out
+
+    def interleaved() -> Array:
+        rows = image.reshape(height, -1) * np.tile(alpha, width) + np.tile(beta, width)
+        out[0] = rows.reshape(image.shape).transpose(2, 0, 1)
+        return out
+
+    def by_plane() -> Array:
+        for channel, plane in enumerate(out[0]):
+            np.multiply(image[..., channel], alpha[channel], out=plane)
+            plane += beta[channel]
+        return out
+
+    def product() -> Array:
+        normalizer.fill(out, [image], "rgb")
+        return out
+
+    def copy() -> Array:
+        np.copyto(out, filled)
+        return out
+
+    return {
+        "per-pixel indexed loop": per_pixel,
+        "plain NumPy": lambda: np.ascontiguousarray((image * alpha + beta).transpose(2, 0, 1))[
+            None
+        ],
+        "cv2.dnn.blobFromImage": lambda: cv2.dnn.blobFromImageWithParams(image, blob),
+        "interleaved pass": interleaved,
+        "plane by plane, reused buffer": by_plane,
+        "layoutcli Normalizer.fill": product,
+        COPY: copy,
+    }
+
+
+def bench_tensor(side: int = 640) -> list[Fill]:
+    """ImageNet normalisation of one RGB image, on one thread; the best of many runs."""
+    image = np.random.default_rng(0).integers(0, 256, (side, side, 3), np.uint8)
+    normalizer = Normalizer.imagenet_rgb()
+    exact = ((image * normalizer.scale - normalizer.mean) / normalizer.std).transpose(2, 0, 1)[None]
+    threads, rows = cv2.getNumThreads(), {}
+    cv2.setNumThreads(1)
+    try:
+        for name, method in _methods(image, normalizer).items():
+            result = method()
+            agrees = bool(np.abs(result - exact).max() < TOLERANCE)
+            rows[name] = (
+                min(timeit.repeat(method, number=1, repeat=1 if "loop" in name else 60)),
+                agrees,
+            )
+            result.fill(
+                np.nan
+            )  # the buffer is shared: the next method must not inherit this answer
+    finally:
+        cv2.setNumThreads(threads)
+    return [
+        Fill(name, round(s * 1000, 3), round(s / rows[COPY][0], 1), ok)
+        for name, (s, ok) in rows.items()
+    ]

@@ -1,0 +1,113 @@
+"""Runs a model on the built-in page and, if it does badly, looks for the usual mistakes."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import product
+
+from layoutcli.geometry import iou
+from layoutcli.models.card import SIZED_HEADS, Preprocessing
+from layoutcli.models.model import Model
+from layoutcli.options import Options
+from layoutcli.pages.source import open_source
+from layoutcli.pipeline import detect_pages
+from layoutcli.quality.matching import f1, match_regions
+from layoutcli.quality.sample import SAMPLE, sample_regions
+from layoutcli.stopwatch import Stopwatch
+from layoutcli.tensors.normalizer import IMAGENET_MEAN, IMAGENET_STD
+
+ENOUGH_PLACED = 0.7  # F1, whatever the labels
+ENOUGH_LABELLED = 0.5  # lower: models differ on titles, captions and lists
+CLEARLY_BETTER = 0.08  # of quality: a wrong normalisation often still finds most regions
+NONE, ONES = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
+NORMALISATIONS = (
+    (1 / 255, NONE, ONES),
+    (1 / 255, IMAGENET_MEAN, IMAGENET_STD),
+    (1 / 255, IMAGENET_MEAN[::-1], IMAGENET_STD[::-1]),
+    (1 / 255, (0.5, 0.5, 0.5), (0.5, 0.5, 0.5)),
+    (1.0, NONE, ONES),
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    changes: tuple[str, ...]  # lines for the card's [input]; none for the card as it is
+    found: int
+    expected: int
+    placed: float
+    labelled: float
+    quality: float  # like `labelled`, with each match weighted by its IoU and score
+
+    @property
+    def works(self) -> bool:
+        return self.placed >= ENOUGH_PLACED and self.labelled >= ENOUGH_LABELLED
+
+
+@dataclass(frozen=True)
+class Verdict:
+    as_given: Trial
+    better: Trial | None
+
+    @property
+    def ok(self) -> bool:
+        return self.as_given.works and self.better is None
+
+
+def _changes(old: Preprocessing, new: Preprocessing) -> tuple[str, ...]:
+    lines = []
+    if (old.scale, old.mean, old.std) != (new.scale, new.mean, new.std):
+        scale = "1" if new.scale == 1 else '"1/255"'
+        lines.append(f"scale = {scale}, mean = {list(new.mean)}, std = {list(new.std)}")
+    if old.channels != new.channels:
+        lines.append(f'channels = "{new.channels}"')
+    if old.height_first != new.height_first:
+        lines.append(f'size_order = "{new.size_order}"')
+    return tuple(lines)
+
+
+def _trial(model: Model, preprocessing: Preprocessing) -> Trial:
+    given = model.card
+    options = Options(
+        resize=given.trained_resize or "bilinear", antialias=given.trained_antialias, raw=True
+    )
+    model.card = replace(given, input=preprocessing)
+    try:
+        with closing(open_source(SAMPLE)) as source:
+            (page,) = detect_pages(source, [1], model, options, Stopwatch())
+    finally:
+        model.card = given
+    truth = sample_regions()
+    matching = match_regions(truth, page.regions)
+    found = len(matching.same) + len(matching.relabelled)
+    weight = sum(iou(true.box, region.box) * (region.score or 0) for true, region in matching.same)
+    placed, labelled = f1(found, matching.total), f1(len(matching.same), matching.total)
+    return Trial(
+        _changes(given.input, preprocessing),
+        found,
+        len(truth),
+        placed,
+        labelled,
+        2 * weight / matching.total,
+    )
+
+
+def verify(model: Model) -> Verdict:
+    given = model.card.input
+    normalisations = [
+        (given.scale, given.mean, given.std),
+        *NORMALISATIONS * (given.dtype != "uint8"),
+    ]
+    orders = (False, True) if model.card.head in SIZED_HEADS else (given.height_first,)
+    variants = dict.fromkeys(
+        replace(given, scale=scale, mean=mean, std=std, channels=channels, height_first=order)
+        for (scale, mean, std), channels, order in product(normalisations, ("rgb", "bgr"), orders)
+    )
+    as_given = _trial(model, given)
+    trials = [_trial(model, variant) for variant in variants if variant != given]
+    margin = CLEARLY_BETTER if as_given.works else 0
+    better = [
+        trial for trial in trials if trial.works and trial.quality > as_given.quality + margin
+    ]
+    # Each further change must pay for itself, or a harmless one would be blamed too.
+    return Verdict(
+        as_given, max(better, key=lambda t: t.quality - 0.03 * len(t.changes), default=None)
+    )
