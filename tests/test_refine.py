@@ -1,0 +1,145 @@
+"""Refinement on real pages, from detections that are wrong in a known way."""
+
+import random
+from contextlib import closing
+
+import pytest
+
+from layoutcli import Options
+from layoutcli.geometry import iou
+from layoutcli.models.catalog import find_card
+from layoutcli.models.model import Detection
+from layoutcli.pages.source import open_source
+from layoutcli.pipeline import finish
+from layoutcli.preparing import prepare
+from layoutcli.refine.block import Block
+from layoutcli.refine.order import reading_order
+from layoutcli.refine.patterns import CAPTION
+from layoutcli.refine.rules import RULES
+from layoutcli.stopwatch import Stopwatch
+from tests.support import pdfs
+
+BODY = [
+    (70, 100 + 13 * i, "the running text of this page goes on for a while here.") for i in range(4)
+]
+BODY_BOX = ("text", (68, 90, 340, 143))
+PICTURE = (100, 300, 300, 420)
+
+
+def refined(lines, found, without=(), rectangles=(), **options):
+    """Lines are (x, baseline from the top, text, size, font); detections (label, box, score)."""
+
+    def paint(canvas):
+        for x, y, text, *more in lines:
+            canvas.setFont(more[1] if more[1:] else "Helvetica", more[0] if more else 10)
+            canvas.drawString(x, 700 - y, text)
+        for x0, y0, x1, y1 in rectangles:
+            canvas.rect(x0, 700 - y1, x1 - x0, y1 - y0)
+
+    chosen = Options(resize="bilinear", text=True, **options)
+    with closing(open_source(pdfs.drawn(paint))) as source:
+        drawn = prepare(source, 1, find_card("wren"), chosen, Stopwatch())
+    detections = [Detection(label, score[0] if score else 0.8, box) for label, box, *score in found]
+    return finish(drawn, detections, chosen, frozenset(without)).regions
+
+
+# By rule: more lines, more detections, and what follows the body once the rule has run.
+CASES = {
+    "table_notes": ([(110, 320, "a 1"), (110, 340, "b 2"), (110, 400, "Source: ours")], [("table", PICTURE)],
+                    [("table", "a 1\nb 2"), ("text", "Source: ours")]),
+    "stray_lines": ([(70, 200, "a paragraph that the box cut off before"), (70, 212, "its last line.")],
+                    [("text", (68, 190, 260, 203))], [("text", "a paragraph that the box cut off before\nits last line.")]),
+    "named_captions": ([(100, 436, "Figure 3: A map")], [("picture", PICTURE), ("text", (98, 426, 200, 440))],
+                       [("picture", ""), ("caption", "Figure 3: A map")]),
+    "captions_outside": ([(100, 436, "A map")], [("picture", (100, 300, 300, 434)), ("caption", (98, 426, 200, 440))],
+                         [("picture", ""), ("caption", "A map")]),
+    "figure_labels": ([(308, 350, "North")], [("picture", PICTURE)], [("picture", ""), ("child", "North")]),
+    "formula_parts": ([(150, 200, "y = 2 x + 1"), (400, 200, "(4)")], [], [("formula", "y = 2 x + 1 (4)")]),
+    "list_markers": ([(70, 200, "1. first"), (70, 212, "2. second")], [("text", (68, 190, 140, 215))],
+                     [("list_item", "1. first"), ("list_item", "2. second")]),
+    "page_margins": ([(240, 670, "17")], [("text", (238, 660, 255, 673))], [("page_footer", "17")]),
+    "small_type_at_the_foot": ([(70, 600, "3 See the notes.", 8)], [("text", (68, 590, 140, 603))],
+                               [("footnote", "3 See the notes.")]),
+    "heading_type": ([(70, 200, "Further work", 10, "Helvetica-Bold")], [("text", (68, 190, 140, 203))],
+                     [("section_header", "Further work")]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_makes_its_correction(rule):
+    lines, found, expected = CASES[rule]
+    frames = [PICTURE] if any(label == "picture" for label, _ in found) else []
+    regions = refined(BODY + lines, [BODY_BOX, *found], rectangles=frames)
+    assert [(r.label if r.parent is None else "child", r.text) for r in regions[1:]] == expected
+    assert refined(BODY + lines, [BODY_BOX, *found], [rule], frames) != regions
+
+
+@pytest.mark.parametrize(
+    ("text", "is_caption"),
+    [("Figure 3: Map", True), ("TABLE IV", True), ("Fig. 2.1 Results", True), ("图1 结果", True),
+     ("Figure 3 shows", False), ("Table 2.1 lists", False), ("Table 12, above", False), ("Tables 1", False)],
+)  # fmt: skip
+def test_a_sentence_about_a_figure_is_no_caption(text, is_caption):
+    assert bool(CAPTION.match(text)) == is_caption
+
+
+def test_duplicates_resolve_the_same_in_any_order():
+    found = [
+        ("text", BODY_BOX[1], 0.9),
+        ("code", BODY_BOX[1], 0.6),
+        ("text", (68, 90, 340, 116), 0.5),
+    ]
+    (region,) = refined(BODY, found)
+    assert (region.label, region.score) == ("text", 0.9)
+    assert refined(BODY, found[::-1]) == (region,)
+
+
+def test_a_page_taken_for_a_picture_keeps_its_text():
+    picture, child = refined(BODY, [("picture", (0, 0, 500, 700))])
+    assert (picture.text, child.parent, child.recovered, child.score) == (
+        "",
+        picture.id,
+        True,
+        None,
+    )
+    (alone,) = refined(BODY, [("picture", (0, 0, 500, 700))], labels=["text"])
+    assert (alone.id, alone.order, alone.parent, alone.text) == (1, 1, None, child.text)
+
+
+def test_raw_boxes_stay_and_may_share_words():
+    regions = refined(BODY, [BODY_BOX, ("code", BODY_BOX[1])], raw=True)
+    assert [(r.box, r.text.count("running")) for r in regions] == [(BODY_BOX[1], 4)] * 2
+
+
+def test_boxes_are_fitted_to_words_and_rules():
+    text, picture = refined(
+        BODY, [("text", (60, 85, 280, 150)), ("picture", (97, 303, 304, 417))], rectangles=[PICTURE]
+    )
+    assert iou(text.box, (70, 92.8, 307, 141)) > 0.93
+    assert iou(picture.box, PICTURE) > 0.96
+
+
+@pytest.mark.parametrize("from_right", [False, True])
+@pytest.mark.parametrize("seed", range(15))
+def test_columns_are_finished_between_full_width_blocks(seed, from_right):
+    dice, y = random.Random(seed), 40
+    blocks = [Block("page_header", 1, (400, 10, 500, 20))]
+    for _ in range(dice.randint(1, 3)):
+        blocks.append(Block("section_header", 1, (0, y, 600, y + 15)))
+        count = dice.randint(2, 3)
+        for column in range(count)[:: -1 if from_right else 1]:
+            top, left = y + 25, column * 600 / count
+            for _ in range(dice.randint(1, 3)):
+                height = dice.choice([30, 60])  # so that gaps often line up across the columns
+                blocks.append(Block("text", 1, (left, top, left + 600 / count - 20, top + height)))
+                top += height + 10
+        y += 250
+    blocks += [Block("footnote", 1, (0, 800, 200, 810)), Block("page_footer", 1, (0, 820, 20, 830))]
+    assert reading_order(dice.sample(blocks, len(blocks)), 840, from_right=from_right) == blocks
+
+
+def test_captions_stay_with_their_figures():
+    places = [("picture", (0, 0, 200, 100)), ("caption", (0, 105, 200, 115)), ("picture", (220, 0, 420, 100)),
+              ("caption", (220, 105, 420, 115)), ("text", (0, 130, 420, 200))]  # fmt: skip
+    blocks = [Block(label, 1, box) for label, box in places]
+    assert reading_order(blocks[::-1], 800) == blocks

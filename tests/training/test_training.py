@@ -1,0 +1,116 @@
+"""Needs the `train` extra. Any typefaces will do: Typst falls back to its own."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import onnxruntime
+import pypdfium2 as pdfium
+import pytest
+import torch
+
+from layoutcli.models.catalog import find_card
+from layoutcli.pages.render import render
+from models.pagegen.corpus import write_documents
+from models.pagegen.dice import Dice
+from models.pagegen.documents import document
+from models.wren.export import HeronContract, export, load_exported
+from models.wren.muon import optimisers
+from models.wren.network import Wren
+from models.wren.proposals import _scan
+from models.wren.samples import draw_sample
+from models.wren.train import as_batch, take_step
+from tests.support.command import ROOT
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    write_documents(folder, range(14))
+    return sorted(folder.glob("*.json"))
+
+
+def test_documents_are_seeded():
+    assert document(5) == document(5) != document(6)
+
+
+def test_boxes_hug_the_ink(corpus):
+    slack, covered = [], []
+    for path in corpus:
+        for index, page in enumerate(json.loads(path.read_text())):
+            size = tuple(round(2 * side) for side in page["size"])
+            pixels = render(pdfium.PdfDocument(path.with_suffix(".pdf"))[index], size).astype(int)
+            dark, boxed = pixels.max(axis=2) < 130, np.zeros(size[::-1], bool)
+            for label, box in page["regions"]:
+                x0, y0, x1, y1 = (round(2 * edge) for edge in box)
+                boxed[y0:y1, x0:x1] = True
+                patch = pixels[y0:y1, x0:x1]
+                ys, xs = np.nonzero(np.abs(patch - patch[0, 0]).max(axis=2) > 20)
+                if label != "picture":
+                    slack.append(
+                        max(xs.min(), ys.min(), x1 - x0 - xs.max(), y1 - y0 - ys.max()) / 2
+                    )
+            covered.append(boxed[dark].mean() if dark.any() else 1)
+    assert len(slack) > 200
+    assert np.percentile(slack, 97) < 3
+    assert np.median(covered) > 0.97
+
+
+def test_the_scan_solves_its_recurrence():
+    torch.manual_seed(0)
+    stop, offset, distance, expected = torch.rand(80) ** 8, torch.rand(80), 0, []
+    for p, x in zip(stop.flip(0), offset.flip(0), strict=True):
+        distance = p * x + (1 - p) * (1 + distance)
+        expected.insert(0, distance)
+    assert torch.allclose(_scan(stop, offset), torch.stack(expected), atol=1e-4)
+
+
+def test_a_few_steps_lower_the_loss(corpus):
+    torch.manual_seed(0)
+    model, batch = Wren(), as_batch([draw_sample(Dice(seed), corpus) for seed in range(2)], "cpu")
+    steppers = optimisers(model, torch.float32)
+    losses = [take_step(model, steppers, *batch, 2e-3) for _ in range(10)]
+    assert losses[-1] < 0.8 * losses[0]
+
+
+def test_training_resumes_where_it_stopped(corpus, tmp_path):
+    def train(steps):
+        command = [
+            sys.executable,
+            "-m",
+            "models.wren.train",
+            corpus[0].parent,
+            tmp_path / "w.pt",
+            "--batch=1",
+        ]
+        subprocess.run([*command, f"--steps={steps}"], cwd=ROOT, check=True)
+        return torch.load(tmp_path / "w.pt")
+
+    train(2)
+    saved = train(3)
+    assert (
+        saved["step"] == saved["average"]["n_averaged"] == saved["adamw"]["state"][0]["step"] == 3
+    )
+
+
+def test_the_export_equals_the_torch_model(corpus, tmp_path):
+    wren = load_exported(find_card("wren").origin.file)
+    export(wren, tmp_path / "again.onnx")
+    images = np.stack(
+        [draw_sample(Dice(seed), corpus).pixels.transpose(2, 0, 1) for seed in (1, 2)]
+    )
+    sizes = np.array([[500, 700], [800, 300]])
+    with torch.no_grad():
+        labels, boxes, scores = (
+            x.numpy() for x in HeronContract(wren).eval()(torch.tensor(images), torch.tensor(sizes))
+        )
+    sure = scores > 0.3
+    assert sure.sum() > 5
+    for path in (tmp_path / "again.onnx", find_card("wren").origin.file):
+        found = onnxruntime.InferenceSession(path).run(
+            None, {"images": images, "orig_target_sizes": sizes}
+        )
+        assert np.array_equal(found[0][sure], labels[sure])
+        assert np.allclose(found[1][sure], boxes[sure], atol=0.05)
+        assert np.allclose(found[2][sure], scores[sure], atol=1e-3)
