@@ -52,7 +52,7 @@ def _icon_row(dice: Dice, style: Style) -> str:
 
 def _fill(dice: Dice, style: Style, cell: Cell) -> str:
     x, y, width, height = cell
-    content = dice.weighted({"text": 6, "picture": 2, "figure": 1.6, "table": 0.9, "empty": 0.7,
+    content = dice.weighted({"text": 6, "picture": 2, "figure": 2.4, "table": 1.3, "empty": 0.7,
                              "portraits": 0.6, "icons": 0.5, "names": 0.5})  # fmt: skip
     if content == "empty":
         return ""
@@ -75,7 +75,10 @@ def _fill(dice: Dice, style: Style, cell: Cell) -> str:
         items.append(f"#block[{body}]")
         items.append(figures.caption(dice, style, "figure", dice.chance(0.4)))
     elif content == "table" and style.ink != WHITE:
-        items += [tables.bare_table(dice, style, most_rows=10), text.short_line(dice, style)]
+        items += [
+            tables.bare_table(dice, style, most_rows=dice.pick(8, 16)),
+            text.short_line(dice, style),
+        ]
     else:
         repeated = {"portraits": figures.portraits, "icons": _icon_row, "names": text.address_block}
         mix = {text.paragraph: 6, text.item_list: 2.5, text.short_line: 1.2, text.pull_quote: 0.5}
@@ -103,7 +106,7 @@ def _cover(dice: Dice, style: Style, width: int, height: int) -> str:
 
 
 def _page(dice: Dice, style: Style, width: int, height: int) -> str:
-    if dice.chance(0.13):
+    if dice.chance(0.16):
         return _cover(dice, style, width, height)
     margin = width * dice.uniform(0.04, 0.1)
     top, bottom, out = height * dice.uniform(0.05, 0.11), height * 0.9, ""
@@ -119,7 +122,9 @@ def _page(dice: Dice, style: Style, width: int, height: int) -> str:
         out += _fitted(title, (margin, top, title.width, room), headings)
         top += room + 8
     area = (margin, top, width - 2 * margin, bottom - top)
-    cells = _divide(dice, area, dice.uniform(14, 30), style.size * 12, dice.randint(1, 3))
+    cells = _divide(
+        dice, area, dice.uniform(14, 30), style.size * 12, dice.pick(0, 1, 1, 2, 2, 3, 3)
+    )
     out += "".join(_fill(dice, style, cell) for cell in cells if cell[3] > 45)
     if dice.chance(0.65):
         line = running_line(dice, style, "page_footer")

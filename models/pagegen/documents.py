@@ -16,8 +16,8 @@ Block = Callable[[Dice, Style], str]
 PRELUDE = Path(__file__).with_name("prelude.typ").read_text(encoding="utf-8")
 PAPERS = {(595, 842): 8, (612, 792): 8, (432, 648): 1.5, (482, 680): 1.5, (504, 720): 1,
           (420, 595): 0.7, (842, 595): 0.6, (612, 1008): 0.2}  # fmt: skip
-KINDS = {"paper": 13, "book": 13, "report": 19, "textbook": 13, "annual": 15, "manual": 5,
-         "legal": 3, "form": 6, "contents": 4, "designed": 16, "blank": 0.3}  # fmt: skip
+KINDS = {"paper": 13, "book": 10, "report": 19, "textbook": 13, "annual": 15, "manual": 6,
+         "legal": 3, "form": 8, "contents": 5, "designed": 16, "blank": 0.3}  # fmt: skip
 PROSE: dict[Block, float] = {text.paragraph: 10, text.heading: 3, text.short_line: 0.7}
 MIXES: dict[str, dict[Block, float]] = {
     "paper": {**PROSE, formula: 2.5, figures.figure: 1.3, tables.table: 1.3, text.item_list: 0.6,
@@ -25,11 +25,11 @@ MIXES: dict[str, dict[Block, float]] = {
     "book": {**PROSE, text.heading: 1.2, text.paragraph_with_footnotes: 3, text.quotation: 1,
              figures.figure: 1.2, figures.side_by_side: 0.3, text.item_list: 0.4,
              text.bibliography: 0.1, tables.table: 0.2},
-    "report": {**PROSE, text.item_list: 2, figures.figure: 2.8, tables.table: 2, text.panel: 0.5,
+    "report": {**PROSE, text.item_list: 2, figures.figure: 3.3, tables.table: 2.8, text.panel: 0.5,
                text.paragraph_with_footnotes: 2, figures.side_by_side: 0.5, text.quotation: 0.3,
-               text.pull_quote: 0.2, tables.long_table: 0.6},
+               text.pull_quote: 0.2, tables.long_table: 0.9},
     "textbook": {**PROSE, text.heading: 4, text.short_line: 3, formula: 3, text.item_list: 3.5,
-                 figures.figure: 2, tables.table: 1.3, text.panel: 1, figures.side_by_side: 0.5,
+                 figures.figure: 2.5, tables.table: 2, text.panel: 1, figures.side_by_side: 0.5,
                  text.paragraph_with_footnotes: 0.6},
     "annual": {**PROSE, text.heading: 5.5, tables.accounts: 2.5, tables.long_table: 0.3,
                text.item_list: 1, text.short_line: 1.5,
@@ -49,7 +49,7 @@ COLUMNS = {"paper": (1, 2, 2), "annual": (1, 1, 2, 2, 3), "report": (1, 1, 1, 1,
 
 def _opening(dice: Dice, style: Style, kind: str) -> str:
     """The title of a paper or form, or the start of a chapter."""
-    if kind not in ("paper", "form", "legal") and dice.chance(0.8):
+    if kind not in ("paper", "form", "legal") and dice.chance(0.9):
         chapter = f"#text(size: 1.6em, weight: 700)[Chapter {dice.randint(1, 20)}]"
         number = text.region("section_header", chapter, 0, 22) if dice.chance(0.3) else ""
         drop = f"#v({dice.uniform(0, style.height * 0.18):.0f}pt)"
@@ -72,6 +72,8 @@ def _body(dice: Dice, style: Style, kind: str, count: int) -> str:
         block = dice.weighted(mix)
         if block is text.heading and previous is text.heading and dice.chance(0.7):
             block = text.paragraph
+        if block is previous and block in (forms.form, forms.key_values, text.code):
+            out.append(text.heading(dice, style))  # back to back, two would look like one
         if block is text.paragraph and previous is text.heading:
             out.append(text.paragraph(dice, style, indent=style.habits("first").chance(0.4)))
         else:
@@ -112,7 +114,7 @@ def _flowing_document(dice: Dice, kind: str) -> str:
     spanning = (
         '#place(top, float: true, scope: "parent", clearance: 1.8em, block(width: 100%)[{}])\n'
     )
-    if kind != "contents" and dice.chance(0.6 if kind == "form" else 0.3):
+    if kind != "contents" and dice.chance({"form": 0.7, "paper": 0.45}.get(kind, 0.3)):
         out += spanning.format(_opening(dice, wide, kind))
     elif columns > 1 and dice.chance(0.5):
         out += spanning.format(dice.pick(figures.figure, tables.table)(dice, wide))

@@ -41,10 +41,12 @@ def logo(dice: Dice, size: float) -> str:
         motto = f"text(size: {size * 0.22:.1f}pt)[{prose.phrase(dice, 2, 3)}]"
         name = f"stack(spacing: {size * 0.15:.1f}pt, {name}, {motto})"
     mark = dice.pick(
-        icon(dice, size), f'image("{artwork_path(dice, "cutout")}", height: {size:.0f}pt)'
+        icon(dice, size),
+        f'image("{artwork_path(dice, "photo")}", height: {size:.0f}pt)',
+        f'image("{artwork_path(dice, "cutout")}", height: {size:.0f}pt)',
     )
     parts = dice.pick(f"{mark}, {name}", f"{name}, {mark}", f"{mark}, {name}")
-    return f'#I("picture", grid(columns: 2, gutter: 3pt, align: horizon, {parts}))'
+    return f'#I("picture", grid(columns: 2, gutter: {dice.uniform(2, 9):.0f}pt, align: horizon, {parts}))'
 
 
 def caption(dice: Dice, style: Style, kind: str, named: bool = True, above: bool = False) -> str:
@@ -56,7 +58,7 @@ def caption(dice: Dice, style: Style, kind: str, named: bool = True, above: bool
     number = look.pick(f"{dice.skewed(1, 30)}", f"{dice.randint(1, 12)}.{dice.randint(1, 15)}")
     lead = prose.escape(f"{nouns[kind == 'table']} {number}{look.pick('.', ':', '.', '', ' –')}")
     lead = look.pick(f"#strong[{lead}];", f"#strong[{lead}];", lead, f"#smallcaps[{lead}];")
-    lead += look.weighted({" ": 9, " \\ ": 1})
+    lead += look.weighted({" ": 8, " \\ ": 1, "#h(1.5em);": 1})
     words = dice.pick(
         *[prose.phrase(dice, 3, 14, style.language)] * 2, running_text(dice, style, 8, 60)
     )
@@ -103,7 +105,9 @@ def captioned(dice: Dice, style: Style, subject: str, kind: str) -> str:
 
 def figure(dice: Dice, style: Style) -> str:
     width = style.width * dice.uniform(0.5, 0.97)
-    height = min(width * dice.uniform(0.42, 0.9), style.height * 0.6)
+    height = min(
+        width * dice.pick(dice.uniform(0.42, 0.9), dice.uniform(0.3, 1.1)), style.height * 0.6
+    )
     body = picture(dice, width, height)
     if dice.chance(0.12):
         # Panels that share a caption and nearly touch are one picture.

@@ -41,7 +41,7 @@ def running_line(dice: Dice, style: Style, label: str) -> str:
         (two_lines, "", folio): 0.5,
         ("", two_lines, ""): 0.5,
         (item(words()), "", two_lines): 0.3,
-        ("", "", logo(dice, dice.uniform(16, 34))): 0.2 if footer else 1.5,
+        ("", "", logo(dice, dice.uniform(16, 46))): 0.2 if footer else 1.5,
     })  # fmt: skip
     if dice.chance(0.45):
         left, right = right, left

@@ -16,7 +16,7 @@ def _prose_cell(dice: Dice, style: Style) -> str:
             f"[{running_text(dice, style, 3, 16)}], " for _ in range(dice.randint(2, 4))
         )
         return f"#list(spacing: 0.6em, {items})"
-    return running_text(dice, style, 6, 45)
+    return running_text(dice, style, 4, 60)
 
 
 def _cells(dice: Dice, style: Style, columns: int, rows: int, kind: str) -> list[str]:
@@ -27,11 +27,13 @@ def _cells(dice: Dice, style: Style, columns: int, rows: int, kind: str) -> list
     empty = dice.pick(0, 0, 0, 0.15, 0.9 if kind == "words" else 0.3)
     airy, bold_stubs = dice.pick(0, 0.1, 0.35), kind != "accounts" and dice.chance(0.3)
     cells = []
-    for _ in range(rows):
+    counted = kind != "accounts" and columns > 1 and dice.chance(0.2)
+    for row_number in range(rows):
         if kind == "accounts" and dice.chance(0.12):
             title = prose.phrase(dice, 1, 5, language)
             cells.append(f"table.cell(colspan: {columns}, inset: (top: 1em), strong[{title}])")
         stub = prose.phrase(dice, 1, 7 if kind == "accounts" or columns == 1 else 3, language)
+        stub = str(row_number + 1) if counted else stub
         if kind == "accounts" and dice.chance(airy):
             cells += ["[#v(0.6em)]"] + ["[]"] * (columns - 1)
         if kind == "accounts" and dice.chance(0.25):
@@ -57,23 +59,28 @@ def bare_table(dice: Dice, style: Style, kind: str | None = None, most_rows: int
     kind = kind or dice.weighted({"numbers": 4, "words": 2.5, "accounts": 2, "prose": 1.3})
     wordy = kind in ("words", "prose")
     look = style.habits("table " + kind)
-    room = max(2, int(style.width / (style.size * (9 if wordy else 6.5))))
+    # Statistical tables fill a page with small type.
+    dense = kind == "numbers" and most_rows > 30 and dice.chance(0.6)
+    scale = dice.uniform(0.45, 0.65) if dense else look.uniform(0.68, 1)
+    room = max(2, int(style.width / (style.size * scale * (10 if wordy else 6.5))))
     columns = dice.randint(2, min(room, 4 if wordy else dice.pick(5, 9)))
     rows = dice.skewed(
         max(2, most_rows // 7), max(3, most_rows // {"words": 2, "prose": 4}.get(kind, 1))
     )
+    if dense:
+        columns, rows = dice.randint(max(2, room // 2), room), dice.randint(25, 60)
     if kind == "accounts" and most_rows > 30:
         rows = dice.randint(18, most_rows)
     ruling = look.weighted(
         {"grid": 0.4, "rows": 2, "book": 3, "none": 3}
         if kind == "accounts"
-        else {"grid": 5, "rows": 2, "book": 2.2, "none": 0.8, "frame": 0.6}
+        else {"grid": 5, "rows": 2, "book": 2.2, "none": 1.6, "frame": 0.7}
     )
     if kind == "words" and ruling == "grid" and dice.chance(0.15):
         columns = 1
     pen = f"{look.uniform(0.3, 0.9):.1f}pt + {look.pick(rgb(style.ink), 'luma(180)', rgb(style.accent))}"
     stroke = {"grid": pen, "rows": f"(y: {pen})"}.get(ruling, "none")
-    head_fill = look.pick("none", "none", rgb(style.tint), rgb(style.accent))
+    head_fill = look.pick("none", "none", rgb(style.tint), rgb(style.accent), "luma(242)")
     body_fill = look.weighted({
         "none": 6, f"if calc.even(y) {{ {rgb(style.tint)} }}": 2, rgb(style.tint): 0.8,
         f"if x == {max(1, columns - 2)} {{ {rgb(style.tint)} }}": 2 if kind == "accounts" else 0.2,
@@ -94,19 +101,24 @@ def bare_table(dice: Dice, style: Style, kind: str | None = None, most_rows: int
         widths = ", ".join(
             f"{dice.uniform(1, 4 if i and kind == 'prose' else 2):.1f}fr" for i in range(columns)
         )
+    elif kind == "numbers" and dice.chance(0.3):
+        widths = ", ".join(["1fr"] * columns)
     elif kind == "accounts" or dice.chance(0.6):
         widths = f"{dice.uniform(1.2, 5 if kind == 'accounts' else 2.5):.1f}fr" + ", 1fr" * (
             columns - 1
         )
     else:
         widths = ", ".join(["auto"] * columns)
-    side = "left" if wordy else "right" if kind == "accounts" else look.pick("center", "right")
+    side = (
+        "left" if wordy else "right" if kind == "accounts" else look.pick("center", "right", "left")
+    )
     sides = f"table.vline(x: 0, stroke: {pen}), table.vline(x: {columns}, stroke: {pen}), "
     body = (
-        f"#set text(size: {look.uniform(0.75, 1):.2f}em);#set par(justify: false, leading: 0.5em);"
+        f"#set text(size: {scale:.2f}em);"
+        f"#set par(justify: {str(wordy and look.chance(0.3)).lower()}, leading: {look.uniform(0.45, 0.9):.2f}em);"
         f"#set align({look.pick('center', 'left')});"
         f"#table(columns: ({widths},), stroke: {stroke}, "
-        f"inset: (x: 0.45em, y: {look.uniform(0.25, ROW_PADDING.get(kind, 0.85)):.2f}em), "
+        f"inset: (x: 0.45em, y: {look.uniform(0.25, 0.35 if dense else ROW_PADDING.get(kind, 1.0)):.2f}em), "
         f"align: (x, y) => if x == 0 {{ left }} else {{ {side} }}, "
         f"fill: (x, y) => if y == 0 {{ {head_fill} }} else {{ {body_fill} }}, "
         f"{sides if ruling == 'frame' else ''}{rule}{head}{rule}"
@@ -129,7 +141,7 @@ def accounts(dice: Dice, style: Style) -> str:
 
 def long_table(dice: Dice, style: Style) -> str:
     return spaced(
-        bare_table(dice, style, dice.pick("words", "prose", "prose", "numbers"), 36),
+        bare_table(dice, style, dice.pick("words", "prose", "prose", "numbers", "numbers"), 36),
         style.size * 1.6,
     )
 

@@ -64,6 +64,7 @@ def heading(
     level = dice.pick(1, 2, 2, 3, 3) if level is None else level
     look = style.habits(f"heading {level}")
     scale = look.uniform(*((1.7, 3.0), (1.2, 1.9), (1.0, 1.35), (0.95, 1.08))[level])
+    scale *= 1.15 if label == "title" else 1
     case = look.weighted({"sentence": 4, "title": 4, "upper": 2.2})
     colour = style.accent if look.chance(0.7) else style.ink
     bold = look.chance(0.58 if scale > 1.25 or colour != style.ink or case == "upper" else 0.85)
@@ -79,6 +80,10 @@ def heading(
         depth = ".".join(str(dice.randint(1, 9)) for _ in range(level))
         mark = look.pick(depth, depth, depth, depth + ".", dice.choice("ABCDEV") + ".")
         words = f"{prose.escape(mark)}#h({look.uniform(0.3, 1.6):.1f}em);{words}"
+    if level < 2 and dice.chance(0.12):
+        words += (
+            f" \\ #h({dice.pick(0, 0, 1.5)}em);{prose.phrase(dice, 2, 5, style.language, case)}"
+        )
     if look.chance(0.08):
         words = f"#smallcaps[{words}]"
     if look.chance(0.06):
