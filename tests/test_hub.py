@@ -52,7 +52,8 @@ def hub(tmp_path):
             threading.Event(),
         )
         server.env = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_OFFLINE": "0",
-                      "HF_HOME": str(tmp_path / "hf"), "NO_PROXY": "127.0.0.1", "HF_HUB_DISABLE_TELEMETRY": "1"}  # fmt: skip
+                      "HF_HOME": str(tmp_path / "hf"), "NO_PROXY": "127.0.0.1",
+                      "HF_HUB_DISABLE_TELEMETRY": "1"}  # fmt: skip
         origin = replace(WREN.origin, file=Path("model.onnx"), repo="ours/wren", revision="a" * 40)
         Path("hub.toml").write_text(card_text(replace(WREN, origin=origin)))
         threading.Thread(target=server.serve_forever, daemon=True).start()

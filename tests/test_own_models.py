@@ -250,7 +250,8 @@ def test_unusable_files_and_devices_exit_3():
         "classifier.onnx",
     )
     write_card(file=WREN.origin.file, input=preprocessing(**UNIT))
-    for flags, cause in {"cut.onnx": "truncated", "classifier.onnx": "not a layout detector", "sparrow": "no such model",
+    for flags, cause in {"cut.onnx": "truncated", "classifier.onnx": "not a layout detector",
+                         "sparrow": "no such model",
                          "model.toml": "dtype = float32", "wren --device abacus": "not available"}.items():  # fmt: skip
         done = layout("detect", SAMPLE, "--direct", "--model", *flags.split(), code=3)
         assert (done.stdout, [cause in line for line in done.stderr.splitlines()]) == ("", [True])

@@ -11,6 +11,7 @@ from layoutcli.geometry import Box
 from layoutcli.pages.frame import Frame, as_boxes
 
 LONGEST_SIDE = 1600  # finer rasters are reduced: boxes gain nothing from more
+AIR = 0.0008
 FAINT = 2  # levels of contrast: anything that is not flat colour
 CLEAR = 36  # above paper grain and JPEG noise
 
@@ -18,6 +19,7 @@ CLEAR = 36  # above paper grain and JPEG noise
 class Ink:
     def __init__(self, pixels: Pixels, frame: Frame) -> None:
         self._pixels = pixels
+        self.air = AIR * max(frame.size)  # left around fitted text, whose type size is unknown
         scale = min(1, LONGEST_SIDE / max(frame.raster))
         width, height = (max(1, round(side * scale)) for side in frame.raster)
         self._frame = replace(frame, raster=(width, height))

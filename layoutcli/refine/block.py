@@ -9,7 +9,7 @@ from layoutcli.labels import CONTAINERS
 from layoutcli.pages.content import Word
 from layoutcli.refine.lines import Line, lines_of, reads_from_the_right, type_size
 
-AIR = 0.1  # ems around the ink of text, so that a crop does not touch the letters
+AIR = 0.15  # ems around the ink of text, so that a crop does not touch the letters
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from layoutcli.pages.content import Content
 from layoutcli.pages.ink import Ink
 from layoutcli.refine.block import Block
 
+INK_FIT = 0.6
 # Rules, fraction bars and tick boxes are drawn, so words alone would not bound these.
 DRAWN = {"table", "formula", "checkbox_selected", "checkbox_unselected"}
 
@@ -36,7 +37,8 @@ def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
             and not block.is_container
         ):
             return None  # its words went to better boxes
-        return replace(block, box=_if_close(block.box, ink.around(block.box), 0.6))
+        marks = ink.around(block.box)
+        return replace(block, box=_if_close(block.box, marks and grown(marks, ink.air), INK_FIT))
     tight = block.holding(block.words)
     if block.label in DRAWN or iou(tight.box, block.box) < 0.4:
         marks = ink.around(grown(block.box, 1))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from statistics import median
 
-from layoutcli.geometry import gap, share_inside, union, x_overlap, y_overlap
+from layoutcli.geometry import Box, gap, share_inside, union, x_overlap, y_overlap
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
@@ -78,6 +79,41 @@ def figure_labels(blocks: list[Block], page: Survey) -> list[Block]:
                 box = wider
         blocks[blocks.index(picture)] = replace(picture, box=box)
     return blocks
+
+
+def _is_grid(cells: list[Block]) -> bool:
+    """Whether several rows each have several of these side by side."""
+    lines = [line.box for cell in cells for line in cell.lines]
+    beside = [a for a in lines if any(y_overlap(a, b) > 0 > x_overlap(a, b) for b in lines)]
+    return len({round(box[3] / (box[3] - box[1] or 1)) for box in beside}) >= 3 and len(
+        beside
+    ) > 0.6 * len(lines)
+
+
+def missed_cells(blocks: list[Block], page: Survey) -> list[Block]:
+    """Many missed scraps in rows and columns, with no region between them, are a table."""
+    found = [block for block in blocks if block.score is not None or block.label != "text"]
+    groups: list[tuple[Box, list[Block]]] = []
+    for cell in sorted(
+        (b for b in blocks if b not in found), key=lambda block: (block.box[1], block.box[0])
+    ):
+        box, cells = cell.box, [cell]
+        for group in groups[::-1]:
+            whole = union((group[0], box))
+            is_near = -y_overlap(group[0], box) < 3 * cell.size
+            if is_near and not any(share_inside(other.box, whole) > 0.3 for other in found):
+                groups.remove(group)
+                box, cells = whole, group[1] + cells
+        groups.append((box, cells))
+    for _, cells in groups:
+        # Columns of running text, which a high threshold also leaves uncovered, are no table.
+        is_terse = median(len(line.words) for cell in cells for line in cell.lines) <= 4
+        if len(cells) >= 6 and is_terse and _is_grid(cells):
+            cells = [
+                cells[0].holding(word for cell in cells for word in cell.words).labelled("table")
+            ]
+        found += cells
+    return found
 
 
 def formula_parts(blocks: list[Block], page: Survey) -> list[Block]:

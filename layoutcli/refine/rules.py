@@ -20,6 +20,7 @@ RULES: dict[str, Rule] = {
         splitting.captions_outside,
         joining.figure_labels,
         joining.formula_parts,
+        joining.missed_cells,
         splitting.list_markers,
         relabelling.page_margins,
         relabelling.small_type_at_the_foot,
