@@ -1,0 +1,56 @@
+"""The product's own timings: speed, start-up, and growth with a document's length."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import pypdfium2 as pdfium
+
+from layoutcli import Options, Run, find_inputs
+from layoutcli.outputs.records import page_line
+from layoutcli.quality.sample import SAMPLE
+from layoutcli.runners.stream import Job
+
+LAYOUT = (sys.executable, "-m", "layoutcli")
+WREN = ("--model", "wren", "--resize", "bilinear")
+
+
+def seconds_per_page(model: str, files: Sequence[str], options: Options) -> float:
+    """From the file to its JSON, after loading and warming up each worker, as for the peers."""
+    with Run(find_inputs(files), options, model) as run:
+        list(run.steps([Job(run.inputs[0])] * 2 * run.workers))
+        started, pages = time.perf_counter(), 0
+        for step in run.steps():
+            if step.done is None or step.done.page.error:
+                raise RuntimeError(f"{step.document.source} failed")
+            page_line(step.document, step.done.page)
+            pages += 1
+        return (time.perf_counter() - started) / pages
+
+
+def _timed(*command: str | Path) -> tuple[float, bytes]:
+    started = time.perf_counter()
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+    return time.perf_counter() - started, output
+
+
+def start_up() -> tuple[float, float]:
+    """Seconds for one page, and for the bare imports: the best of several turns each."""
+    imports = (sys.executable, "-c", "import cv2, onnxruntime, pypdfium2, typer")
+    turns = [(_timed(*LAYOUT, "detect", SAMPLE, *WREN)[0], _timed(*imports)[0]) for _ in range(8)]
+    return min(turn[0] for turn in turns), min(turn[1] for turn in turns)
+
+
+def long_document(files: Sequence[str], count: int, work: Path) -> tuple[float, float]:
+    """Seconds for the whole process, and the peak MB of the largest one, on a PDF this long."""
+    path, whole = work / f"pages-{count}.pdf", pdfium.PdfDocument.new()
+    for index in range(count):
+        with pdfium.PdfDocument(files[index % len(files)]) as source:
+            whole.import_pages(source, [0])
+    whole.save(path)
+    seconds, output = _timed(*LAYOUT, "bench", path, *WREN, "--format", "json")
+    path.unlink()
+    return seconds, json.loads(output)["peak_memory_mb"]
