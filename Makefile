@@ -42,6 +42,7 @@ $(BIN)/pip:
 # The peers, some under the AGPL, get an environment of their own. PAGES is a folder of PDFs.
 PAGES ?= examples
 bench: .venv-bench/.ready
+	.venv-bench/bin/python -m compileall -q layoutcli
 	.venv-bench/bin/python -m benchmarks.side_by_side $(PAGES) --work build/bench
 
 .venv-bench/.ready: pyproject.toml benchmarks/requirements.txt

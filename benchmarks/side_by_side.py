@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from benchmarks import peers, product
 from layoutcli import Detector, Options, find_inputs
 from layoutcli.models.card_file import card_text
-from layoutcli.quality.optimize import sample_pages, write_int8
+from layoutcli.quality.optimize import optimize, sample_pages, write_int8
 from layoutcli.quality.tensor_bench import bench_tensor
 from layoutcli.runners.resources import usable_cpus
 
@@ -31,6 +31,12 @@ def heron_shaped_cards(work: Path, files: list[str]) -> tuple[str, str]:
             card_text(write_int8(model, pages, small.with_suffix(".onnx").absolute()).card)
         )
     return str(plain), str(small)
+
+
+def wren_int8_card(work: Path, files: list[str]) -> str:
+    model = Detector("wren").model
+    pages = list(sample_pages(find_inputs(files).files, model, WREN, print))
+    return str(optimize(model, pages, work / "wren-int8.toml").card)
 
 
 def best_of_peer(name: str, files: list[str]) -> float:
@@ -70,6 +76,9 @@ def main() -> None:
 
     print("| Detector | Pages | ms a page |\n| --- | ---: | ---: |")
     wren = ours("layoutcli, wren", "wren", files, WREN)
+    wren_int8 = ours(
+        "layoutcli, wren after `models optimize`", wren_int8_card(args.work, files), files, WREN
+    )
     rapid, mupdf = best_of_peer("RapidLayout", files), best_of_peer("PyMuPDF Layout", files)
     wren_on_few = ours("layoutcli, wren", "wren", few, WREN)
     on_torch = best_of_peer("torch", few)
@@ -84,6 +93,8 @@ def main() -> None:
         "wren against the fastest offline peer": f"{min(rapid, mupdf) / wren:.1f}x faster",
         "wren against PyMuPDF Layout": f"{mupdf / wren:.1f}x faster",
         "wren against heron's architecture on torch": f"{on_torch / wren_on_few:.1f}x faster",
+        "int8 wren against the fastest offline peer": f"{min(rapid, mupdf) / wren_int8:.1f}x faster",
+        "int8 wren against PyMuPDF Layout": f"{mupdf / wren_int8:.1f}x faster",
         "heron-shaped float32 against torch": f"{on_torch / in_float:.2f}x faster",
         "heron-shaped int8 against torch": f"{on_torch / in_int8:.2f}x faster",
         "A normalised tensor against copying it": f"{fill.times_copy}x ({fill.ms:.2f} ms)",

@@ -1,3 +1,3 @@
-from layoutcli.cli.app import main
+from layoutcli.cli.main import main
 
 main()

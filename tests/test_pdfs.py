@@ -36,6 +36,17 @@ def test_every_visible_word_is_in_exactly_one_region(threshold):
         assert Counter(text_of(page).split()) == Counter(stored.split())
 
 
+def test_thousands_of_scattered_words_are_all_kept():
+    def paint(canvas):
+        canvas.setFont("Helvetica", 2.5)
+        for index in range(3000):
+            canvas.drawString(10 + index % 40 * 12, 10 + index // 40 * 9, str(index))
+
+    (page,) = Detector("wren", resize="bilinear", text=True, threshold=1).detect(pdfs.drawn(paint))
+    assert sorted(map(int, text_of(page).split())) == list(range(3000))
+    assert [region.label for region in page.regions] == ["table"]
+
+
 def test_only_visible_text_counts(detector):
     def paint(canvas):
         pdfs.article(canvas)

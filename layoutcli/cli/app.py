@@ -1,15 +1,11 @@
-"""The `layout` command: its subcommands, and how every run ends."""
+"""The `layout` command: its subcommands."""
 
-import os
-import signal
-import sys
 from typing import Annotated, Any
 
 import typer
 
 from layoutcli.cli import bench, check, detect, draw, evaluate, models, sweep, tensor
-from layoutcli.cli.terminal import emit, say
-from layoutcli.errors import LayoutError, first_line
+from layoutcli.cli.terminal import emit
 from layoutcli.outputs.records import dumps
 from layoutcli.outputs.schema import json_schema
 from layoutcli.version import __version__
@@ -70,26 +66,3 @@ app.add_typer(
 models_app.command("list")(models.list_models)
 for subcommand in (models.pull, models.inspect, models.verify, models.optimize):
     models_app.command()(subcommand)
-
-
-def _stop(number: int, _: object) -> None:
-    """Unwinds, so that workers are stopped and temporary files removed. A second signal kills."""
-    signal.signal(number, signal.SIG_DFL)
-    raise SystemExit(128 + number)
-
-
-def main() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _stop)
-    try:
-        app(prog_name="layout")
-    except LayoutError as error:
-        say(str(error))
-        sys.exit(error.exit_code)
-    except Exception as error:
-        if os.environ.get("LAYOUT_DEBUG"):
-            raise
-        say(
-            f"internal error: {type(error).__name__}: {first_line(error)} (LAYOUT_DEBUG=1 shows where)"
-        )
-        sys.exit(1)

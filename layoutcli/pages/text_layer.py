@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import closing
@@ -21,6 +22,7 @@ from layoutcli.pages.scripts import CJK, RIGHT_TO_LEFT, cleaned, is_garbage, log
 from layoutcli.results import Notice
 
 BREAKS = [ord(c) for c in " \t\r\n\xa0\u2002\u2003\u2007\u2009\u202f\u3000"]
+BOLD = re.compile("bold|black|heavy|demi|cmbx|-medi", re.IGNORECASE)
 LINE_END_HYPHEN = 2  # PDFium's code for it; the next line follows with no break
 ASCENT, DESCENT = 0.75, 0.2  # of a line of type, in ems
 
@@ -51,27 +53,12 @@ class _Type:
     unmapped: bool  # the font does not say which characters its glyphs are
 
 
-def _read_type(text_page: pdfium.PdfTextPage, index: int, rotation: int) -> _Type:
-    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
-    raw.FPDFText_GetMatrix(text_page, index, matrix)
-    item = raw.FPDFText_GetTextObject(text_page, index)
-    font = raw.FPDFTextObj_GetFont(item)
-    raw.FPDFFont_GetBaseFontName(font, name, len(name))
-    font_name = name.value.decode("utf-8", "replace")
-    size = raw.FPDFText_GetFontSize(text_page, index)
-    angle = math.degrees(math.atan2(matrix.b, matrix.a)) + 180 * (size < 0)
-    stretch = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-    return _Type(
-        size=abs(size) * stretch,
-        bold=any(
-            mark in font_name.lower()
-            for mark in ("bold", "black", "heavy", "demi", "cmbx", "-medi")
-        ),
-        turn=round((rotation - angle) / 90) % 4 * 90,
-        invisible=raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-        absent_font=None if raw.FPDFFont_GetIsEmbedded(font) else font_name,
-        unmapped=raw.FPDFText_HasUnicodeMapError(text_page, index) == 1,
-    )
+def _read_font(font: object) -> tuple[bool, str | None]:
+    """Whether it is bold, and its name if the file does not embed it."""
+    buffer = ctypes.create_string_buffer(256)
+    raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
+    name = buffer.value.decode("utf-8", "replace")
+    return bool(BOLD.search(name)), None if raw.FPDFFont_GetIsEmbedded(font) else name
 
 
 class _Characters:
@@ -95,13 +82,34 @@ class _Characters:
             codes[indices[on_page]],
         )
         self._types: dict[int | None, _Type] = {}
+        self._fonts: dict[bytes, tuple[bool, str | None]] = {}
 
     def type_at(self, position: int) -> _Type:
         index = int(self.indices[position])
         key = _text_object(self._handle, index)
         if key not in self._types:
-            self._types[key] = _read_type(self._text_page, index, self._frame.rotation)
+            self._types[key] = self._read_type(index)
         return self._types[key]
+
+    def _read_type(self, index: int) -> _Type:
+        text_page, matrix = self._text_page.raw, raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(text_page, index, matrix)
+        a, b, c, d = matrix.a, matrix.b, matrix.c, matrix.d
+        item = raw.FPDFText_GetTextObject(text_page, index)
+        font = raw.FPDFTextObj_GetFont(item)
+        if (address := bytes(font)) not in self._fonts:
+            self._fonts[address] = _read_font(font)
+        bold, absent_font = self._fonts[address]
+        size = raw.FPDFText_GetFontSize(text_page, index)
+        angle = math.degrees(math.atan2(b, a)) + 180 * (size < 0)
+        return _Type(
+            size=abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1),
+            bold=bold,
+            turn=round((self._frame.rotation - angle) / 90) % 4 * 90,
+            invisible=raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+            absent_font=absent_font,
+            unmapped=raw.FPDFText_HasUnicodeMapError(text_page, index) == 1,
+        )
 
     def word_starts(self) -> Array:
         """At PDFium's spaces, and where the next character is far away with no space between."""

@@ -12,6 +12,23 @@ from layoutcli.refine.lines import Line, lines_of, reads_from_the_right, type_si
 AIR = 0.15  # ems around the ink of text, so that a crop does not touch the letters
 
 
+class _Words(tuple[Word, ...]):
+    """Remembers its lines, which outlive the many copies that the rules make of a block."""
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return lines_of(self)
+
+    @cached_property
+    def size(self) -> float:
+        return type_size(self)
+
+    @cached_property
+    def line_texts(self) -> list[str]:
+        right_to_left = reads_from_the_right(self)
+        return [line.text(right_to_left) for line in self.lines]
+
+
 @dataclass(frozen=True, eq=False)
 class Block:
     label: str
@@ -23,17 +40,20 @@ class Block:
     parent: int | None = None  # a position in the finished list
 
     @cached_property
+    def _words(self) -> _Words:
+        return self.words if isinstance(self.words, _Words) else _Words(self.words)
+
+    @property
     def lines(self) -> list[Line]:
-        return lines_of(self.words)
+        return self._words.lines
 
-    @cached_property
+    @property
     def size(self) -> float:
-        return type_size(self.words)
+        return self._words.size
 
-    @cached_property
+    @property
     def line_texts(self) -> list[str]:
-        right_to_left = reads_from_the_right(self.words)
-        return [line.text(right_to_left) for line in self.lines]
+        return self._words.line_texts
 
     @property
     def is_container(self) -> bool:
@@ -44,10 +64,8 @@ class Block:
 
     def holding(self, words: Iterable[Word]) -> "Block":
         """With these words, and the box that fits them."""
-        held = tuple(words)
-        return replace(
-            self, words=held, box=grown(union(w.box for w in held), AIR * type_size(held))
-        )
+        held = _Words(words)
+        return replace(self, words=held, box=grown(union(w.box for w in held), AIR * held.size))
 
     def labelled(self, label: str) -> "Block":
         return self if label == self.label else replace(self, label=label)

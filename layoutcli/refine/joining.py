@@ -30,7 +30,7 @@ def stray_lines(blocks: list[Block], page: Survey) -> list[Block]:
     """A missed marker or line joins the paragraph that it begins or continues."""
 
     def belongs(piece: Block, host: Block) -> bool:
-        if not host.words or host.label not in PROSE:
+        if not host.words or host.label not in PROSE or gap(piece.box, host.box) > 4 * host.size:
             return False
         first, size = host.lines[0].box, host.size
         if (
@@ -83,7 +83,9 @@ def figure_labels(blocks: list[Block], page: Survey) -> list[Block]:
 
 def _is_grid(cells: list[Block]) -> bool:
     """Whether several rows each have several of these side by side."""
-    lines = [line.box for cell in cells for line in cell.lines]
+    lines = sorted((line.box for cell in cells for line in cell.lines), key=lambda box: box[1])[
+        :400
+    ]
     beside = [a for a in lines if any(y_overlap(a, b) > 0 > x_overlap(a, b) for b in lines)]
     return len({round(box[3] / (box[3] - box[1] or 1)) for box in beside}) >= 3 and len(
         beside
@@ -95,7 +97,8 @@ def missed_cells(blocks: list[Block], page: Survey) -> list[Block]:
     found = [block for block in blocks if block.score is not None or block.label != "text"]
     groups: list[tuple[Box, list[Block]]] = []
     for cell in sorted(
-        (b for b in blocks if b not in found), key=lambda block: (block.box[1], block.box[0])
+        (b for b in blocks if b.score is None and b.label == "text"),
+        key=lambda block: (block.box[1], block.box[0]),
     ):
         box, cells = cell.box, [cell]
         for group in groups[::-1]:

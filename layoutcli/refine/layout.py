@@ -18,6 +18,7 @@ from layoutcli.refine.rules import RULES
 from layoutcli.refine.survey import survey
 from layoutcli.refine.words import assign_words, coverage
 
+CROWD = 400  # blocks: such a page is a map or a huge table, and the rules compare every pair
 SCRAP_WORDS = 4
 CHILD = 0.7  # share of a region that lies in its parent
 
@@ -101,12 +102,15 @@ def refined_layout(
     if content.words and main_turn(content.words) == 0:
         # The rules judge upright running text: not a chart's labels, nor a form's fields.
         containers = [block for block in blocks if block.is_container]
-        inner = [b for b in blocks if _parent_of(b, containers)]
-        inner = [b for b in inner if b.label != "caption" and not is_named_caption(b)]
-        aside = [b for b in blocks if b in inner or main_turn(b.words) != 0]
-        body = [block for block in blocks if block not in aside]
+        aside, body = list[Block](), list[Block]()
+        for block in blocks:
+            is_caption = block.label == "caption" or is_named_caption(block)
+            is_inner = not is_caption and _parent_of(block, containers)
+            (aside if is_inner or main_turn(block.words) != 0 else body).append(block)
         page = survey(body, frame.size[1])
         for name, rule in RULES.items():
+            if len(body) > CROWD and name != "missed_cells":
+                continue
             body = body if name in without else rule(body, page)
         blocks = body + aside
     blocks = _with_scraps_joined(blocks)

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
@@ -50,11 +51,15 @@ class Line:
     words: tuple[Word, ...]  # left to right, when upright
     box: Box  # upright, from the words' bodies
 
+    @cached_property
+    def size(self) -> float:
+        return type_size(self.words)
+
     def text(self, right_to_left: bool = False) -> str:
         words = list(self.words)
         if right_to_left:
             words = from_the_right(words, lambda word: direction_of(word.text))
-        elif any(RIGHT_TO_LEFT.search(word.text) for word in words):
+        elif RIGHT_TO_LEFT.search("".join([word.text for word in words])):
             words = from_the_right(words[::-1], _is_backward)
         parts = [words[0].text]
         for before, word in pairwise(words):
@@ -70,6 +75,8 @@ def _is_backward(word: Word) -> bool | None:
 
 
 def _spaced(before: Word, word: Word) -> bool:
+    if word.text.isascii():
+        return True
     if unicodedata.combining(word.text[0]):
         return False
     if CJK.match(before.text[-1]) and CJK.match(word.text[0]) and not "가" <= word.text[0] <= "힣":

@@ -10,7 +10,7 @@ from layoutcli.geometry import area, union, x_overlap, y_overlap
 from layoutcli.labels import WRAPPERS
 from layoutcli.pages.content import Word
 from layoutcli.refine.block import Block
-from layoutcli.refine.lines import Line, runs_of, type_size
+from layoutcli.refine.lines import Line, runs_of
 
 CLAIM = 0.35  # share of a word that a box must cover
 
@@ -44,7 +44,7 @@ def _claims(words: Sequence[Word], blocks: list[Block]) -> list[int | None]:
 
 
 def _follows(run: Line, last: Line) -> bool:
-    size, other = type_size(run.words), type_size(last.words)
+    size, other = run.size, last.size
     same_type = run.words[0].turn == last.words[0].turn and 0.85 < size / other < 1.18
     return (
         same_type
@@ -56,10 +56,13 @@ def _follows(run: Line, last: Line) -> bool:
 def _recovered(runs: list[Line]) -> list[Block]:
     """Paragraphs from the lines that no detection covers."""
     groups: list[list[Line]] = []
+    within_reach: list[list[Line]] = []
     for run in sorted(runs, key=lambda run: (run.box[1], run.box[0])):
-        group = next((group for group in reversed(groups) if _follows(run, group[-1])), None)
+        within_reach = [g for g in within_reach if run.box[1] - g[-1].box[3] < g[-1].size]
+        group = next((g for g in reversed(within_reach) if _follows(run, g[-1])), None)
         if group is None:
             groups.append(group := [])
+            within_reach.append(group)
         group.append(run)
     found = ([word for run in group for word in run.words] for group in groups)
     return [

@@ -1,11 +1,9 @@
 """Keeps one worker process alive, so that a crash, a hang or a runaway costs only its task."""
 
-import os
 import pickle
 import queue
 import signal
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +12,7 @@ from typing import IO, Any
 from layoutcli.errors import InputError, LayoutError, ModelError
 from layoutcli.results import Notice, Page
 from layoutcli.runners.resources import Resources
+from layoutcli.runners.spawn import new_worker
 from layoutcli.runners.tasks import Detect, Done, Load, Open, Paint, Task
 from layoutcli.runners.worker import OVER_MEMORY
 
@@ -49,21 +48,7 @@ class Supervisor:
             if self._process and self._process.poll() is None:
                 return
             self._discard()
-            # The same modules as here, and one thread for the small matrix products in NumPy.
-            path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
-            self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "layoutcli.runners.worker",
-                    str(self._resources.page_memory),
-                ],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=None if os.environ.get("LAYOUT_DEBUG") else subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
-            )
+            self._process = new_worker()
             self._answers, self._ready, self._loaded = queue.SimpleQueue(), False, None
             threading.Thread(
                 target=_relay, args=(self._process.stdout, self._answers), daemon=True
@@ -107,7 +92,7 @@ class Supervisor:
         how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
         raise InputError("crash", f"the worker process died ({how})")
 
-    def _ask(self, task: Task, timeout: float) -> Any:
+    def _ask(self, task: Task | int, timeout: float) -> Any:
         process = self._process
         with suppress(OSError, ValueError):  # it has died, which the answer will show
             if process and process.stdin:
@@ -120,7 +105,7 @@ class Supervisor:
             try:
                 self.start()
                 if not self._ready:
-                    self._receive(START_TIMEOUT)
+                    self._ask(self._resources.page_memory, START_TIMEOUT)
                     self._ready = True
                 if load and not (self._loaded and self._loaded[0] == load):
                     self._loaded = load, self._ask(load, START_TIMEOUT)

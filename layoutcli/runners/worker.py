@@ -1,4 +1,7 @@
-"""A worker process: pickled tasks on standard input, pickled answers on standard output."""
+"""A worker process: pickled tasks on standard input, pickled answers on standard output.
+
+The first message is its memory allowance, and the first answer says that it is ready.
+"""
 
 import os
 import pickle
@@ -81,7 +84,7 @@ def main() -> None:
         answer(LayoutError(f"the installation is broken: {first_line(error)}"))
         os._exit(1)
     cv2.setNumThreads(1)
-    handle, allowance = Handler(), _Allowance(int(sys.argv[1]))
+    handle, allowance = Handler(), _Allowance(inbox.get())
     allowance.count_from_here()
     answer(None)
     while True:

@@ -55,8 +55,9 @@ def caption(dice: Dice, style: Style, kind: str, named: bool = True, above: bool
         style.language,
         (look.pick("Figure", "Figure", "Figure", "Fig.", "FIGURE", "Chart"), "Table"),
     )
+    noun = nouns[kind == "table"]
     number = look.pick(f"{dice.skewed(1, 30)}", f"{dice.randint(1, 12)}.{dice.randint(1, 15)}")
-    lead = prose.escape(f"{nouns[kind == 'table']} {number}{look.pick('.', ':', '.', '', ' –')}")
+    lead = prose.escape(f"{noun} {number}{look.pick('.', ':', '.', '', ' –')}")
     lead = look.pick(f"#strong[{lead}];", f"#strong[{lead}];", lead, f"#smallcaps[{lead}];")
     lead += look.weighted({" ": 8, " \\ ": 1, "#h(1.5em);": 1})
     words = dice.pick(
@@ -66,11 +67,7 @@ def caption(dice: Dice, style: Style, kind: str, named: bool = True, above: bool
     loud = above and look.chance(0.4)
     if loud:
         words = prose.phrase(dice, 4, 16, style.language, look.pick("sentence", "title", "upper"))
-        lead = (
-            lead.upper().replace("STRONG", "strong").replace("SMALLCAPS", "strong")
-            if words.isupper()
-            else lead
-        )
+        lead = lead.replace(noun, noun.upper()) if words.isupper() else lead
     face = look.weighted(
         {"weight: 400": 5, "weight: 700": 20 if loud else 2, 'style: "italic"': 2.5}
     )

@@ -1,0 +1,45 @@
+"""How every run begins and ends."""
+
+import os
+import signal
+import sys
+
+from layoutcli.errors import LayoutError, first_line
+from layoutcli.runners.spawn import start_early, stop_unused
+
+USE_A_WORKER = {"detect", "draw", "check", "eval", "sweep", "tensor"}
+
+
+def _stop(number: int, _: object) -> None:
+    """Unwinds, so that workers are stopped and temporary files removed. A second signal kills."""
+    signal.signal(number, signal.SIG_DFL)
+    raise SystemExit(128 + number)
+
+
+def main() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+    words = sys.argv[1:]
+    if (
+        words
+        and words[0] in USE_A_WORKER
+        and not {"-h", "--help", "ray", "--engine=ray"} & set(words)
+    ):
+        start_early()
+    from layoutcli.cli.app import app
+    from layoutcli.cli.terminal import say
+
+    try:
+        app(prog_name="layout")
+    except LayoutError as error:
+        say(str(error))
+        sys.exit(error.exit_code)
+    except Exception as error:
+        if os.environ.get("LAYOUT_DEBUG"):
+            raise
+        say(
+            f"internal error: {type(error).__name__}: {first_line(error)} (LAYOUT_DEBUG=1 shows where)"
+        )
+        sys.exit(1)
+    finally:
+        stop_unused()

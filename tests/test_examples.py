@@ -1,0 +1,66 @@
+"""The recipes and the README's commands, run as a reader would."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import pdfs
+from tests.support.command import REPORT, ROOT
+
+RECIPES = ROOT / "examples/recipes"
+README = (ROOT / "README.md").read_text()
+ENV = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+CASES = {
+    "jq.sh": ([REPORT], "2\t5 Next year\n"),
+    "crop-tables.sh": ([REPORT, "tables"], "tables/report.pdf-p0002-"),
+    "ci-smoke-test.sh": ([REPORT, REPORT.with_suffix(".json")], " matches "),
+    "python_api.py": ([REPORT], "Species Winter Spring Summer"),
+}
+
+
+def run(*command):
+    return subprocess.run(
+        command, env=ENV, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in RECIPES.glob("*.*")))
+def test_recipe(name):
+    if name == "jq.sh" and not shutil.which("jq"):
+        pytest.skip("jq is not installed")
+    arguments, expected = CASES[name]
+    done = run("python" if name.endswith(".py") else "bash", RECIPES / name, *arguments)
+    assert done.returncode == 0, done.stdout
+    assert expected in done.stdout
+
+
+def test_the_ci_recipe_fails_on_another_layout():
+    done = run(
+        "bash",
+        RECIPES / "ci-smoke-test.sh",
+        pdfs.save("r.pdf", pdfs.articles(2)),
+        REPORT.with_suffix(".json"),
+    )
+    assert (done.returncode, "vanished: table" in done.stdout) == (1, True)
+
+
+def test_the_readmes_commands_and_code():
+    shutil.copytree(ROOT / "examples", "examples")
+    commands = re.findall(r"^layout .*", README, re.MULTILINE)
+    assert len(commands) >= 6
+    for command in commands:
+        done = run("bash", "-o", "pipefail", "-c", command)
+        assert done.returncode == 0, f"{command}\n{done.stdout}"
+    (code,) = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
+    assert run("python", "-c", code).stdout.startswith("1 [(")
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
