@@ -22,6 +22,10 @@ def parse_ranges(text: str) -> list[tuple[int, int | None]]:
     return ranges
 
 
+def is_selected(text: str | None, page: int) -> bool:
+    return any(first <= page <= (last or page) for first, last in parse_ranges(text or "1-"))
+
+
 def select_pages(text: str | None, page_count: int) -> list[int]:
     """The selected pages that exist, each once, in the document's order."""
     chosen: set[int] = set()

@@ -122,6 +122,17 @@ def test_a_list_of_files_to_markdown():
     assert Path("out/in/1/1.pdf.md").read_text().startswith("## Text 1 number 1\n")
 
 
+def test_markdown_left_behind_by_a_json_run_is_renewed():
+    for name, flags in (
+        ("Old", "--format=markdown"),
+        ("New", "--text"),
+        ("New", "--format=markdown"),
+    ):
+        pdfs.save("in/a.pdf", pdfs.articles(1, name))
+        layout(*TO_FOLDER, "out", flags)
+    assert "New number 1" in Path("out/a.pdf.md").read_text()
+
+
 def test_output_does_not_depend_on_workers_or_threads():
     make_corpus(4)
     pdfs.save("in/0/long.pdf", pdfs.articles(20))

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -183,6 +184,17 @@ def test_a_full_disk_is_a_clear_error():
         1,
         b"layout: cannot write standard output: no space left on device\n",
     )
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"),
+    [("- <&-", "empty"), ('"$0" >&-', "closed"), ('"$0" -o ' + "x" * 300, "too long")],
+    ids=["no input", "no output", "long name"],
+)
+def test_odd_streams_are_clear_errors(ending, cause):
+    command = ["sh", "-c", f"{shlex.join([*LAYOUT, 'detect', *WREN])} {ending}", REPORT]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, cause in done.stderr, "internal" in done.stderr) == (1, True, False)
 
 
 def on_a_terminal(*arguments):

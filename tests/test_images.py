@@ -75,6 +75,19 @@ def test_exif_orientation(kind, orientation):
     )
 
 
+def test_grey_transparency(detector):
+    grey = Image.fromarray(np.array([[0, 60]], np.uint8))
+    assert decoded(encoded(grey, "png", transparency=0))[0, :, 0].tolist() == [255, 60]
+    (page,) = detector.detect(encoded(grey.convert("LA"), "tiff"))
+    assert [warning.code for warning in page.warnings] == ["alpha_ignored"]
+
+
+def test_an_unknown_compression_is_not_called_damage(detector):
+    plain, zstd = (struct.pack("<HHIH", 259, 3, 1, code) for code in (1, 50000))
+    (page,) = detector.detect(encoded(COLOURS, "tiff").replace(plain, zstd))
+    assert (page.error.code, "ZSTD" in page.error.message) == ("unsupported", True)
+
+
 def test_a_scan_gives_the_pdfs_boxes_in_pixels(detector):
     blank = Image.new("1", (300, 200), 1)
     first, second = detector.detect(

@@ -25,6 +25,7 @@ def shifted(canvas):
 def test_check_guards_a_layout():
     pdfs.save("a.pdf", pdfs.drawn(pdfs.article))
     check = ("check", "a.pdf", "--against", "a.json")
+    Path("a.json").touch()
     layout(*check, "--update", "--model", "wren", "--direct")
     Path("a.json").write_text(
         Path("a.json").read_text().replace('"version": "', '"version": "old ')
@@ -36,7 +37,7 @@ def test_check_guards_a_layout():
     assert "a.pdf: page 1: moved: text" in report
     assert "a.pdf: page 2: the page appeared" in report
     layout(*check, "--update")
-    layout(*check)
+    layout(*check, "--pages", "2")
     good = Path("a.json").read_text()
     pdfs.save("a.pdf", b"")
     layout(*check, "--update", code=1)

@@ -305,4 +305,8 @@ def test_the_tensor_command(detector):
     assert np.allclose(
         np.load("y.npy"), plain.transpose(0, 2, 3, 1)[..., ::-1] / 255 - [0.1, 0.2, 0.3], atol=1e-6
     )
+    layout(
+        "tensor", SAMPLE, "--direct", "--preset", "imagenet-rgb", "--channels", "bgr", "-o", "z.npy"
+    )
+    assert np.load("z.npy")[0, :, 0, 0] == pytest.approx([2.64, 2.43, 2.25], abs=0.01)
     assert "positive" in layout("tensor", SAMPLE, "--direct", "--std", "0,1,1", code=2).stderr

@@ -62,7 +62,7 @@ def test_folders_are_searched_in_order_by_content_and_name():
     for name, data in {
         "b.pdf": b"named",
         "a/no-suffix": b"%PDF-1.4",
-        "notes.txt": b"hi",
+        "notes.txt": b"a PDF begins %PDF-1.7",
         "out/old.png": b"",
     }.items():
         pdfs.save(f"in/{name}", data)
@@ -70,6 +70,12 @@ def test_folders_are_searched_in_order_by_content_and_name():
     os.mkfifo("in/pipe")
     found = find_inputs(["in"], out_dir=Path("in/out"))
     assert ([item.source for item in found], found.skipped) == (["in/a/no-suffix", "in/b.pdf"], 2)
+
+
+def test_our_own_pictures_are_not_inputs():
+    for name in ("a.png", "a.png-p0001.png", "a.png-p0001-r002-list_item.png"):
+        pdfs.save(f"in/{name}", b"")
+    assert [item.source for item in find_inputs(["in"], out_dir=Path("in"))] == ["in/a.png"]
 
 
 def test_listed_paths_stay_inside_the_output_folder():

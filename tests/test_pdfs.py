@@ -52,6 +52,9 @@ def test_only_visible_text_counts(detector):
         pdfs.article(canvas)
         canvas.drawString(70, 750, "cropped")
         canvas.drawString(70, 120, "invisible", mode=3)
+        canvas.addLiteral("q 0 0 9 9 re W n")
+        canvas.drawString(70, 570, "clipped, where other words are")
+        canvas.addLiteral("Q")
         canvas.setFillGray(1)
         canvas.drawString(70, 80, "white")
 
@@ -59,11 +62,15 @@ def test_only_visible_text_counts(detector):
     assert text_of(page) == text_of(plain)
 
 
-def test_an_ocr_layer_is_used(detector):
+@pytest.mark.parametrize("strips", [1, 200])
+def test_an_ocr_layer_is_used(detector, strips):
     scan = Image.fromarray(pdfium.PdfDocument(ARTICLE)[0].render(2).to_numpy())
 
     def paint(canvas):
-        canvas.drawImage(ImageReader(scan), 0, 0, *pdfs.SIZE)
+        height = 700 / strips
+        for top in np.arange(strips) * height:
+            strip = scan.crop((0, 2 * top, 1000, 2 * (top + height)))
+            canvas.drawImage(ImageReader(strip), 0, 700 - top - height, 500, height)
         canvas.addLiteral("3 Tr")
         pdfs.article(canvas)
 
@@ -117,6 +124,36 @@ def test_a_missing_cjk_font_is_named_and_its_text_kept(detector):
 def test_text_is_logical_and_normalised(detector, glyphs, table, expected):
     (page,) = detector.detect(pdfs.remapped(line(glyphs), table))
     assert text_of(page).strip() == expected
+
+
+def test_accents_join_only_the_letter_under_them(detector):
+    def paint(canvas):
+        canvas.drawString(70, 400, "l´an")
+        canvas.addLiteral("BT /F1 12 Tf 70 200 Td [(\\264) 450 (et)] TJ ET")
+
+    assert sorted(text_of(*detector.detect(pdfs.drawn(paint))).split()) == ["l´an", "ét"]
+
+
+def test_hyphens_at_the_ends_of_short_lines(detector):
+    def paint(canvas):
+        for index, text in enumerate(["A pro-", "ab-", "normal day"]):
+            canvas.drawString(70, 400 - 13 * index, text)
+
+    assert text_of(*detector.detect(pdfs.drawn(paint))).split() == [
+        "A",
+        "pro-",
+        "ab-",
+        "normal",
+        "day",
+    ]
+
+
+def test_text_as_bright_as_its_ground_is_seen(detector):
+    def paint(canvas):
+        canvas.addLiteral("0 0.51 0 rg 0 0 500 700 re f 1 0 0 rg")
+        canvas.drawString(70, 400, "red")
+
+    assert text_of(*detector.detect(pdfs.drawn(paint))).strip() == "red"
 
 
 def test_transparency_is_drawn_on_white(detector):

@@ -4,9 +4,10 @@ import random
 from contextlib import closing
 
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from layoutcli import Options
-from layoutcli.geometry import iou
+from layoutcli.geometry import grown, iou
 from layoutcli.models.catalog import find_card
 from layoutcli.models.model import Detection
 from layoutcli.pages.source import open_source
@@ -118,7 +119,8 @@ def test_boxes_are_fitted_to_words_and_rules():
     text, picture = refined(
         BODY, [("text", (60, 85, 280, 150)), ("picture", (97, 303, 304, 417))], rectangles=[PICTURE]
     )
-    assert iou(text.box, (70, 92.8, 307, 141)) > 0.93
+    ink = (70, 92.8, 70 + stringWidth(BODY[0][2], "Helvetica", 10), 141)
+    assert text.box == pytest.approx(grown(ink, 1.5), abs=1)
     assert iou(picture.box, PICTURE) > 0.96
 
 

@@ -1,6 +1,7 @@
 """layout check"""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,9 +13,14 @@ from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import LayoutError, UsageError
 from layoutcli.outputs.reading import read_results
 from layoutcli.outputs.records import document_lines
+from layoutcli.page_ranges import is_selected
 from layoutcli.quality.check import Tolerance, counterparts, differences
 from layoutcli.results import Document
 from layoutcli.runners.stream import gather
+
+
+def _only_pages(document: Document, ranges: str | None) -> Document:
+    return replace(document, pages=tuple(p for p in document.pages if is_selected(ranges, p.page)))
 
 
 def _rewrite(path: Path, saved: list[Document], found: list[Document], whole: bool) -> None:
@@ -48,7 +54,8 @@ def check(
     Example: layout check report.pdf --against report.json
     """
     tolerance = Tolerance(iou, shift)
-    saved = [] if update and not against.exists() else read_results(against)
+    is_new = not (os.path.exists(against) and os.path.getsize(against))
+    saved = [] if update and is_new else read_results(against)
     recorded = next((document.settings for document in saved if document.settings), None)
     if recorded is None and not update:
         raise UsageError(f"{against}: holds only errors, so there is nothing to compare with")
@@ -60,7 +67,8 @@ def check(
     ):
         found = [document for _, document in gather(watcher.watch(run.steps()))]
         whole = os.path.isdir(name)
-        lines = differences(saved, found, tolerance, whole) if saved else []
+        asked = [_only_pages(document, shared.pages) for document in saved]
+        lines = differences(asked, found, tolerance, whole) if saved else []
         emit("".join(printable(line) + "\n" for line in lines))
         if update:
             _rewrite(against, saved, found, whole)

@@ -52,7 +52,7 @@ def _listed(files_from: str | None, names: list[str]) -> list[str]:
 def refuse_to_replace_an_input(output: Path | None, inputs: Inputs) -> None:
     if (
         output
-        and output.is_file()
+        and os.path.isfile(output)
         and any(os.path.realpath(output) == os.path.realpath(i.path) for i in inputs)
     ):
         raise UsageError(f"--output {output} is one of the inputs")

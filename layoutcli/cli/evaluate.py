@@ -10,7 +10,7 @@ from layoutcli.cli.shared import ReportFormat, Shared, open_inputs, option, with
 from layoutcli.cli.terminal import check_report_format, report
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import LayoutError, UsageError, missing_extra
-from layoutcli.page_ranges import parse_ranges
+from layoutcli.page_ranges import is_selected
 from layoutcli.quality.dataset import read_dataset
 from layoutcli.quality.evaluate import Counts, Evaluation, evaluate
 from layoutcli.results import Settings
@@ -56,12 +56,7 @@ def evaluate_set(
     if min_f1 is not None and not 0 <= min_f1 <= 1:
         raise UsageError("--min-f1 must lie between 0 and 1")
     dataset = read_dataset(path)
-    ranges = parse_ranges(shared.pages or "1-")
-    chosen = tuple(
-        p
-        for p in dataset.pages
-        if any(first <= p.page <= (last or p.page) for first, last in ranges)
-    )
+    chosen = tuple(page for page in dataset.pages if is_selected(shared.pages, page.page))
     if not chosen:
         raise UsageError(f"--pages {shared.pages} selects none of the set's pages")
     options = shared.options(pages=",".join(map(str, sorted({page.page for page in chosen}))))

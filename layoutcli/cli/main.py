@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 
 from layoutcli.errors import LayoutError, first_line
 from layoutcli.runners.spawn import start_early, stop_unused
@@ -25,7 +26,8 @@ def main() -> None:
         and words[0] in USE_A_WORKER
         and not {"-h", "--help", "ray", "--engine=ray"} & set(words)
     ):
-        start_early()
+        with suppress(OSError):  # it is tried again, and reported, when a worker is needed
+            start_early()
     from layoutcli.cli.app import app
     from layoutcli.cli.terminal import say
 

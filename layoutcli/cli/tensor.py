@@ -31,6 +31,8 @@ def _normalizer(card: Card, preset: str | None, given: dict[str, str | None]) ->
     if preset:
         check_choice("--preset", preset, PRESETS)
         base = getattr(Normalizer, preset.replace("-", "_"))()
+    if given["channels"] not in (None, base.channels):  # each colour keeps its own statistics
+        base = replace(base, mean=base.mean[::-1], std=base.std[::-1])
     try:
         changes: dict[str, Any] = {
             name: value for name, value in given.items() if value is not None

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from layoutcli.errors import OutputError
 from layoutcli.files import atomic_file, writing
 from layoutcli.options import check_choice
 from layoutcli.outputs.records import dumps
@@ -44,7 +45,9 @@ class Sink:
                     )
                 self._stream.flush()
         except BaseException as error:
-            if self._stream is STDOUT.buffer:  # or Python would try to flush it again at exit
+            if (
+                STDOUT and self._stream is STDOUT.buffer
+            ):  # or Python would try to flush it again at exit
                 os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
             if isinstance(error, BrokenPipeError):
                 raise SystemExit(CLOSED_PIPE) from None
@@ -54,6 +57,8 @@ class Sink:
 @contextmanager
 def open_sink(path: Path | None = None) -> Iterator[Sink]:
     if path is None or str(path) in ("-", "/dev/stdout"):
+        if STDOUT is None:
+            raise OutputError("cannot write standard output: it is closed")
         yield Sink(STDOUT.buffer, "standard output")
     else:
         with atomic_file(path) as file:

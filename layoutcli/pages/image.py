@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -14,9 +15,28 @@ from layoutcli.geometry import Size
 from layoutcli.limits import check_pixels
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame
-from layoutcli.pages.image_headers import ORIENTATION, stored_sizes, tiff_directories
+from layoutcli.pages.image_headers import (
+    COMPRESSION,
+    ORIENTATION,
+    SAMPLES,
+    png_clear_grey,
+    stored_sizes,
+    tiff_directories,
+)
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.render import Window
+from layoutcli.results import Notice
+
+UNKNOWN_COMPRESSIONS = {
+    34712: "JPEG 2000",
+    34925: "LZMA",
+    50000: "ZSTD",
+    50001: "WebP",
+    50002: "JPEG XL",
+}
+ALPHA_IGNORED = Notice(
+    "alpha_ignored", "a grey TIFF's transparency cannot be read: convert it to PNG or RGBA"
+)
 
 
 def _upright(image: Array, exif: bytes) -> Array:
@@ -46,8 +66,8 @@ def _rgb_on_white(image: Array, premultiplied: bool) -> Pixels:
 
 
 class ImagePage:
-    def __init__(self, pixels: Pixels) -> None:
-        self._pixels = pixels
+    def __init__(self, pixels: Pixels, warnings: tuple[Notice, ...]) -> None:
+        self._pixels, self._warnings = pixels, warnings
         height, width = pixels.shape[:2]
         self.frame = Frame((0, 0, width, height), unit="px", raster=(width, height))
 
@@ -56,7 +76,7 @@ class ImagePage:
         return self._pixels[top:bottom, left:right]
 
     def content(self, ink: Ink) -> Content:
-        return Content()
+        return Content(warnings=self._warnings)
 
 
 class ImageSource:
@@ -83,6 +103,11 @@ class ImageSource:
             )
             return images[0] if images else None
         image, kinds, blocks = cv2.imdecodeWithMetadata(self._data, cv2.IMREAD_UNCHANGED)
+        clear = png_clear_grey(self._data.data) if self._kind == "png" else None
+        if (
+            image is not None and image.ndim == 2 and clear is not None
+        ):  # OpenCV leaves this one out
+            image[image == clear] = 256**image.itemsize - 1
         exif = dict(zip(np.ravel(kinds).tolist(), blocks, strict=False)).get(
             cv2.IMAGE_METADATA_EXIF
         )
@@ -91,14 +116,20 @@ class ImageSource:
     @contextmanager
     def page(self, number: int) -> Iterator[ImagePage]:
         check_pixels(self._sizes[number - 1])
-        try:
+        image, tags = None, {}
+        with suppress(cv2.error, struct.error, OverflowError):
+            if self._kind == "tiff":
+                tags = next(islice(tiff_directories(self._data.data), number - 1, None))
             image = self._decode(number - 1)
-        except cv2.error as error:
-            raise self._damaged from error
+        if image is None and (name := UNKNOWN_COMPRESSIONS.get(tags.get(COMPRESSION, 1))):
+            raise InputError(
+                "unsupported", f"the TIFF is compressed with {name}, which OpenCV cannot read"
+            )
         if image is None:
             raise self._damaged
         # libtiff multiplies 8-bit colour by its alpha as it reads.
-        yield ImagePage(_rgb_on_white(image, self._kind == "tiff" and image.dtype == np.uint8))
+        pixels = _rgb_on_white(image, self._kind == "tiff" and image.dtype == np.uint8)
+        yield ImagePage(pixels, (ALPHA_IGNORED,) * (tags.get(SAMPLES) == 2 and image.ndim == 2))
 
     def close(self) -> None:
         self._data = np.empty(0, np.uint8)  # unmaps the file

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from layoutcli.geometry import Size
 
-WIDTH, HEIGHT, ORIENTATION = 256, 257, 274
+WIDTH, HEIGHT, COMPRESSION, ORIENTATION, SAMPLES = 256, 257, 259, 274, 277
 
 
 def tiff_directories(data: memoryview) -> Iterator[dict[int, int]]:
@@ -49,6 +49,16 @@ def _webp_size(data: memoryview) -> Size:
         return (bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1
     width, height = struct.unpack_from("<HH", data, 26)
     return width & 0x3FFF, height & 0x3FFF
+
+
+def png_clear_grey(data: memoryview) -> int | None:
+    """The level that a grey PNG marks as transparent, on the scale that it is decoded to."""
+    depth, colour_type, at = data[24], data[25], 8
+    while colour_type == 0 and data[at + 4 : at + 8] not in (b"IDAT", b""):
+        if data[at + 4 : at + 8] == b"tRNS":
+            return int.from_bytes(data[at + 8 : at + 10]) * max(1, 255 // ((1 << depth) - 1))
+        at += 12 + int.from_bytes(data[at : at + 4])
+    return None
 
 
 def stored_sizes(data: memoryview, kind: str) -> list[Size]:

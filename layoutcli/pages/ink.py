@@ -31,10 +31,14 @@ class Ink:
 
     @cached_property
     def _contrast(self) -> Array:
-        grey = cv2.cvtColor(self._pixels, cv2.COLOR_RGB2GRAY)
-        if grey.shape[::-1] != self._frame.raster:
-            grey = cv2.resize(grey, self._frame.raster, interpolation=cv2.INTER_AREA)
-        return cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        pixels: Array = self._pixels
+        if pixels.shape[1::-1] != self._frame.raster:
+            pixels = cv2.resize(pixels, self._frame.raster, interpolation=cv2.INTER_AREA)
+        # By channel: red on green can have no contrast at all in grey.
+        red, green, blue = cv2.split(
+            cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        )
+        return cv2.max(cv2.max(red, green), blue)
 
     @cached_property
     def _running_total(self) -> Array:

@@ -1,6 +1,8 @@
 """From what the user named to a list of files."""
 
+import io
 import os
+import re
 import stat
 import sys
 import tempfile
@@ -15,6 +17,7 @@ from layoutcli.limits import check_bytes
 from layoutcli.results import Notice
 
 SUFFIXES = {".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"}
+OUR_PICTURE = re.compile(r"-p\d{4,}(-r\d+-\w+)?\.png$")
 HEAD_BYTES = 1029  # up to 1,024 bytes may precede "%PDF-"
 
 
@@ -50,6 +53,7 @@ class Inputs:
 
     files: list[Input] = field(default_factory=list)
     skipped: int = 0  # files in folders that are not documents
+    _output: str | None = None
     _copies: list[Path] = field(default_factory=list)
 
     def __enter__(self) -> Self:
@@ -92,6 +96,12 @@ class Inputs:
         for entry in entries:
             if os.path.isdir(entry.path):
                 self._add_folder(entry.path, relative / entry.name, seen | {real})
+            elif (
+                self._output
+                and OUR_PICTURE.search(entry.name)
+                and Path(real).is_relative_to(self._output)
+            ):
+                continue  # the output folder is also the input
             elif _is_document(entry.path):
                 self._add_file(entry.path, relative / entry.name)
             elif not entry.name.startswith(TEMPORARY):
@@ -122,7 +132,12 @@ def _is_document(path: str) -> bool:
         return False
     try:
         with open(path, "rb") as file:
-            return kind_of(file.read(HEAD_BYTES)) is not None
+            head = file.read(HEAD_BYTES)
+            if kind_of(head) != "pdf" or head.startswith(b"%PDF-"):
+                return kind_of(head) is not None
+            # Notes that mention the marker, and archives, have it near their start too.
+            file.seek(max(0, os.path.getsize(path) - 64))
+            return b"%%EOF" in file.read()
     except OSError:
         return False
 
@@ -139,11 +154,11 @@ def find_inputs(
     """Expand files, folders and `-`. Paths in `listed` keep their folders in an output folder."""
     given = [os.fspath(name) for name in names]
     left_out = {os.path.realpath(out_dir)} if out_dir else set()
-    found = Inputs()
+    found = Inputs(_output=next(iter(left_out), None))
     try:
         for name in given:
             if name == "-":
-                found._add_stream("-", "stdin", sys.stdin.buffer)
+                found._add_stream("-", "stdin", sys.stdin.buffer if sys.stdin else io.BytesIO())
                 continue
             own = PurePath(os.path.basename(os.path.abspath(name)))
             found._add(name, own, own if len(given) > 1 else PurePath(), left_out)

@@ -26,18 +26,25 @@ _ACCENTS = {
     "ˇ": "\u030c",
     "˚": "\u030a",
 }
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouyncszrıAEIOUYNCSZR])")
+LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
 # Word's bullets, from the Symbol and Wingdings fonts.
 _PRIVATE = str.maketrans({"\uf0b7": "•", "\uf0a7": "▪", "\uf0d8": "➢", "\uf0fc": "✓", "\uf076": "❖",
                           "\xad": "-", "\u200b": None, "\ufeff": None})  # fmt: skip
 
 
-def _composed(match: re.Match[str]) -> str:
-    letter = unicodedata.normalize("NFC", match[2].replace("ı", "i") + _ACCENTS[match[1]])
-    # People also type ´ for an apostrophe, which precedes a consonant.
-    return (
-        letter if len(letter) == 1 and (match[1] != "´" or match[2] in "aeiouıAEIOU") else match[0]
-    )
+def with_accents(text: str, lefts: Sequence[float], rights: Sequence[float]) -> str:
+    """Joins each accent to the letter that it stands over. One beside a letter is an apostrophe."""
+
+    def composed(match: re.Match[str]) -> str:
+        at = match.start()
+        is_over = (
+            lefts[at + 1]
+            < (lefts[at] + rights[at]) / 2
+            < rights[at + 1] + (rights[at] - lefts[at]) / 2
+        )
+        return match[2].replace("ı", "i") + _ACCENTS[match[1]] if is_over else match[0]
+
+    return LOOSE_ACCENT.sub(composed, text)
 
 
 def cleaned(text: str) -> str:
@@ -46,7 +53,7 @@ def cleaned(text: str) -> str:
         return text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = _SHAPED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    text = _LOOSE_ACCENT.sub(_composed, _CONTROL.sub("\ufffd", text).translate(_PRIVATE))
+    text = _CONTROL.sub("\ufffd", text).translate(_PRIVATE)
     return unicodedata.normalize("NFC", text).strip()
 
 

@@ -99,7 +99,7 @@ class OutputFolder:
             kept = {}
             if saved and not self._overwrite and _is_current(saved, item, settings):
                 kept = {page.page: page for page in saved.pages if page.error is None}
-                has_text = self._form != "markdown" or os.path.exists(f"{stem}.md")
+                has_text = self._form != "markdown" or _holds(Path(f"{stem}.md"), markdown(saved))
                 if has_text and list(kept) == select_pages(
                     settings.options.pages, saved.page_count
                 ):
@@ -114,6 +114,14 @@ class OutputFolder:
             write_atomically(Path(f"{stem}.md"), markdown(document).encode())
         lines = document_lines(document, per_page=self._form == "jsonl")
         write_atomically(Path(f"{stem}{self._suffix}"), "".join(lines).encode())
+
+
+def _holds(path: Path, text: str) -> bool:
+    """A run in another format may have renewed the JSON and left the Markdown behind."""
+    try:
+        return path.read_bytes() == text.encode()
+    except OSError:
+        return False
 
 
 def _is_another_file(source: str, item: Input) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from layoutcli.files import write_atomically
+from layoutcli.files import as_text, write_atomically
 from layoutcli.outputs.naming import Names
 from layoutcli.runners.stream import Step
 
@@ -37,7 +37,7 @@ class PictureFolder:
                 stem = self._names.claim(step.input)
             for ending, png in step.done.pictures.items() if step.done else ():
                 assert step.done is not None
-                name = f"{stem.as_posix()}-{ending}"
+                name = f"{as_text(stem.as_posix())}-{ending}"
                 if self.path:
                     write_atomically(self.path / name, png)
                     self.written.append(self.path / name)
