@@ -20,7 +20,7 @@ def _words(dice: Dice, most: int) -> str:
 def _colours(dice: Dice, pale: bool = False) -> list[str]:
     if dice.chance(0.15):
         return [str(dice.uniform(0.7, 1) if pale else dice.uniform(0, 0.75)) for _ in range(12)]
-    draw = dice.pale_colour if pale else dice.strong_colour
+    draw = dice.pale_colour if pale else dice.pick(dice.strong_colour, dice.middle_colour)
     return ["#{:02x}{:02x}{:02x}".format(*draw()) for _ in range(12)]
 
 
@@ -53,7 +53,7 @@ def _legend_outside(dice: Dice, axes: Axes, names: list[str]) -> None:
     """Set well apart, a legend looks like a list or a caption, yet belongs to the picture."""
     look: dict[str, Any] = {"frameon": False, "handlelength": dice.pick(0.7, 0.7, 2)}
     if dice.chance(0.5):
-        corner = (dice.uniform(1, 1.25), 0.5)
+        corner = (dice.uniform(1, 1.6), 0.5)
         axes.legend(
             names,
             loc="center left",
@@ -62,7 +62,7 @@ def _legend_outside(dice: Dice, axes: Axes, names: list[str]) -> None:
             **look,
         )
     else:
-        corner = (0.5, -dice.uniform(0.1, 0.25))
+        corner = (0.5, -dice.uniform(0.1, 0.33))
         axes.legend(
             names, loc="upper center", bbox_to_anchor=corner, ncols=dice.pick(1, 2, 4, 4), **look
         )
@@ -110,11 +110,15 @@ def _font(dice: Dice) -> str:
 
 
 def chart(dice: Dice) -> Pixels:
-    with rc_context(
-        {"font.size": dice.uniform(7, 11), "font.family": [_font(dice), "DejaVu Sans"]}
-    ):
-        figure = Figure((8, 5), dpi=76)  # with room to spare, which is trimmed
-        figure.subplots_adjust(left=0.18, right=0.64, bottom=0.38, wspace=0.5)
+    ink = str(dice.pick(0, 0, 0.3, 0.5))
+    look: dict[Any, Any] = {
+        "font.size": dice.uniform(6, 11),
+        "font.family": [_font(dice), "DejaVu Sans"],
+    }
+    look |= dict.fromkeys(("text.color", "axes.edgecolor", "xtick.color", "ytick.color"), ink)
+    with rc_context(look):
+        figure = Figure((9, 5.5), dpi=76)  # with room to spare, which is trimmed
+        figure.subplots_adjust(left=0.16, right=0.57, bottom=0.44, wspace=0.5)
         panels = dice.weighted({1: 9, 2: 1})
         for index in range(panels):
             axes = figure.add_subplot(1, panels, index + 1)

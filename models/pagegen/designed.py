@@ -6,6 +6,8 @@ from models.pagegen import figures, prose, tables
 from models.pagegen import text_blocks as text
 from models.pagegen.dice import Dice
 from models.pagegen.furniture import running_line
+from models.pagegen.headings import heading
+from models.pagegen.markup import region, spaced
 from models.pagegen.style import WHITE, Style, choose_style, rgb
 
 Cell = tuple[float, float, float, float]  # x, y, width, height
@@ -41,35 +43,32 @@ def _fitted(style: Style, cell: Cell, items: list[str], where: str = "top") -> s
 
 
 def _icon_row(dice: Dice, style: Style) -> str:
-    words = text.heading(dice, style, 3) + text.region(
-        "text", text.running_text(dice, style, 6, 28)
-    )
+    words = heading(dice, style, 3) + region("text", text.running_text(dice, style, 6, 28))
     mark = f'I("picture", {figures.icon(dice, style.size * 3.5)})'
-    return text.spaced(
-        f"#grid(columns: (auto, 1fr), gutter: 1.2em, {mark}, [{words}])", style.size * 2
-    )
+    return spaced(f"#grid(columns: (auto, 1fr), gutter: 1.2em, {mark}, [{words}])", style.size * 2)
 
 
 def _fill(dice: Dice, style: Style, cell: Cell) -> str:
     x, y, width, height = cell
     content = dice.weighted({"text": 6, "picture": 2, "figure": 2.4, "table": 1.3, "empty": 0.7,
-                             "portraits": 0.6, "icons": 0.5, "names": 0.5})  # fmt: skip
+                             "portraits": 0.6, "roster": 0.6, "icons": 0.5, "names": 0.7,
+                             "snippets": 0.9})  # fmt: skip
     if content == "empty":
         return ""
     if content == "picture":
-        kind, spare = dice.pick(("photo", -10), ("photo", 0), (None, 8))
+        kind, spare = dice.pick(("photo", -10), ("photo", 0), ("cutout", 8), (None, 8))
         return _placed(x, y, figures.picture(dice, width - spare, height - spare, kind))
     ground = ""
-    if content in ("text", "names") and dice.chance(0.3):
+    if content in ("text", "names", "snippets") and dice.chance(0.33):
         dark = dice.chance(0.45) or style.ink == WHITE
-        colour = dice.strong_colour() if dark else style.tint
+        colour = dice.pick(dice.strong_colour(), dice.middle_colour()) if dark else style.tint
         ground = _placed(
             x, y, f"#rect(width: {width:.0f}pt, height: {height:.0f}pt, fill: {rgb(colour)})"
         )
         style = replace(style, ink=WHITE, accent=WHITE) if dark else style
         x, y, width, height = x + 9, y + 9, width - 18, height - 18
     style = replace(style, width=width, height=height, justify=style.justify and width > 170)
-    items = [text.heading(dice, style)] if dice.chance(0.6) else []
+    items = [heading(dice, style)] if dice.chance(0.6) else []
     if content == "figure":
         body = figures.picture(dice, width - 8, max(20, height - style.size * 8))
         items.append(f"#block[{body}]")
@@ -80,11 +79,17 @@ def _fill(dice: Dice, style: Style, cell: Cell) -> str:
             text.short_line(dice, style),
         ]
     else:
-        repeated = {"portraits": figures.portraits, "icons": _icon_row, "names": text.address_block}
+        repeated = {
+            "portraits": figures.portraits,
+            "icons": _icon_row,
+            "names": text.address_block,
+            "roster": figures.roster,
+            "snippets": text.snippet,
+        }
         mix = {text.paragraph: 6, text.item_list: 2.5, text.short_line: 1.2, text.pull_quote: 0.5}
         for _ in range(2 + int(height / 70)):
             block = repeated.get(content) or dice.weighted(mix)
-            title = text.heading(dice, style, 3) if len(items) > 1 and dice.chance(0.25) else ""
+            title = heading(dice, style, 3) if len(items) > 1 and dice.chance(0.25) else ""
             items.append(title + block(dice, style))
     return ground + _fitted(style, (x, y, width, height), items)
 
@@ -99,7 +104,7 @@ def _cover(dice: Dice, style: Style, width: int, height: int) -> str:
             width * dice.uniform(0.08, 0.6), 30, figures.logo(dice, dice.uniform(25, 55))
         )
     large = replace(style, size=style.size * 1.35, width=width * 0.76, justify=False)
-    items = [text.heading(dice, large, 0, "title"), text.region("text", prose.date(dice), 30)]
+    items = [heading(dice, large, 0, "title"), region("text", prose.date(dice), 30)]
     items += [text.address_block(dice, style)] * dice.chance(0.6)
     cell = (width * 0.12, top, large.width, height * 0.88 - top)
     return out + _fitted(large, cell, items, dice.pick("top + center", "top + left"))
@@ -115,15 +120,25 @@ def _page(dice: Dice, style: Style, width: int, height: int) -> str:
         out, top = _placed(0, 0, figures.picture(dice, width, bleed, "photo")), bleed + 18
         if top > bottom:
             return out
+    if top < height * 0.2 and dice.chance(0.2):
+        size = dice.uniform(22, 42)
+        mark = f"#align({dice.pick('left', 'right', 'right')})[{figures.logo(dice, size)}]"
+        out += _placed(margin, top * 0.5, f"#block(width: {width - 2 * margin:.0f}pt)[{mark}]")
+        top = top * 0.5 + size * 2.2
     if dice.chance(0.7):
         title = replace(style, width=width - 2 * margin)
-        room = style.size * dice.uniform(4.5, 6.5)
-        headings = [text.heading(dice, title, dice.pick(0, 1))]
+        title = replace(title, size=style.size * dice.pick(1, 1, 1, dice.uniform(1, 2)))
+        room = min(title.size * dice.uniform(4.5, 9), (bottom - top) * 0.4)
+        headings = [heading(dice, title, dice.pick(0, 1))]
         out += _fitted(title, (margin, top, title.width, room), headings)
         top += room + 8
     area = (margin, top, width - 2 * margin, bottom - top)
     cells = _divide(
-        dice, area, dice.uniform(14, 30), style.size * 12, dice.pick(0, 1, 1, 2, 2, 3, 3)
+        dice,
+        area,
+        dice.uniform(14, 30),
+        style.size * dice.pick(9, 12, 12),
+        dice.pick(0, 1, 1, 2, 2, 3, 3, 4),
     )
     out += "".join(_fill(dice, style, cell) for cell in cells if cell[3] > 45)
     if dice.chance(0.65):
@@ -145,7 +160,9 @@ def designed_document(dice: Dice) -> str:
     )
     size = dice.uniform(8.5, 15) if width == 720 else dice.uniform(7.2, 11.5)
     style = choose_style(dice, size, width, height, plain=False)
-    paper = dice.weighted({WHITE: 7.5, dice.pale_colour(): 1.6, dice.strong_colour(): 0.9})
+    paper = dice.weighted(
+        {WHITE: 7.5, dice.pale_colour(): 1.6, dice.strong_colour(): 0.8, dice.middle_colour(): 0.4}
+    )
     if sum(paper) < 560:
         style = replace(style, ink=WHITE, accent=WHITE)
     setup = f"#set page(width: {width}pt, height: {height}pt, margin: 0pt, fill: {rgb(paper)})\n"

@@ -29,8 +29,14 @@ class Dice(random.Random):
         red, green, blue = colorsys.hls_to_rgb(hue, lightness, saturation)
         return int(red * 255), int(green * 255), int(blue * 255)
 
+    def dark_colour(self) -> Colour:
+        return self._colour(self.uniform(0.15, 0.4), self.uniform(0.25, 0.9))
+
     def strong_colour(self) -> Colour:
         return self._colour(self.uniform(0.18, 0.52), self.uniform(0.25, 1))
+
+    def middle_colour(self) -> Colour:
+        return self._colour(self.uniform(0.5, 0.68), self.uniform(0.1, 0.7))
 
     def pale_colour(self) -> Colour:
         return self._colour(self.uniform(0.8, 0.96), self.pick(0, self.random(), self.random()))

@@ -10,36 +10,38 @@ from models.pagegen.designed import designed_document
 from models.pagegen.dice import Dice
 from models.pagegen.formulas import formula
 from models.pagegen.furniture import ornaments, running_line
+from models.pagegen.headings import heading
+from models.pagegen.markup import region
 from models.pagegen.style import MATHS, Style, choose_style, rgb
 
 Block = Callable[[Dice, Style], str]
 PRELUDE = Path(__file__).with_name("prelude.typ").read_text(encoding="utf-8")
 PAPERS = {(595, 842): 8, (612, 792): 8, (432, 648): 1.5, (482, 680): 1.5, (504, 720): 1,
           (420, 595): 0.7, (842, 595): 0.6, (612, 1008): 0.2}  # fmt: skip
-KINDS = {"paper": 13, "book": 10, "report": 19, "textbook": 13, "annual": 15, "manual": 6,
-         "legal": 3, "form": 8, "contents": 5, "designed": 16, "blank": 0.3}  # fmt: skip
-PROSE: dict[Block, float] = {text.paragraph: 10, text.heading: 3, text.short_line: 0.7}
+KINDS = {"paper": 13, "book": 10, "report": 17, "textbook": 12, "annual": 21, "manual": 8,
+         "legal": 3, "form": 8, "contents": 5, "designed": 19, "blank": 0.3}  # fmt: skip
+PROSE: dict[Block, float] = {text.paragraph: 10, heading: 3, text.short_line: 0.7}
 MIXES: dict[str, dict[Block, float]] = {
     "paper": {**PROSE, formula: 2.5, figures.figure: 1.3, tables.table: 1.3, text.item_list: 0.6,
-              text.paragraph_with_footnotes: 0.7, text.bibliography: 0.3, text.code: 0.2},
-    "book": {**PROSE, text.heading: 1.2, text.paragraph_with_footnotes: 3, text.quotation: 1,
+              text.paragraph_with_footnotes: 0.7, text.bibliography: 0.3, text.code: 0.4},
+    "book": {**PROSE, heading: 1.2, text.paragraph_with_footnotes: 3, text.quotation: 1,
              figures.figure: 1.2, figures.side_by_side: 0.3, text.item_list: 0.4,
              text.bibliography: 0.1, tables.table: 0.2},
     "report": {**PROSE, text.item_list: 2, figures.figure: 3.3, tables.table: 2.8, text.panel: 0.5,
                text.paragraph_with_footnotes: 2, figures.side_by_side: 0.5, text.quotation: 0.3,
-               text.pull_quote: 0.2, tables.long_table: 0.9},
-    "textbook": {**PROSE, text.heading: 4, text.short_line: 3, formula: 3, text.item_list: 3.5,
+               text.pull_quote: 0.2, tables.long_table: 0.9, tables.glossary: 0.1},
+    "textbook": {**PROSE, heading: 4, text.short_line: 3, formula: 3, text.item_list: 3.5,
                  figures.figure: 2.5, tables.table: 2, text.panel: 1, figures.side_by_side: 0.5,
                  text.paragraph_with_footnotes: 0.6},
-    "annual": {**PROSE, text.heading: 5.5, tables.accounts: 2.5, tables.long_table: 0.3,
-               text.item_list: 1, text.short_line: 1.5,
+    "annual": {**PROSE, heading: 5.5, tables.accounts: 3, tables.long_table: 0.3,
+               tables.glossary: 0.3, text.item_list: 1.2, figures.roster: 0.15,
                figures.portraits: 0.3, figures.figure: 0.4, text.address_block: 0.5,
                figures.signature: 0.2, text.pull_quote: 0.2},
-    "manual": {**PROSE, text.heading: 5, text.short_line: 4, text.code: 6, text.item_list: 4,
+    "manual": {**PROSE, heading: 5, text.short_line: 4, text.code: 9, text.item_list: 4,
                tables.table: 1, figures.figure: 1, text.panel: 1, forms.checkboxes: 0.3},
     "legal": {**PROSE, text.item_list: 7, text.paragraph_with_footnotes: 2, text.quotation: 1,
               text.address_block: 0.7, figures.signature: 0.3},
-    "form": {text.heading: 2.5, text.short_line: 1.5, text.paragraph: 1, forms.form: 3,
+    "form": {heading: 2.5, text.short_line: 1.5, text.paragraph: 1, forms.form: 3,
              forms.key_values: 3, forms.checkboxes: 2, text.address_block: 1, tables.table: 0.8},
     "contents": {tables.contents: 1},
 }  # fmt: skip
@@ -51,16 +53,16 @@ def _opening(dice: Dice, style: Style, kind: str) -> str:
     """The title of a paper or form, or the start of a chapter."""
     if kind not in ("paper", "form", "legal") and dice.chance(0.9):
         chapter = f"#text(size: 1.6em, weight: 700)[Chapter {dice.randint(1, 20)}]"
-        number = text.region("section_header", chapter, 0, 22) if dice.chance(0.3) else ""
+        number = region("section_header", chapter, 0, 22) if dice.chance(0.3) else ""
         drop = f"#v({dice.uniform(0, style.height * 0.18):.0f}pt)"
-        return drop + number + text.heading(dice, style, dice.pick(0, 1)) + "#v(1em)"
-    out = "#set align(center);" + text.heading(dice, style, 0, "title")
+        return drop + number + heading(dice, style, dice.pick(0, 1)) + "#v(1em)"
+    out = "#set align(center);" + heading(dice, style, 0, "title")
     for _ in range(dice.randint(1, 3)):
         names = ", ".join(prose.name(dice) for _ in range(dice.skewed(1, 8)))
         line = dice.pick(
             names, prose.date(dice), prose.phrase(dice, 4, 10, style.language, "title")
         )
-        out += text.region("text", f"#set par(justify: false);{line}", style.size * 1.6)
+        out += region("text", f"#set par(justify: false);{line}", style.size * 1.6)
     return out
 
 
@@ -70,11 +72,11 @@ def _body(dice: Dice, style: Style, kind: str, count: int) -> str:
     out, previous = [], None
     for _ in range(count):
         block = dice.weighted(mix)
-        if block is text.heading and previous is text.heading and dice.chance(0.7):
+        if block is heading and previous is heading and dice.chance(0.7):
             block = text.paragraph
         if block is previous and block in (forms.form, forms.key_values, text.code):
-            out.append(text.heading(dice, style))  # back to back, two would look like one
-        if block is text.paragraph and previous is text.heading:
+            out.append(heading(dice, style))  # back to back, two would look like one
+        if block is text.paragraph and previous is heading:
             out.append(text.paragraph(dice, style, indent=style.habits("first").chance(0.4)))
         else:
             out.append(block(dice, style))
@@ -90,6 +92,7 @@ def _flowing_document(dice: Dice, kind: str) -> str:
         left if dice.chance(0.65) else width * dice.uniform(0.06, 0.24 if columns == 1 else 0.12)
     )
     top, bottom = (height * dice.uniform(0.075, 0.14) for _ in range(2))
+    top *= dice.uniform(1, 1.6) if kind == "annual" else 1
     gutter = dice.uniform(11, 28)
     size = dice.uniform(*((9, 12.5), (8, 11), (7.3, 9.3))[columns - 1])
     size *= dice.uniform(0.75, 0.95) if kind == "annual" and columns == 1 else 1
@@ -114,8 +117,10 @@ def _flowing_document(dice: Dice, kind: str) -> str:
     spanning = (
         '#place(top, float: true, scope: "parent", clearance: 1.8em, block(width: 100%)[{}])\n'
     )
-    if kind != "contents" and dice.chance({"form": 0.7, "paper": 0.45}.get(kind, 0.3)):
+    if kind != "contents" and dice.chance({"form": 0.7, "paper": 0.6}.get(kind, 0.3)):
         out += spanning.format(_opening(dice, wide, kind))
+    elif kind == "annual" and dice.chance(0.6):
+        out += spanning.format(heading(dice, wide, dice.pick(0, 1, 1)))
     elif columns > 1 and dice.chance(0.5):
         out += spanning.format(dice.pick(figures.figure, tables.table)(dice, wide))
     lines_per_page = columns * style.height / (size * (0.7 + style.leading))

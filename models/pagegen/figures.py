@@ -5,8 +5,10 @@ from dataclasses import replace
 from models.pagegen import prose
 from models.pagegen.artwork import artwork_path
 from models.pagegen.dice import Dice
+from models.pagegen.headings import heading
+from models.pagegen.markup import region, spaced
 from models.pagegen.style import DISPLAY, SANS, SERIF, Style, rgb
-from models.pagegen.text_blocks import heading, paragraph, region, running_text, spaced
+from models.pagegen.text_blocks import paragraph, running_text
 
 
 def picture(dice: Dice, width: float, height: float, kind: str | None = None) -> str:
@@ -34,10 +36,11 @@ def icon(dice: Dice, size: float) -> str:
 def logo(dice: Dice, size: float) -> str:
     brand = prose.phrase(dice, 1, 1, case=dice.pick("upper", "title"))
     name = (
-        f'text(font: "{dice.choice(SANS + SERIF + DISPLAY)}", size: {size * 0.6:.0f}pt, weight: {dice.pick(700, 400)}, '
+        f'text(font: "{dice.choice(SANS + SERIF + DISPLAY)}", '
+        f"size: {size * dice.uniform(0.45, 0.8):.0f}pt, weight: {dice.pick(700, 400)}, "
         f"fill: {rgb(dice.pick(dice.strong_colour(), (120, 120, 120)))})[{brand}]"
     )
-    if dice.chance(0.4):
+    if dice.chance(0.5):
         motto = f"text(size: {size * 0.22:.1f}pt)[{prose.phrase(dice, 2, 3)}]"
         name = f"stack(spacing: {size * 0.15:.1f}pt, {name}, {motto})"
     mark = dice.pick(
@@ -45,8 +48,12 @@ def logo(dice: Dice, size: float) -> str:
         f'image("{artwork_path(dice, "photo")}", height: {size:.0f}pt)',
         f'image("{artwork_path(dice, "cutout")}", height: {size:.0f}pt)',
     )
-    parts = dice.pick(f"{mark}, {name}", f"{name}, {mark}", f"{mark}, {name}")
-    return f'#I("picture", grid(columns: 2, gutter: {dice.uniform(2, 9):.0f}pt, align: horizon, {parts}))'
+    if dice.chance(0.25):
+        mark = f"box(stroke: 0.5pt + gray, inset: 1pt, {mark})"
+    parts = dice.pick(f"{mark}, {name}", f"{name}, {mark}")
+    columns, gutter = dice.pick(2, 2, 2, 2, 1) if size > 40 else 2, size * dice.uniform(0.1, 0.35)
+    lockup = f"grid(columns: {columns}, gutter: {gutter:.0f}pt, align: center + horizon, {parts})"
+    return f'#I("picture", {lockup})'
 
 
 def caption(dice: Dice, style: Style, kind: str, named: bool = True, above: bool = False) -> str:
@@ -109,7 +116,7 @@ def figure(dice: Dice, style: Style) -> str:
     if dice.chance(0.12):
         # Panels that share a caption and nearly touch are one picture.
         count, kind = dice.pick(
-            (2, "chart"), (3, "chart"), (2, "photo"), (3, "photo"), (5, "photo")
+            (2, "chart"), (3, "chart"), (2, "chart"), (3, "photo"), (5, "photo")
         )
         panels = ", ".join(
             f'image("{artwork_path(dice, kind)}", width: {width / count - 4:.0f}pt, '
@@ -145,8 +152,12 @@ def side_by_side(dice: Dice, style: Style) -> str:
 
 
 def _name_plate(dice: Dice, style: Style) -> str:
-    lines = f"#strong[{prose.name(dice)}] \\ {prose.phrase(dice, 2, 5)}"
-    return region("caption", f"#set text(size: 0.85em);{lines}", style.size * 0.7)
+    look = style.habits("name plate")
+    name = f"#{look.pick('strong', 'strong', 'text')}[{prose.name(dice)}]"
+    post = f"#{look.pick('text', 'emph')}[{prose.phrase(dice, 2, 5, case='title')}]"
+    lines = " \\ ".join([name, post][:: look.pick(1, 1, -1)])
+    rules = f"#set par(justify: false);#set text(size: {look.uniform(0.8, 1.05):.2f}em);"
+    return region("caption", rules + lines, style.size * 0.7)
 
 
 def _biography(dice: Dice, style: Style) -> str:
@@ -164,6 +175,27 @@ def portraits(dice: Dice, style: Style) -> str:
     )
     grid = f"#grid(columns: (1fr,) * {count}, gutter: 12pt, {cells})"
     return spaced(grid, style.size * 1.6, "breakable: false")
+
+
+def roster(dice: Dice, style: Style) -> str:
+    """Portraits one above the other, each with a name or a short life beside it."""
+    width = min(style.width * 0.42, dice.uniform(55, 110))
+    height, order = width * dice.uniform(0.9, 1.35), dice.pick(1, -1)
+    beside, level = (
+        dice.pick(_name_plate, _name_plate, _biography),
+        dice.pick("horizon", "top", "bottom"),
+    )
+    cells = [
+        cell
+        for _ in range(dice.randint(1, 3))
+        for cell in (picture(dice, width, height, "photo"), beside(dice, style))[::order]
+    ]
+    columns = ", ".join((f"{width:.0f}pt", f"{min(style.width - width - 10, 170):.0f}pt")[::order])
+    grid = (
+        f"#grid(columns: ({columns}), column-gutter: 9pt, row-gutter: {dice.uniform(3, 16):.0f}pt, "
+        f"align: {level}, {', '.join(f'[{cell}]' for cell in cells)})"
+    )
+    return spaced(grid, style.size * 1.4, "breakable: false")
 
 
 def signature(dice: Dice, style: Style) -> str:

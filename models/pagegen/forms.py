@@ -2,8 +2,8 @@
 
 from models.pagegen import prose
 from models.pagegen.dice import Dice
+from models.pagegen.markup import region, spaced
 from models.pagegen.style import Style, rgb
-from models.pagegen.text_blocks import region, spaced
 
 
 def _value(dice: Dice) -> str:

@@ -2,8 +2,9 @@
 
 from models.pagegen import prose
 from models.pagegen.dice import Dice
+from models.pagegen.markup import region, spaced
 from models.pagegen.style import Style
-from models.pagegen.text_blocks import region, running_text, spaced
+from models.pagegen.text_blocks import running_text
 
 SYMBOLS = (*"xyzabcnktfgpquvmrxyABCEFLMNPRSTV", *"alpha beta theta lambda mu sigma phi pi".split())
 

@@ -25,6 +25,9 @@ def running_line(dice: Dice, style: Style, label: str) -> str:
     folio = item(_folio(dice))
     if dice.chance(0.07):
         folio = f"#box(fill: {rgb(style.accent)}, outset: 4pt, text(fill: {rgb(WHITE)})[{folio}])"
+    elif dice.chance(0.15):
+        tick = f"stroke: ({dice.pick('left', 'right', 'x', 'top')}: 0.6pt + {rgb(style.accent)})"
+        folio = f"#box({tick}, inset: (x: {dice.uniform(2, 6):.0f}pt), outset: (y: 3pt))[{folio}]"
     joined = item(dice.pick(f"{_folio(dice)} \\| {words()}", f"{words()} \\| {_folio(dice)}"))
     notice = f"#text(size: 0.85em)[{prose.phrase(dice, 8, 14, style.language)}]"
     two_lines = item(f"{dice.pick(words(), notice)} \\ {dice.pick(words(), prose.address(dice))}")
@@ -39,9 +42,10 @@ def running_line(dice: Dice, style: Style, label: str) -> str:
         ("", item(words()), ""): 0.6 if footer else 1.5,
         (item(words()), "", item(prose.date(dice))): 0.6,
         (two_lines, "", folio): 0.5,
+        ("", item(f"{notice} \\ {notice}"), ""): 0.5 if footer else 0,
         ("", two_lines, ""): 0.5,
         (item(words()), "", two_lines): 0.3,
-        ("", "", logo(dice, dice.uniform(16, 46))): 0.2 if footer else 1.5,
+        ("", "", logo(dice, dice.uniform(16, 40))): 0.3 if footer else 2.5,
     })  # fmt: skip
     if dice.chance(0.45):
         left, right = right, left

@@ -24,6 +24,7 @@ SECTIONS = (
     "Introduction", "Abstract", "References", "Conclusion", "Results", "Discussion", "Methods",
     "Summary", "Background", "Overview", "Acknowledgements", "Exercises", "Related Work",
 )  # fmt: skip
+CASES = {"sentence": str.capitalize, "title": str.title, "upper": str.upper, "lower": str.lower}
 MONTHS = ("January", "March", "April", "June", "July", "September", "October", "December")
 
 
@@ -58,8 +59,7 @@ def words(dice: Dice, count: int, language: str = "en") -> str:
 def phrase(dice: Dice, low: int, high: int, language: str = "en", case: str = "sentence") -> str:
     count = dice.skewed(low, high)
     text = words(dice, count - 1, language) + " " + dice.choice(vocabulary(language))
-    recase = {"sentence": str.capitalize, "title": str.title, "upper": str.upper}[case]
-    return escape(recase(text.strip()))
+    return escape(CASES[case](text.strip()))
 
 
 def name(dice: Dice) -> str:

@@ -52,6 +52,8 @@ class Style:
     indent: float  # em
     justify: bool
     light: bool
+    italic: bool
+    tracking: float  # em
     ink: Colour
     accent: Colour
     tint: Colour
@@ -75,7 +77,8 @@ class Style:
         weight = 300 if self.light else 400
         return (
             f'#set text(font: ("{self.font}", "DejaVu Sans"), size: {self.size:.2f}pt, '
-            f'fill: {rgb(self.ink)}, lang: "{self.language}", weight: {weight}, top-edge: 0.7em)\n'
+            f'fill: {rgb(self.ink)}, lang: "{self.language}", weight: {weight}, top-edge: 0.7em, '
+            f'style: "{"italic" if self.italic else "normal"}", tracking: {self.tracking:.3f}em)\n'
             f"#set par(leading: {self.leading:.2f}em, justify: {str(self.justify).lower()}, "
             'linebreaks: "simple")\n'
         )
@@ -93,8 +96,8 @@ def choose_style(dice: Dice, size: float, width: float, height: float, plain: bo
     )
     indented = dice.chance(0.7 if plain else 0.15)
     extra = 0 if indented and dice.chance(0.75) else dice.uniform(0.35, 1.4) * max(1, leading)
-    grey = dice.pick(0, 0, 30) if plain else dice.pick(0, 0, 30, 35, 60, 90, 115)
-    ink = (grey, grey, grey)
+    grey = dice.pick(0, 0, 30) if plain else dice.pick(0, 0, 0, 30, 35, 60, 90, 105, 130)
+    ink = dice.dark_colour() if not plain and dice.chance(0.07) else (grey, grey, grey)
     return Style(
         language=language,
         font=font,
@@ -105,6 +108,8 @@ def choose_style(dice: Dice, size: float, width: float, height: float, plain: bo
         indent=dice.uniform(0.9, 3.0) if indented else 0,
         justify=dice.chance(0.85 if plain else 0.4),
         light=not plain and dice.chance(0.2),
+        italic=not plain and dice.chance(0.08),
+        tracking=dice.uniform(-0.02, 0.07) if not plain and dice.chance(0.25) else 0,
         ink=ink,
         accent=ink if dice.chance(0.8 if plain else 0.25) else dice.strong_colour(),
         tint=dice.pale_colour(),

@@ -3,8 +3,10 @@
 from models.pagegen import prose
 from models.pagegen.dice import Dice
 from models.pagegen.figures import captioned
+from models.pagegen.headings import heading
+from models.pagegen.markup import region, spaced
 from models.pagegen.style import WHITE, Style, rgb
-from models.pagegen.text_blocks import heading, region, running_text, spaced
+from models.pagegen.text_blocks import running_text
 
 ROW_PADDING = {"accounts": 0.5, "prose": 1.5}  # at most, in ems
 
@@ -28,6 +30,8 @@ def _cells(dice: Dice, style: Style, columns: int, rows: int, kind: str) -> list
     airy, bold_stubs = dice.pick(0, 0.1, 0.35), kind != "accounts" and dice.chance(0.3)
     cells = []
     counted = kind != "accounts" and columns > 1 and dice.chance(0.2)
+    # The second page of a spread goes on without the row names.
+    nameless = kind in ("accounts", "numbers") and dice.chance(0.1)
     for row_number in range(rows):
         if kind == "accounts" and dice.chance(0.12):
             title = prose.phrase(dice, 1, 5, language)
@@ -38,6 +42,7 @@ def _cells(dice: Dice, style: Style, columns: int, rows: int, kind: str) -> list
             cells += ["[#v(0.6em)]"] + ["[]"] * (columns - 1)
         if kind == "accounts" and dice.chance(0.25):
             stub = f"#h(1em);{dice.pick('', '– ')}{stub}"
+        stub = f"#h(1fr);{prose.number(dice, formats[0])}" if nameless else stub
         row = [f"#strong[{stub}]" if bold_stubs else stub]
         for column in range(1, columns):
             if dice.chance(empty):
@@ -128,15 +133,42 @@ def bare_table(dice: Dice, style: Style, kind: str | None = None, most_rows: int
 
 
 def table(dice: Dice, style: Style) -> str:
+    if dice.chance(0.12):  # not every line above a table is its caption
+        return heading(dice, style) + spaced(
+            bare_table(dice, style), style.size, "breakable: false"
+        )
     return captioned(dice, style, bare_table(dice, style), "table")
 
 
 def accounts(dice: Dice, style: Style) -> str:
     """A financial statement: long, borderless, and with no caption."""
     body = bare_table(dice, style, "accounts", dice.pick(10, 20, 40))
-    note = region("text", f"#text(size: 0.85em)[{running_text(dice, style, 4, 30)}]", 6, 6)
-    lead = heading(dice, style, dice.pick(1, 2)) * dice.chance(0.35) + note * dice.chance(0.35)
-    return lead + spaced(body, style.size * dice.uniform(0.8, 2.4), "breakable: false")
+    period = f"{dice.pick('For the year ended', 'for the period to', 'As at')} {prose.date(dice)}"
+    units = f"({prose.phrase(dice, 2, 7, style.language, 'lower')})"
+    words = dice.pick(period, period, units, running_text(dice, style, 6, 30))
+    note = region("text", f"#text(size: {dice.uniform(0.75, 1):.2f}em)[{words}]", 6, 3, sticky=True)
+    lead = heading(dice, style, dice.pick(1, 1, 2, 3)) * dice.chance(0.55) + note * dice.chance(
+        0.45
+    )
+    gaps = f"above: {style.size * dice.uniform(0.3 if lead else 1.2, 1.8):.1f}pt, below: {style.size * 1.6:.1f}pt"
+    return f"{lead}#block(width: 100%, breakable: false, {gaps})[{body}]\n"
+
+
+def glossary(dice: Dice, style: Style) -> str:
+    """Terms and their meanings: a table, though it has no rules and little but prose."""
+    face, rule = (
+        dice.pick("strong", "strong", "emph"),
+        dice.pick("none", "none", "(y: 0.3pt + gray)"),
+    )
+    rows = "".join(
+        f"{face}[{prose.phrase(dice, 1, 3, style.language)}], [{_prose_cell(dice, style)}], "
+        for _ in range(dice.randint(4, 12))
+    )
+    body = (
+        f"#table(columns: (1fr, {dice.uniform(2.2, 5):.1f}fr), stroke: {rule}, "
+        f"inset: (x: 0.3em, y: {dice.uniform(0.45, 0.9):.2f}em), {rows})"
+    )
+    return heading(dice, style) * dice.chance(0.5) + spaced(region("table", body), style.size * 1.3)
 
 
 def long_table(dice: Dice, style: Style) -> str:

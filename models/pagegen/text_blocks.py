@@ -1,22 +1,15 @@
-"""Paragraphs, headings, lists, footnotes and code, as Typst markup."""
+"""Paragraphs, lists, footnotes and code, as Typst markup."""
 
 from dataclasses import replace
 
 from models.pagegen import prose
 from models.pagegen.dice import Dice
+from models.pagegen.headings import heading
+from models.pagegen.markup import region, spaced
 from models.pagegen.style import MONO, WHITE, Style, rgb
 
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 BULLETS = ("•", "•", "•", "•", "•", "●", "–", "\\-", "▪", "■", "◦", "o", "➢", "►", "✓", "❖", "—")
-
-
-def region(label: str, body: str, above: float = 0, below: float = 0, sticky: bool = False) -> str:
-    extra = ", sticky: true, breakable: false" if sticky else ""
-    return f'#R("{label}", above: {above:.1f}pt, below: {below:.1f}pt{extra})[{body}]\n'
-
-
-def spaced(body: str, gap: float, options: str = "") -> str:
-    return f"#block(width: 100%, spacing: {gap:.1f}pt, {options})[{body}]\n"
 
 
 def running_text(dice: Dice, style: Style, low: int, high: int) -> str:
@@ -28,13 +21,16 @@ def paragraph(dice: Dice, style: Style, indent: bool = True) -> str:
     if dice.chance(0.3 if style.habits("run-in").chance(0.25) else 0.02):
         lead = prose.phrase(dice, 1, 5, style.language, dice.pick("title", "sentence"))
         body = f"#{dice.pick('strong', 'strong', 'emph')}[{lead}{dice.pick('.', ':')}] {body}"
+    if dice.chance(0.35 if style.habits("coloured text").chance(0.1) else 0):
+        body = f"#text(fill: {rgb(style.accent)})[{body}]"
     if indent and style.indent:
         body = f"#h({style.indent:.1f}em);{body}"
     return region("text", body, style.gap, style.gap)
 
 
 def short_line(dice: Dice, style: Style) -> str:
-    body = prose.phrase(dice, 2, 14, style.language) + dice.pick(":", ":", ".", "?", ",")
+    body = prose.phrase(dice, dice.pick(2, 5, 5), 16, style.language)
+    body += dice.pick(":", ":", ".", "?", ",")
     gap = max(style.gap, style.line_gap + 0.4 * style.size)
     return region("text", body, gap, style.gap)
 
@@ -50,7 +46,7 @@ def quotation(dice: Dice, style: Style) -> str:
 
 def address_block(dice: Dice, style: Style) -> str:
     lines = [prose.name(dice)]
-    for _ in range(dice.randint(1, 5)):
+    for _ in range(dice.skewed(1, 9)):
         lines.append(dice.pick(prose.phrase(dice, 2, 4, style.language, "title"), prose.name(dice)))
     gap = style.line_gap + style.size
     title = heading(dice, style, 3) if dice.chance(0.4) else ""
@@ -58,60 +54,15 @@ def address_block(dice: Dice, style: Style) -> str:
     return title + region("text", body, 0 if title else gap, gap)
 
 
-def heading(
-    dice: Dice, style: Style, level: int | None = None, label: str = "section_header"
-) -> str:
-    level = dice.pick(1, 2, 2, 3, 3) if level is None else level
-    look = style.habits(f"heading {level}")
-    scale = look.uniform(*((1.7, 3.0), (1.2, 1.9), (1.0, 1.35), (0.95, 1.08))[level])
-    scale *= 1.15 if label == "title" else 1
-    case = look.weighted({"sentence": 4, "title": 4, "upper": 2.2})
-    colour = style.accent if look.chance(0.7) else style.ink
-    bold = look.chance(0.58 if scale > 1.25 or colour != style.ink or case == "upper" else 0.85)
-    if not bold and scale > 1.4 and style.ink != WHITE and look.chance(0.2):
-        colour = (140, 140, 140)
-    italic = look.chance(0.12) or (not bold and scale < 1.2 and colour == style.ink)
-    words = prose.phrase(
-        dice, *dice.pick((1, 5), (1, 5), (2, 7), (2, 7), (3, 12), (6, 16)), style.language, case
-    )
-    if style.language == "en" and dice.chance(0.12):
-        words = dice.choice(prose.SECTIONS)
-    if level and style.habits("numbered").chance(0.45):
-        depth = ".".join(str(dice.randint(1, 9)) for _ in range(level))
-        mark = look.pick(depth, depth, depth, depth + ".", dice.choice("ABCDEV") + ".")
-        words = f"{prose.escape(mark)}#h({look.uniform(0.3, 1.6):.1f}em);{words}"
-    if level < 2 and dice.chance(0.12):
-        words += (
-            f" \\ #h({dice.pick(0, 0, 1.5)}em);{prose.phrase(dice, 2, 5, style.language, case)}"
-        )
-    if look.chance(0.08):
-        words = f"#smallcaps[{words}]"
-    if look.chance(0.06):
-        words = f"#underline[{words}]"
-    decoration = look.weighted({"none": 10, "rule": 1.2, "band": 0.8})
-    centred = look.chance((0.45, 0.18, 0.08, 0.04)[level])
+def snippet(dice: Dice, style: Style) -> str:
+    """A few small lines, as on a timeline or beside a diagram."""
+    lead = dice.pick("", "", f"#strong[{prose.date(dice)}] \\ ", f"#strong[{prose.year(dice)}] ")
+    colour = dice.pick(style.ink, style.ink, style.accent)
     body = (
-        f"#set par(justify: false, leading: {look.uniform(0.4, 0.8):.2f}em);"
-        f"{'#set align(center);' if centred else ''}"
-        f'#set text(font: ("{style.heading_font}", "DejaVu Sans"), size: {scale:.2f}em, '
-        f'weight: {700 if bold else 400}, style: "{"italic" if italic else "normal"}", '
-        f"tracking: {look.pick(0, 0, 0, 0.08) if case == 'upper' else 0}em, hyphenate: false, "
-        f"fill: {rgb(WHITE if decoration == 'band' and style.ink != WHITE else colour)});{words}"
+        f"#set par(justify: false);#set text(size: 0.85em, fill: {rgb(colour)});"
+        f"{lead}{running_text(dice, style, 5, 28)}"
     )
-    above = max(style.gap, style.line_gap + style.size * look.uniform(0.6, 1.8))
-    below = style.line_gap + style.size * max(
-        0, look.uniform(-0.8 if level > 1 else -0.2, 0.6 + scale * 0.4)
-    )
-    if decoration == "none" or style.ink == WHITE:
-        return region(label, body, above, below, sticky=True)
-    options = {
-        "rule": f"inset: (bottom: 0.5em), stroke: (bottom: 0.7pt + {rgb(colour)})",
-        "band": f"inset: 0.45em, fill: {rgb(style.accent)}",
-    }[decoration]
-    return (
-        f"#block(width: 100%, sticky: true, breakable: false, above: {above:.1f}pt, "
-        f"below: {below + 2:.1f}pt, {options})[{region(label, body)}]\n"
-    )
+    return region("text", body, style.size * dice.uniform(1.3, 3), style.size * 1.3)
 
 
 def _markers(dice: Dice, count: int) -> list[str]:
@@ -250,6 +201,6 @@ def pull_quote(dice: Dice, style: Style) -> str:
     body = (
         f"#set par(justify: false, leading: 0.55em);#set align({dice.pick('start', 'center')});"
         f"#text(size: {dice.uniform(1.15, 1.6):.2f}em, fill: {rgb(style.accent)}, "
-        f'style: "{dice.pick("italic", "normal")}")[“{running_text(dice, style, 14, 40)}”]'
+        f'style: "{dice.pick("italic", "normal")}")[“{running_text(dice, style, 20, 45)}”]'
     )
     return region("text", body, style.size * 2, style.size * 2)

@@ -103,7 +103,8 @@ def decoder_loss(guess: Guess, truths: list[Truth]) -> Tensor:
     sides = (boxes[:, 2:] - boxes[:, :2]).repeat(1, 2)
     loss = (
         1.5 * bce(guess.quality, wanted, reduction="sum")
-        + functional.cross_entropy(
+        + 2
+        * functional.cross_entropy(
             guess.classes[page, query], labels, reduction="sum", label_smoothing=0.02
         )
         + 2 * (1 - giou).sum()

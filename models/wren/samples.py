@@ -54,9 +54,17 @@ def _scanned(dice: Dice, pixels: Pixels, boxes: Floats) -> tuple[Pixels, Floats]
 
 def _toned(dice: Dice, pixels: Pixels) -> Pixels:
     """Lighter or heavier ink, as other renderers and printers give."""
-    curve = (np.arange(256) / 255) ** np.exp(dice.uniform(-0.5, 0.6))
+    curve = (np.arange(256) / 255) ** np.exp(dice.uniform(-0.6, 0.6))
     floor = dice.pick(0, 0, dice.uniform(0, 80))
     return np.asarray(cv2.LUT(pixels, (floor + curve * (255 - floor)).astype(np.uint8)), np.uint8)
+
+
+def _reproduced(dice: Dice, pixels: Pixels) -> Pixels:
+    """A page that reaches us as an image has been resampled or compressed on the way."""
+    if dice.chance(0.7):
+        return np.asarray(cv2.GaussianBlur(pixels, (3, 3), dice.uniform(0.35, 0.7)), np.uint8)
+    packed = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(35, 85)])[1]
+    return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR), np.uint8)
 
 
 def draw_sample(dice: Dice, documents: list[Path]) -> Sample:
@@ -75,6 +83,8 @@ def draw_sample(dice: Dice, documents: list[Path]) -> Sample:
     )
     extent = window[2:] - window[:2]
     scale = SIDE / extent if kernel == "direct" else np.full(2, long_side / extent.max())
+    if kernel != "direct" and dice.chance(0.15):  # data sets often stretch their pages to a square
+        scale = dice.uniform(900, 1100) / extent
     whole = np.rint(size * scale).astype(int)
     scale = np.tile(whole / size, 2)
     left, top, right, bottom = np.rint(window * scale).astype(int).tolist()
@@ -85,6 +95,8 @@ def draw_sample(dice: Dice, documents: list[Path]) -> Sample:
     boxes = boxes * scale - [left, top, left, top]
     if scanned and kernel != "direct":
         pixels, boxes = _scanned(dice, pixels, boxes)
+    elif kernel != "direct" and dice.chance(0.25):
+        pixels = _reproduced(dice, pixels)
     boxes = (boxes * SIDE / np.tile(pixels.shape[1::-1], 2)).clip(0, SIDE)
     if kernel != "direct":
         pixels = resize(pixels, (SIDE, SIDE), kernel, antialias)
