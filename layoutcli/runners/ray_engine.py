@@ -131,7 +131,8 @@ class RayEngine:
         return answer
 
     def close(self) -> None:
-        for actor in self._actors:
-            self._ray.kill(actor)
         if self._owns_ray:
             self._ray.shutdown()
+        else:
+            for actor in self._actors:
+                self._ray.kill(actor)
