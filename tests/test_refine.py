@@ -48,6 +48,9 @@ def refined(lines, found, without=(), rectangles=(), **options):
 CASES = {
     "table_notes": ([(110, 320, "a 1"), (110, 340, "b 2"), (110, 400, "Source: ours")], [("table", PICTURE)],
                     [("table", "a 1\nb 2"), ("text", "Source: ours")]),
+    "fixed_pitch": ([(70, 200, "for x in y:", 9, "Courier"), (90, 222, "f(x)", 9, "Courier")],
+                    [("text", (68, 190, 140, 203)), ("list_item", (88, 213, 115, 225))],
+                    [("code", "for x in y:\nf(x)")]),
     "stray_lines": ([(70, 200, "a paragraph that the box cut off before"), (70, 212, "its last line.")],
                     [("text", (68, 190, 260, 203))],
                     [("text", "a paragraph that the box cut off before\nits last line.")]),
@@ -85,6 +88,15 @@ def test_each_rule_makes_its_correction(rule):
 )  # fmt: skip
 def test_a_sentence_about_a_figure_is_no_caption(text, is_caption):
     assert bool(CAPTION.match(text)) == is_caption
+
+
+def test_a_typewritten_page_and_a_bare_address_are_no_code():
+    (typed,) = refined(
+        [(70, 200, "see (a) and (b);", 10, "Courier")], [("text", (68, 190, 170, 203))]
+    )
+    address = [(70, 200, "https://example.org/birds", 10, "Courier")]
+    _, alone = refined(BODY + address, [BODY_BOX, ("text", (68, 190, 225, 203))])
+    assert (typed.label, alone.label) == ("text", "text")
 
 
 def test_duplicates_resolve_the_same_in_any_order():

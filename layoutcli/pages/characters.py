@@ -19,6 +19,11 @@ from layoutcli.pages.frame import Frame, as_boxes
 
 BREAKS = [ord(c) for c in " \t\r\n\xa0\u2002\u2003\u2007\u2009\u202f\u3000"]
 BOLD = re.compile("bold|black|heavy|demi|cmbx|-medi", re.IGNORECASE)
+# By name: CJK fonts and OCR layers also set the descriptor's fixed-pitch flag.
+FIXED_PITCH = re.compile(
+    "mono(?!type)|couri|cursor|consol|menlo|monaco|typewriter|(source|fira|cascadia) ?code|(cm|sf|tx)tt",
+    re.IGNORECASE,
+)
 LINE_END_HYPHEN = 2  # PDFium's code for it; the next line follows with no break
 
 
@@ -42,6 +47,7 @@ class Setting:
 
     size: float
     bold: bool
+    fixed_pitch: bool
     turn: int
     invisible: bool
     absent_font: str | None  # the font's name, when the file does not embed it
@@ -49,12 +55,13 @@ class Setting:
     clip: Box | None  # on the displayed page: nothing of it shows outside this
 
 
-def _read_font(font: object) -> tuple[bool, str | None]:
-    """Whether it is bold, and its name if the file does not embed it."""
+def _read_font(font: object) -> tuple[bool, bool, str | None]:
+    """Whether it is bold, whether of fixed pitch, and its name if the file does not embed it."""
     buffer = ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
     name = buffer.value.decode("utf-8", "replace")
-    return bool(BOLD.search(name)), None if raw.FPDFFont_GetIsEmbedded(font) else name
+    absent = None if raw.FPDFFont_GetIsEmbedded(font) else name
+    return bool(BOLD.search(name)), bool(FIXED_PITCH.search(name)), absent
 
 
 def _clip_box(item: object, on_page: Any) -> Box | None:
@@ -96,7 +103,7 @@ class Characters:
             codes[indices[on_page]],
         )
         self._types: dict[int | None, Setting] = {}
-        self._fonts: dict[bytes, tuple[bool, str | None]] = {}
+        self._fonts: dict[bytes, tuple[bool, bool, str | None]] = {}
 
     def type_at(self, position: int) -> Setting:
         index = int(self.indices[position])
@@ -113,13 +120,14 @@ class Characters:
         font = raw.FPDFTextObj_GetFont(item)
         if (address := bytes(font)) not in self._fonts:
             self._fonts[address] = _read_font(font)
-        bold, absent_font = self._fonts[address]
+        bold, fixed_pitch, absent_font = self._fonts[address]
         clip = _clip_box(item, matrix)
         size = raw.FPDFText_GetFontSize(text_page, index)
         angle = math.degrees(math.atan2(b, a)) + 180 * (size < 0)
         return Setting(
             size=abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1),
             bold=bold,
+            fixed_pitch=fixed_pitch,
             turn=round((self._frame.rotation - angle) / 90) % 4 * 90,
             invisible=raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
             absent_font=absent_font,

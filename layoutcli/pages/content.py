@@ -16,6 +16,7 @@ class Word:
     size: float
     bold: bool = False
     turn: int = 0  # degrees clockwise from upright, a multiple of 90
+    fixed_pitch: bool = False
 
 
 @dataclass(frozen=True)

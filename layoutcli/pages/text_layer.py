@@ -93,7 +93,10 @@ def read_text_layer(
             text = repair(text, along[:, 0].tolist(), along[:, 2].tolist())
         if text := cleaned(text):
             kept.append(kind)
-            words.append(Word(text, box, bodies[index], float(sizes[index]), kind.bold, kind.turn))
+            size = float(sizes[index])
+            words.append(
+                Word(text, box, bodies[index], size, kind.bold, kind.turn, kind.fixed_pitch)
+            )
 
     fonts = sorted(
         {t.absent_font or "" for t, lacking in zip(types, absent, strict=True) if lacking}

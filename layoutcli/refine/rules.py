@@ -5,7 +5,7 @@ Each is general, and docs/refinement.md shows what it is worth.
 
 from collections.abc import Callable
 
-from layoutcli.refine import joining, relabelling, splitting
+from layoutcli.refine import joining, listings, relabelling, splitting
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
 
@@ -15,6 +15,7 @@ RULES: dict[str, Rule] = {
     rule.__name__: rule
     for rule in (
         splitting.table_notes,
+        listings.fixed_pitch,
         joining.stray_lines,
         relabelling.named_captions,
         splitting.captions_outside,

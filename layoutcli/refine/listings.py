@@ -1,0 +1,54 @@
+"""The rule that finds program text by its typeface."""
+
+import re
+
+from layoutcli.geometry import gap, share_inside, union
+from layoutcli.refine.block import Block
+from layoutcli.refine.survey import Survey
+
+ABLE = {"code", "text", "list_item", "formula", "section_header"}
+SYMBOL = re.compile(r"[=(){}\[\]<>;_$#]")
+BLANK_LINES = 3.2  # ems: a listing goes on over two empty lines
+
+
+def _is_fixed_pitch(block: Block) -> bool:
+    return sum(word.fixed_pitch for word in block.words) > 0.9 * len(block.words)
+
+
+def _runs(pieces: list[Block], others: list[Block]) -> list[list[Block]]:
+    """Pieces that follow one another, with nothing else between them."""
+    runs: list[list[Block]] = []
+    for piece in sorted(pieces, key=lambda block: (block.box[1], block.box[0])):
+        for run in reversed(runs):
+            box = union(block.box for block in run)
+            whole = union((box, piece.box))
+            is_below = piece.box[0] < box[2] + 8 * piece.size and box[0] < piece.box[2]
+            if (
+                is_below
+                and gap(box, piece.box) < BLANK_LINES * piece.size
+                and not any(share_inside(other.box, whole) > 0.1 for other in others)
+            ):
+                run.append(piece)
+                break
+        else:
+            runs.append([piece])
+    return runs
+
+
+def fixed_pitch(blocks: list[Block], page: Survey) -> list[Block]:
+    """Neighbouring lines in a fixed-pitch font, with a program's symbols, are one listing."""
+    pieces = [block for block in blocks if block.label in ABLE and _is_fixed_pitch(block)]
+    others = [block for block in blocks if block not in pieces]
+    # On a typewritten page the font says nothing, and only the model's word counts.
+    stands_out = any(block.words and not _is_fixed_pitch(block) for block in others)
+    out = list(others)
+    for run in _runs(pieces, others):
+        words = [word for block in run for word in block.words]
+        text = "".join(word.text for word in words)
+        has_symbols = len(SYMBOL.findall(text)) > 0.03 * len(text)
+        if any(block.label == "code" for block in run) or (stands_out and has_symbols):
+            best = max(run, key=lambda block: block.score or 0)
+            out.append(best.holding(words).labelled("code"))
+        else:
+            out += run
+    return out if pieces else blocks
