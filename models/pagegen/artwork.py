@@ -12,7 +12,7 @@ from models.pagegen.charts import chart, diagram
 from models.pagegen.dice import Dice
 
 POOL = {"photo": 500, "chart": 700, "diagram": 300, "cutout": 150}
-# Shipped inside scikit-image, each in the public domain or under CC0.
+# Shipped inside scikit-image: public domain, CC0, or with no known restrictions.
 PHOTOGRAPHS = (
     "astronaut.png", "astronaut.png", "camera.png", "camera.png", "chelsea.png", "coffee.png",
     "rocket.jpg", "coins.png", "brick.png", "grass.png", "gravel.png", "hubble_deep_field.jpg",
