@@ -64,7 +64,7 @@ class Frame:
         return _rows(boxes) * self._extent
 
     def to_raster(self, boxes: ArrayLike) -> Floats:
-        return self.to_fractions(boxes) * np.array(self.raster * 2)
+        return self.to_fractions(boxes) * _rows(self.raster * 2)
 
     def from_raster(self, boxes: ArrayLike) -> Floats:
         return self.from_fractions(_rows(boxes) / np.array(self.raster * 2))

@@ -54,8 +54,8 @@ def _webp_size(data: memoryview) -> Size:
 def png_clear_grey(data: memoryview) -> int | None:
     """The level that a grey PNG marks as transparent, on the scale that it is decoded to."""
     depth, colour_type, at = data[24], data[25], 8
-    while colour_type == 0 and data[at + 4 : at + 8] not in (b"IDAT", b""):
-        if data[at + 4 : at + 8] == b"tRNS":
+    while colour_type == 0 and (name := bytes(data[at + 4 : at + 8])) not in (b"IDAT", b""):
+        if name == b"tRNS":
             return int.from_bytes(data[at + 8 : at + 10]) * max(1, 255 // ((1 << depth) - 1))
         at += 12 + int.from_bytes(data[at : at + 4])
     return None

@@ -18,8 +18,9 @@ from layoutcli.tensors.normalizer import IMAGENET_MEAN, IMAGENET_STD
 ENOUGH_PLACED = 0.7  # F1, whatever the labels
 ENOUGH_LABELLED = 0.5  # lower: models differ on titles, captions and lists
 CLEARLY_BETTER = 0.08  # of quality: a wrong normalisation often still finds most regions
+AS_GOOD = 0.03
 NONE, ONES = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
-NORMALISATIONS = (
+NORMALISATIONS = (  # the commonest first
     (1 / 255, NONE, ONES),
     (1 / 255, IMAGENET_MEAN, IMAGENET_STD),
     (1 / 255, IMAGENET_MEAN[::-1], IMAGENET_STD[::-1]),
@@ -107,7 +108,7 @@ def verify(model: Model) -> Verdict:
     better = [
         trial for trial in trials if trial.works and trial.quality > as_given.quality + margin
     ]
-    # Each further change must pay for itself, or a harmless one would be blamed too.
-    return Verdict(
-        as_given, max(better, key=lambda t: t.quality - 0.03 * len(t.changes), default=None)
-    )
+    # Noise must not choose among equals: name the fewest changes, and the commonest normalisation.
+    best = max((trial.quality for trial in better), default=0)
+    equals = [trial for trial in better if trial.quality > best - AS_GOOD]
+    return Verdict(as_given, min(equals, key=lambda trial: len(trial.changes), default=None))
