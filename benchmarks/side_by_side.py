@@ -1,7 +1,9 @@
 """Runs the product and its peers on the same pages, and prints the ratios as Markdown."""
 
 import argparse
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -39,25 +41,39 @@ def wren_int8_card(work: Path, files: list[str]) -> str:
     return str(optimize(model, pages, work / "wren-int8.toml").card)
 
 
-def best_of_peer(name: str, files: list[str]) -> float:
+@dataclass(frozen=True)
+class Contender:
+    label: str
+    measure: Callable[[], float]  # seconds a page
+    first: float
+
+
+def pages_of(files: list[str]) -> list[peers.PageRef]:
+    return [(file, index) for file in files for index in range(len(pdfium.PdfDocument(file)))]
+
+
+def peer(name: str, files: list[str]) -> Contender:
     """All cores as threads, or as processes: whichever is faster."""
-    pages = [(file, index) for file in files for index in range(len(pdfium.PdfDocument(file)))]
-    cpus = usable_cpus()
-    times = {shape: peers.seconds_per_page(name, pages, *shape) for shape in {(1, cpus), (cpus, 1)}}
-    (processes, threads), seconds = min(times.items(), key=lambda item: item[1])
     label = "heron's architecture on torch (timing only)" if name == "torch" else name
-    print(
-        f"| {label}, {processes} x {threads} threads | {len(pages)} | {seconds * 1000:.0f} |",
-        flush=True,
-    )
-    return seconds
+    cpus, shapes = usable_cpus(), []
+    for processes, threads in {(1, cpus), (cpus, 1)}:
+        measure = partial(peers.seconds_per_page, name, pages_of(files), processes, threads)
+        shapes.append(Contender(f"{label}, {processes} x {threads} threads", measure, measure()))
+    return min(shapes, key=lambda shape: shape.first)
 
 
-def ours(label: str, model: str, files: list[str], options: Options) -> float:
-    seconds = product.seconds_per_page(model, files, options)
-    pages = sum(len(pdfium.PdfDocument(file)) for file in files)
-    print(f"| {label} | {pages} | {seconds * 1000:.0f} |", flush=True)
-    return seconds
+def ours(label: str, model: str, files: list[str], options: Options) -> Contender:
+    measure = partial(product.seconds_per_page, model, files, options)
+    return Contender(label, measure, measure())
+
+
+def race(files: list[str], turns: int, *contenders: Contender) -> list[float]:
+    """Prints and returns each one's best time. Turns keep a busy minute from deciding a ratio."""
+    later = [[contender.measure() for contender in contenders] for _ in range(turns - 1)]
+    best = [min([c.first, *(turn[i] for turn in later)]) for i, c in enumerate(contenders)]
+    for contender, seconds in zip(contenders, best, strict=True):
+        print(f"| {contender.label} | {len(pages_of(files))} | {seconds * 1000:.0f} |", flush=True)
+    return best
 
 
 def main() -> None:
@@ -66,6 +82,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="for the graphs that it builds")
     parser.add_argument("--slow-files", type=int, default=12, help="how many the large model gets")
     parser.add_argument("--long", type=int, default=2000, help="pages of the long document")
+    parser.add_argument("--turns", type=int, default=3, help="how often each detector is timed")
     args = parser.parse_args()
     files = [str(path) for path in sorted(args.pages.rglob("*.pdf"))]
     if not files:
@@ -75,15 +92,22 @@ def main() -> None:
     plain, small = heron_shaped_cards(args.work, few)
 
     print("| Detector | Pages | ms a page |\n| --- | ---: | ---: |")
-    wren = ours("layoutcli, wren", "wren", files, WREN)
-    wren_int8 = ours(
-        "layoutcli, wren after `models optimize`", wren_int8_card(args.work, files), files, WREN
+    wren, wren_int8, rapid, mupdf = race(
+        files,
+        args.turns,
+        ours("layoutcli, wren", "wren", files, WREN),
+        ours("layoutcli, int8 wren", wren_int8_card(args.work, files), files, WREN),
+        peer("RapidLayout", files),
+        peer("PyMuPDF Layout", files),
     )
-    rapid, mupdf = best_of_peer("RapidLayout", files), best_of_peer("PyMuPDF Layout", files)
-    wren_on_few = ours("layoutcli, wren", "wren", few, WREN)
-    on_torch = best_of_peer("torch", few)
-    in_float = ours("layoutcli, heron-shaped float32 (timing only)", plain, few, HERON)
-    in_int8 = ours("layoutcli, heron-shaped int8 (timing only)", small, few, HERON)
+    wren_on_few, on_torch, in_float, in_int8 = race(
+        few,
+        args.turns,
+        ours("layoutcli, wren", "wren", few, WREN),
+        peer("torch", few),
+        ours("layoutcli, heron-shaped float32 (timing only)", plain, few, HERON),
+        ours("layoutcli, heron-shaped int8 (timing only)", small, few, HERON),
+    )
     fill = next(fill for fill in bench_tensor() if fill.method.startswith("layoutcli"))
     page, imports = product.start_up()
     short, long = (

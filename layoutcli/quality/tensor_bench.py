@@ -1,5 +1,7 @@
 """Compares the ways to fill a normalised tensor, and checks that they agree."""
 
+import itertools
+import math
 import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +13,8 @@ from layoutcli.arrays import Array, Pixels
 from layoutcli.tensors.normalizer import Normalizer
 
 TOLERANCE = 1e-5
+LOOP = "per-pixel indexed loop"
+TURNS = 15
 COPY = "copying the buffer"
 
 
@@ -56,7 +60,7 @@ def _methods(image: Pixels, normalizer: Normalizer) -> dict[str, Callable[[], Ar
         return out
 
     return {
-        "per-pixel indexed loop": per_pixel,
+        LOOP: per_pixel,
         "plain NumPy": lambda: np.ascontiguousarray((image * alpha + beta).transpose(2, 0, 1))[
             None
         ],
@@ -73,22 +77,21 @@ def bench_tensor(side: int = 640) -> list[Fill]:
     image = np.random.default_rng(0).integers(0, 256, (side, side, 3), np.uint8)
     normalizer = Normalizer.imagenet_rgb()
     exact = ((image * normalizer.scale - normalizer.mean) / normalizer.std).transpose(2, 0, 1)[None]
-    threads, rows = cv2.getNumThreads(), {}
+    methods, threads = _methods(image, normalizer), cv2.getNumThreads()
+    agrees, best = {}, dict.fromkeys(methods, math.inf)
     cv2.setNumThreads(1)
     try:
-        for name, method in _methods(image, normalizer).items():
+        for name, method in methods.items():
             result = method()
-            agrees = bool(np.abs(result - exact).max() < TOLERANCE)
-            rows[name] = (
-                min(timeit.repeat(method, number=1, repeat=1 if "loop" in name else 60)),
-                agrees,
-            )
-            result.fill(
-                np.nan
-            )  # the buffer is shared: the next method must not inherit this answer
+            agrees[name] = bool(np.abs(result - exact).max() < TOLERANCE)
+            result.fill(np.nan)  # the buffer is shared: the next must not inherit this answer
+        best[LOOP] = timeit.timeit(methods.pop(LOOP), number=1)
+        # In turns, so that a busy moment on the machine does not fall on one method alone.
+        for _, (name, method) in itertools.product(range(TURNS), methods.items()):
+            best[name] = min(best[name], *timeit.repeat(method, number=1, repeat=8))
     finally:
         cv2.setNumThreads(threads)
     return [
-        Fill(name, round(s * 1000, 3), round(s / rows[COPY][0], 1), ok)
-        for name, (s, ok) in rows.items()
+        Fill(name, round(s * 1000, 3), round(s / best[COPY], 1), agrees[name])
+        for name, s in best.items()
     ]
