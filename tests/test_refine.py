@@ -67,6 +67,8 @@ CASES = {
     "page_margins": ([(240, 670, "17")], [("text", (238, 660, 255, 673))], [("page_footer", "17")]),
     "small_type_at_the_foot": ([(70, 600, "3 See the notes.", 8)], [("text", (68, 590, 140, 603))],
                                [("footnote", "3 See the notes.")]),
+    "unmarked_notes": ([(70, 660, "Printed on recycled paper.", 8)], [("footnote", (68, 650, 170, 663))],
+                       [("page_footer", "Printed on recycled paper.")]),
     "heading_type": ([(70, 200, "Further work", 10, "Helvetica-Bold")], [("text", (68, 190, 140, 203))],
                      [("section_header", "Further work")]),
 }  # fmt: skip

@@ -104,6 +104,15 @@ def small_type_at_the_foot(blocks: list[Block], page: Survey) -> list[Block]:
     return list(judged.values())
 
 
+def unmarked_notes(blocks: list[Block], page: Survey) -> list[Block]:
+    """Small print in the foot margin is a footer when no note on the page begins with a mark."""
+    notes = [block for block in blocks if block.label == "footnote" and block.words]
+    if any(patterns.NOTE_MARK.match(note.line_texts[0]) for note in notes):
+        return blocks
+    low = [note for note in notes if note.box[1] > (1 - MARGIN) * page.height]
+    return [block.labelled("page_footer") if block in low else block for block in blocks]
+
+
 def heading_type(blocks: list[Block], page: Survey) -> list[Block]:
     """A few words in larger or bolder type than the body's, ending in no full stop, are a heading."""
 

@@ -25,6 +25,7 @@ RULES: dict[str, Rule] = {
         splitting.list_markers,
         relabelling.page_margins,
         relabelling.small_type_at_the_foot,
+        relabelling.unmarked_notes,
         relabelling.heading_type,
     )
 }
