@@ -46,8 +46,6 @@ def refined(lines, found, without=(), rectangles=(), **options):
 
 # By rule: more lines, more detections, and what follows the body once the rule has run.
 CASES = {
-    "table_notes": ([(110, 320, "a 1"), (110, 340, "b 2"), (110, 400, "Source: ours")], [("table", PICTURE)],
-                    [("table", "a 1\nb 2"), ("text", "Source: ours")]),
     "fixed_pitch": ([(70, 200, "for x in y:", 9, "Courier"), (90, 222, "f(x)", 9, "Courier")],
                     [("text", (68, 190, 140, 203)), ("list_item", (88, 213, 115, 225))],
                     [("code", "for x in y:\nf(x)")]),
@@ -56,8 +54,6 @@ CASES = {
                     [("text", "a paragraph that the box cut off before\nits last line.")]),
     "named_captions": ([(100, 436, "Figure 3: A map")], [("picture", PICTURE), ("text", (98, 426, 200, 440))],
                        [("picture", ""), ("caption", "Figure 3: A map")]),
-    "captions_outside": ([(100, 436, "A map")], [("picture", (100, 300, 300, 434)), ("caption", (98, 426, 200, 440))],
-                         [("picture", ""), ("caption", "A map")]),
     "figure_labels": ([(308, 350, "North")], [("picture", PICTURE)], [("picture", ""), ("child", "North")]),
     "formula_parts": ([(150, 200, "y = 2 x + 1"), (400, 200, "(4)")], [], [("formula", "y = 2 x + 1 (4)")]),
     "missed_cells": ([(100 + 90 * x, 200 + 22 * y, f"{x}{y}") for y in range(3) for x in range(2)], [],
@@ -69,6 +65,8 @@ CASES = {
                                [("footnote", "3 See the notes.")]),
     "unmarked_notes": ([(70, 660, "Printed on recycled paper.", 8)], [("footnote", (68, 650, 170, 663))],
                        [("page_footer", "Printed on recycled paper.")]),
+    "body_type": ([(70, 200, "While counting,")], [("section_header", (68, 190, 140, 203))],
+                  [("text", "While counting,")]),
     "heading_type": ([(70, 200, "Further work", 10, "Helvetica-Bold")], [("text", (68, 190, 140, 203))],
                      [("section_header", "Further work")]),
 }  # fmt: skip

@@ -130,3 +130,15 @@ def heading_type(blocks: list[Block], page: Survey) -> list[Block]:
         return not text[0].islower() and block.size > page.body_size * (0.98 if bold else 1.15)
 
     return [block.labelled("section_header") if is_heading(block) else block for block in blocks]
+
+
+def body_type(blocks: list[Block], page: Survey) -> list[Block]:
+    """A doubtful heading in the body's own type, punctuated as a sentence, is text."""
+
+    def is_text(block: Block) -> bool:
+        if block.label != "section_header" or not block.words or (block.score or 0) >= SURE:
+            return False
+        plain = block.size < 1.05 * page.body_size and not all(word.bold for word in block.words)
+        return plain and block.line_texts[-1].endswith((".", ",", ":", ";", "。"))
+
+    return [block.labelled("text") if is_text(block) else block for block in blocks]

@@ -14,11 +14,9 @@ Rule = Callable[[list[Block], Survey], list[Block]]
 RULES: dict[str, Rule] = {
     rule.__name__: rule
     for rule in (
-        splitting.table_notes,
         listings.fixed_pitch,
         joining.stray_lines,
         relabelling.named_captions,
-        splitting.captions_outside,
         joining.figure_labels,
         joining.formula_parts,
         joining.missed_cells,
@@ -27,5 +25,6 @@ RULES: dict[str, Rule] = {
         relabelling.small_type_at_the_foot,
         relabelling.unmarked_notes,
         relabelling.heading_type,
+        relabelling.body_type,
     )
 }

@@ -1,10 +1,8 @@
-"""Rules that cut a region where its text shows that two things were boxed as one."""
+"""The rule that cuts a region where its markers show that several items were boxed as one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
-from layoutcli.geometry import share_inside
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
@@ -17,42 +15,6 @@ def _cut(block: Block, starts: Sequence[int]) -> list[Block]:
         block.holding(word for line in block.lines[start:end] for word in line.words)
         for start, end in pairwise(edges)
     ]
-
-
-def table_notes(blocks: list[Block], page: Survey) -> list[Block]:
-    """A "Source:" or "Note:" in a table's last lines stands under it, not in it."""
-    out = []
-    for block in blocks:
-        count = len(block.lines) if block.label == "table" else 0
-        last = range(max(2, count - 3), count)
-        start = next((i for i in last if patterns.SOURCE_NOTE.match(block.line_texts[i])), None)
-        if start is None:
-            out.append(block)
-            continue
-        table, note = _cut(block, [start])
-        out += [
-            replace(table, box=(*block.box[:3], max(note.box[1], table.box[3]))),
-            note.labelled("text"),
-        ]
-    return out
-
-
-def captions_outside(blocks: list[Block], page: Survey) -> list[Block]:
-    """A picture that runs into its caption, above or below, ends where the caption begins."""
-    captions = [block.box for block in blocks if block.label == "caption" and block.words]
-
-    def trimmed(picture: Block) -> Block:
-        left, top, right, bottom = picture.box
-        edge = (bottom - top) / 4
-        for box in captions:
-            if share_inside(box, picture.box) > 0.2:
-                if box[1] > bottom - edge and box[3] > bottom - page.body_size:
-                    bottom = box[1]
-                elif box[3] < top + edge and box[1] < top + page.body_size:
-                    top = box[3]
-        return replace(picture, box=(left, top, right, bottom))
-
-    return [trimmed(block) if block.label == "picture" else block for block in blocks]
 
 
 def _item_starts(block: Block) -> list[int]:
