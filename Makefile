@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Corpora and checkpoints are large, and stay out of git.
 WORK ?= build/wren
-DOCUMENTS ?= 8000
+DOCUMENTS ?= 6000
 STEPS ?= 8000
 PROCESSES ?= 2
 CARD := layoutcli/models/cards/wren.toml
@@ -63,7 +63,7 @@ wren-fonts:
 	apt-get install --no-install-recommends $(addprefix fonts-,$(FONTS))
 
 wren-pages: .venv/.train
-	$(BIN)/python -m models.pagegen.corpus $(WORK)/corpus --first 20000 --count $(DOCUMENTS)
+	$(BIN)/python -m models.pagegen.corpus $(WORK)/corpus --first 30000 --count $(DOCUMENTS)
 
 # The allocator's settings stop it from returning each step's buffers to the system.
 wren-train: .venv/.train
