@@ -19,6 +19,7 @@ ENOUGH_PLACED = 0.7  # F1, whatever the labels
 ENOUGH_LABELLED = 0.5  # lower: models differ on titles, captions and lists
 CLEARLY_BETTER = 0.08  # of quality: a wrong normalisation often still finds most regions
 AS_GOOD = 0.03
+MOST_REGIONS = 0.8
 NONE, ONES = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 NORMALISATIONS = (  # the commonest first
     (1 / 255, NONE, ONES),
@@ -37,6 +38,7 @@ class Trial:
     placed: float
     labelled: float
     quality: float  # like `labelled`, with each match weighted by its IoU and score
+    weights: tuple[float, ...]  # that weight for each true region
 
     @property
     def works(self) -> bool:
@@ -79,7 +81,7 @@ def _trial(model: Model, preprocessing: Preprocessing) -> Trial:
     truth = sample_regions()
     matching = match_regions(truth, page.regions)
     found = len(matching.same) + len(matching.relabelled)
-    weight = sum(iou(true.box, region.box) * (region.score or 0) for true, region in matching.same)
+    weights = {true: iou(true.box, own.box) * (own.score or 0) for true, own in matching.same}
     placed, labelled = f1(found, matching.total), f1(len(matching.same), matching.total)
     return Trial(
         _changes(given.input, preprocessing),
@@ -87,8 +89,17 @@ def _trial(model: Model, preprocessing: Preprocessing) -> Trial:
         len(truth),
         placed,
         labelled,
-        2 * weight / matching.total,
+        2 * sum(weights.values()) / matching.total,
+        tuple(weights.get(true, 0.0) for true in truth),
     )
+
+
+def _beats(trial: Trial, given: Trial) -> bool:
+    """One region can change by luck. A small gain counts only when most regions share in it."""
+    gain = trial.quality - given.quality
+    surer = sum(new > old for new, old in zip(trial.weights, given.weights, strict=True))
+    is_broad = gain > AS_GOOD and surer >= MOST_REGIONS * given.expected
+    return trial.works and (gain > (CLEARLY_BETTER if given.works else 0) or is_broad)
 
 
 def verify(model: Model) -> Verdict:
@@ -104,10 +115,7 @@ def verify(model: Model) -> Verdict:
     )
     as_given = _trial(model, given)
     trials = [_trial(model, variant) for variant in variants if variant != given]
-    margin = CLEARLY_BETTER if as_given.works else 0
-    better = [
-        trial for trial in trials if trial.works and trial.quality > as_given.quality + margin
-    ]
+    better = [trial for trial in trials if _beats(trial, as_given)]
     # Noise must not choose among equals: name the fewest changes, and the commonest normalisation.
     best = max((trial.quality for trial in better), default=0)
     equals = [trial for trial in better if trial.quality > best - AS_GOOD]
