@@ -64,11 +64,11 @@ def intersection(a: Box, b: Box) -> Box:
 
 
 def shared_area(a: Box, b: Box) -> float:
-    down = y_overlap(a, b)
-    if down <= 0:
+    left, top, right, bottom = a
+    x0, y0, x1, y1 = b
+    if y0 >= bottom or top >= y1 or x0 >= right or left >= x1:
         return 0.0
-    across = x_overlap(a, b)
-    return across * down if across > 0 else 0.0
+    return area(intersection(a, b))
 
 
 def iou(a: Box, b: Box) -> float:
@@ -83,8 +83,13 @@ def share_inside(inner: Box, outer: Box) -> float:
 
 
 def union(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    (left, top, right, bottom), *others = boxes
+    for x0, y0, x1, y1 in others:
+        left = x0 if x0 < left else left
+        top = y0 if y0 < top else top
+        right = x1 if x1 > right else right
+        bottom = y1 if y1 > bottom else bottom
+    return left, top, right, bottom
 
 
 def grown(box: Box, margin: float) -> Box:
@@ -108,4 +113,5 @@ def y_overlap(a: Box, b: Box) -> float:
 
 def gap(a: Box, b: Box) -> float:
     """The larger of the horizontal and the vertical gap; negative when the boxes overlap."""
-    return max(-x_overlap(a, b), -y_overlap(a, b))
+    across, down = x_overlap(a, b), y_overlap(a, b)
+    return -down if down < across else -across

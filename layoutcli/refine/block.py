@@ -1,7 +1,7 @@
 """A region while it is being refined."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise, takewhile
 from operator import attrgetter
@@ -11,6 +11,7 @@ from layoutcli.labels import CONTAINERS
 from layoutcli.pages.content import Word
 from layoutcli.refine.indentation import as_typed
 from layoutcli.refine.lines import Line, lines_of, main_turn, reads_from_the_right, type_size
+from layoutcli.refine.rows import Row, row_of
 from layoutcli.results.types import Style
 
 SIZE_DIGITS = 2
@@ -19,9 +20,6 @@ AIR = 0.15  # ems around the ink of text, so that a crop does not touch the lett
 
 class _Words(tuple[Word, ...]):
     """Remembers its lines, which outlive the many copies that the rules make of a block."""
-
-    size: float
-    turn: int
 
     def __init__(self, _: Iterable[Word]) -> None:
         self.size, self.turn = type_size(self), main_turn(self)
@@ -35,28 +33,32 @@ class _Words(tuple[Word, ...]):
         right_to_left = reads_from_the_right(self)
         return [line.text(right_to_left) for line in self.lines]
 
+    @cached_property
+    def rows(self) -> list[Row]:
+        return list(map(row_of, self.lines, self.line_texts))
+
     def fitted_box(self) -> Box:
         return grown(union([word.box for word in self]), AIR * self.size)
 
 
-@dataclass(frozen=True, eq=False)
+NO_WORDS = _Words(())
+
+
+@dataclass(slots=True, eq=False)  # never changed, but not frozen, like a word
 class Block(Placed):
     label: str
     score: float | None  # None: recovered from text that the model missed
     box: Box
     model_label: str | None = None
     rank: int | None = None
-    words: tuple[Word, ...] = ()
+    words: tuple[Word, ...] = NO_WORDS
     parent: int | None = None  # a position in the finished list
     certainty: float = 0.0  # 0 at the model's threshold, 1 where it is sure
+    _words: _Words = field(init=False, repr=False)  # the same, by their own type
 
     def __post_init__(self) -> None:
-        if not isinstance(self.words, _Words):
-            object.__setattr__(self, "words", _Words(self.words))
-
-    @property
-    def _words(self) -> _Words:
-        return self.words  # type: ignore[return-value]
+        words = self.words
+        self.words = self._words = words if isinstance(words, _Words) else _Words(words)
 
     @property
     def turn(self) -> int:
@@ -77,6 +79,10 @@ class Block(Placed):
     @property
     def line_texts(self) -> list[str]:
         return self._words.line_texts
+
+    @property
+    def rows(self) -> list[Row]:
+        return self._words.rows
 
     @property
     def is_container(self) -> bool:
@@ -114,15 +120,23 @@ class Block(Placed):
         counts = accumulate(not letter.isspace() for letter in self.text())
         return next((at + 1 for at, count in enumerate(counts) if count >= wanted), 0)
 
+    def at(self, box: Box, words: tuple[Word, ...] | None = None) -> "Block":
+        """With another box, and perhaps other words. `replace` takes five times as long."""
+        words = self.words if words is None else words
+        return Block(
+            self.label, self.score, box, self.model_label, self.rank, words, self.parent,
+            self.certainty,
+        )  # fmt: skip
+
     def holding(self, words: Iterable[Word]) -> "Block":
         """With these words, and the box that fits them."""
         held = words if isinstance(words, _Words) else _Words(words)
-        return replace(self, words=held, box=held.fitted_box())
+        return self.at(held.fitted_box(), held)
 
     def spanning(self, parts: Sequence["Block"]) -> "Block":
         """With the words of these, in their order, and the box around them."""
         words = tuple(word for part in parts for word in part.words)
-        return replace(self, words=words, box=union(part.box for part in parts))
+        return self.at(union(part.box for part in parts), words)
 
     def joined(self, others: Iterable["Block"]) -> "Block":
         return self.spanning([self, *others])

@@ -1,7 +1,5 @@
 """Fits boxes to what is really on the page."""
 
-from dataclasses import replace
-
 from layoutcli.geometry import Box, grown, iou, share_inside, union
 from layoutcli.labels import WRAPPERS
 from layoutcli.pages.content import Content
@@ -36,7 +34,7 @@ def _fitted_picture(box: Box, content: Content, ink: Ink) -> Box:
 
 def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
     if block.label == "picture":
-        return replace(block, box=_fitted_picture(block.box, content, ink))
+        return block.at(_fitted_picture(block.box, content, ink))
     if block.label in WRAPPERS or block.score is None:
         return block
     if not block.words:
@@ -46,14 +44,14 @@ def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
         ):
             return None  # its words went to better boxes
         marks = ink.around(block.box)
-        return replace(block, box=_if_close(block.box, marks and grown(marks, ink.air), INK_FIT))
+        return block.at(_if_close(block.box, marks and grown(marks, ink.air), INK_FIT))
     tight = block.holding(block.words)
     if block.label in DRAWN or iou(tight.box, block.box) < WORDS_FILL:
         marks = ink.around(grown(block.box, EDGE))
         if marks and (
             block.label in DRAWN or iou(marks, block.box) > INK_FILLS
         ):  # part is not in the text layer
-            return replace(tight, box=union((tight.box, marks)))
+            return tight.at(union((tight.box, marks)))
     return tight
 
 

@@ -61,7 +61,7 @@ def _with_scraps_joined(blocks: list[Block]) -> list[Block]:
     joined = []
     for picture, group in scraps.items():
         whole = group[0].holding(word for block in group for word in block.words)
-        joined.append(replace(whole, box=intersection(whole.box, picture.box)))
+        joined.append(whole.at(intersection(whole.box, picture.box)))
     return [block for block in blocks if block not in gone] + joined
 
 
@@ -76,7 +76,7 @@ def nested(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
 
     def visit(parent: Block | None, position: int | None) -> None:
         for block in reading_order(children.get(parent, []), max(frame.size), *direction):
-            ordered.append(replace(block, parent=position))
+            ordered.append(block if block.parent == position else replace(block, parent=position))
             if block in children:
                 visit(block, len(ordered) - 1)
 
@@ -160,6 +160,4 @@ def refined_layout(
         blocks = panels(blocks, frame)
     blocks = _with_scraps_joined(blocks) + apart
     boxes = as_boxes(frame.clipped([block.box for block in blocks]))
-    return nested(
-        [replace(block, box=box) for block, box in zip(blocks, boxes, strict=True)], content, frame
-    )
+    return nested([block.at(box) for block, box in zip(blocks, boxes, strict=True)], content, frame)

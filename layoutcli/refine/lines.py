@@ -5,9 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from layoutcli.geometry import Box, Placed, union, x_overlap
 from layoutcli.pages.content import Word
@@ -47,9 +46,9 @@ def main_turn(words: Iterable[Word]) -> int:
 
 def type_size(words: Collection[Word]) -> float:
     """The size of the middle letter, were they all sorted by size."""
-    sizes = {word.size for word in words}
-    if len(sizes) == 1:
-        return sizes.pop()
+    sizes = [word.size for word in words]
+    if sizes and sizes.count(sizes[0]) == len(sizes):
+        return sizes[0]
     letters = dict.fromkeys(sizes, 0)
     for word in words:
         letters[word.size] += len(word.text)
@@ -67,14 +66,11 @@ def reads_from_the_right(words: Sequence[Word]) -> bool:
     return count > 0 and count > sum(map(str.isalpha, text)) / 2
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)  # never changed, but not frozen, like a word
 class Line(Placed):
     words: tuple[Word, ...]  # left to right, when upright
     box: Box  # upright, from the words' bodies
-
-    @cached_property
-    def size(self) -> float:
-        return type_size(self.words)
+    size: float
 
     @property
     def is_bold(self) -> bool:
@@ -109,30 +105,32 @@ def _spaced(before: Word, word: Word) -> bool:
     return True
 
 
-def _line(members: list[Member]) -> Line:
-    members.sort(key=by_place)
-    bodies, words = zip(*members, strict=True)
-    return Line(words, union(bodies))
+def _line(words: list[Word]) -> Line:
+    """Of words that have one direction."""
+    turn = words[0].turn
+    words.sort(key=(lambda word: upright(word.body, turn)) if turn else attrgetter("body"))
+    box = upright(union([word.body for word in words]), turn)
+    return Line(tuple(words), box, type_size(words))
 
 
 def _rows(words: Sequence[Word], turn: int) -> list[Line]:
     size, placed = type_size(words), []
     for word in words:
-        _, top, _, bottom = body = upright(word.body, turn) if turn else word.body
+        _, top, _, bottom = upright(word.body, turn) if turn else word.body
         if word.size > INITIAL_SIZE * size and len(word.text) <= INITIAL_LETTERS:
             _, top, _, _ = upright(word.box, turn)  # it belongs to the first line beside it
             bottom = top + size
-        placed.append(((top + bottom) / 2, word.size if word.size < size else size, (body, word)))
+        placed.append(((top + bottom) / 2, word.size if word.size < size else size, word))
     placed.sort(key=by_place)
-    rows: list[list[Member]] = []
+    rows: list[list[Word]] = []
     guide = guide_height = 0.0
-    for middle, height, member in placed:
+    for middle, height, word in placed:
         if not rows or middle - guide >= (height if height > guide_height else guide_height) / 2:
             rows.append([])
             guide, guide_height = middle, height
         elif height > TALLER * guide_height:  # the row began with a superscript
             guide, guide_height = middle, height
-        rows[-1].append(member)
+        rows[-1].append(word)
     return [_line(row) for row in rows]
 
 
@@ -164,7 +162,7 @@ def runs_of(words: Iterable[Word]) -> list[Line]:
         else:
             runs.append([member])
             open_runs[word.turn, (first + last) // 2].append(runs[-1])
-    return [_line(run) for run in runs]
+    return [_line([word for _, word in run]) for run in runs]
 
 
 def _continued(bucket: list[list[Member]], member: Member) -> list[Member] | None:

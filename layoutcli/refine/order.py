@@ -204,6 +204,9 @@ def reading_order(
     ordered: list[Block] = []
     for stage in (HEADERS, BODY, NOTES, FOOTERS):
         units = [unit(block) for block in blocks if STAGES.get(block.label, BODY) == stage]
+        if len(units) < 2:
+            ordered += [found.blocks[0] for found in units]
+            continue
         if stage == BODY and len(units) <= SECTION:
             units = _with_captions(_with_turned_text(units, scale, turn), scale, SLACK * scale)
             units = _with_side_headings(units)

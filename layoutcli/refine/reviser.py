@@ -6,6 +6,7 @@ detector only when they are confident. docs/refinement.md says how they are trai
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +16,16 @@ from layoutcli.geometry import gap, top_then_left
 from layoutcli.refine.block import Block
 from layoutcli.refine.evidence import (
     REVISED,
-    Row,
     Seam,
+    above,
+    below,
     label_evidence,
-    neighbours,
-    rows_of,
     seam_evidence,
     usual_pitch,
 )
 from layoutcli.refine.lines import reads_from_the_right
 from layoutcli.refine.listings import is_fixed_pitch
+from layoutcli.refine.rows import Row
 from layoutcli.refine.survey import Survey
 
 WEIGHTS = Path(__file__).parents[1] / "models" / "weights" / "reviser.npz"
@@ -45,7 +46,8 @@ def stored_weights() -> dict[str, Floats]:
 
 def squashed(evidence: Sequence[Sequence[float]]) -> Floats:
     """Small differences count, and large ones hardly more than middling ones."""
-    return np.arcsinh(np.array(evidence, np.float32))
+    values = np.fromiter(chain.from_iterable(evidence), np.float32)
+    return np.arcsinh(values).reshape(len(evidence), -1)
 
 
 def probabilities(network: str, evidence: Sequence[Sequence[float]]) -> Floats:
@@ -57,13 +59,13 @@ def probabilities(network: str, evidence: Sequence[Sequence[float]]) -> Floats:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def revisable(blocks: Sequence[Block]) -> dict[Block, list[Row]]:
+def revisable(blocks: Sequence[Block]) -> list[Block]:
     """Its evidence is measured from the left, so it leaves right-to-left text alone."""
-    return {
-        block: rows_of(block)
+    return [
+        block
         for block in blocks
         if block.label in REVISED and block.words and not reads_from_the_right(block.words[:9])
-    }
+    ]
 
 
 def _is_running_text(block: Block) -> bool:
@@ -71,21 +73,21 @@ def _is_running_text(block: Block) -> bool:
     return block.label != "formula" and not is_fixed_pitch(block)
 
 
-def seams_of(blocks: Sequence[Block], rows: dict[Block, list[Row]]) -> Iterator[Seam]:
-    """Inside each block, and between two that are each other's nearest."""
-    above, below = (dict(zip(blocks, found, strict=True)) for found in neighbours(blocks))
-    for block, own in rows.items():
-        if not _is_running_text(block):
+def seams_of(blocks: Sequence[Block], able: Sequence[Block]) -> Iterator[Seam]:
+    """Inside each of the revisable, and between two that are each other's nearest."""
+    running = [block for block in able if _is_running_text(block)]
+    for block in running:
+        rows, lines = block.rows, [None, *block.lines, None]
+        for at in range(1, len(rows)):
+            yield Seam(
+                (block, block), rows[0], lines[at - 1], rows[at - 1], rows[at], lines[at + 2]
+            )
+        other = below(block, blocks)
+        if other is None or gap(block.box, other.box) >= JOIN_REACH * block.size:
             continue
-        padded = [None, *own, None]
-        for at in range(1, len(own)):
-            yield Seam((block, block), own[0], padded[at - 1], own[at - 1], own[at], padded[at + 2])
-        other = below[block]
-        if other not in rows or above[other] is not block or not _is_running_text(other):
-            continue
-        if gap(block.box, other.box) < JOIN_REACH * block.size:
-            lower, after, *_ = [*rows[other], None]
-            yield Seam((block, other), own[0], padded[-3], own[-1], lower, after)
+        if other in running and above(other, blocks) is block:
+            _, after, *_ = [*other.lines, None]
+            yield Seam((block, other), rows[0], lines[-3], rows[-1], other.rows[0], after)
 
 
 def _joined(parts: list[Block]) -> Block:
@@ -96,24 +98,23 @@ def _joined(parts: list[Block]) -> Block:
 
 def line_breaks(blocks: list[Block], page: Survey) -> list[Block]:
     """Cuts the blocks that hold several regions, and joins those that are parts of one."""
-    rows = revisable(blocks)
-    if not (seams := list(seams_of(blocks, rows)) if rows else []):
+    able = revisable(blocks)
+    if not (seams := list(seams_of(blocks, able))):
         return blocks
-    pitch = usual_pitch(list(rows.values()))
+    pitch = usual_pitch(able)
     chances = probabilities("breaks", [seam_evidence(seam, page, pitch) for seam in seams])
-    cuts: set[int] = set()
+    cuts: dict[Block, list[int]] = {}
     follows: dict[Block, Block] = {}
     for seam, (together, apart) in zip(seams, chances.tolist(), strict=True):
         upper, lower = seam.blocks
         if upper is lower and apart > (CUT_SURE if upper.is_sure else CUT):
-            cuts.add(id(seam.lower.line))
+            cuts.setdefault(upper, []).append(upper.rows.index(seam.lower))
         elif upper is not lower and together > JOIN:
             follows[lower] = upper
     groups: list[list[Block]] = []
     last_group: dict[Block, list[Block]] = {}
     for block in sorted(blocks, key=top_then_left):
-        starts = [at for at, row in enumerate(rows.get(block, ())) if id(row.line) in cuts]
-        for index, part in enumerate(block.cut(starts)):
+        for index, part in enumerate(block.cut(cuts.get(block, ()))):
             if index == 0 and block in follows:
                 group = last_group[follows[block]]
             else:
@@ -129,20 +130,20 @@ def _is_possible(label: str, rows: list[Row], page: Survey) -> bool:
         return rows[0].is_marked
     if label in ("section_header", "title"):
         head = rows[0]
-        stands_out = any(head.face) or head.is_marked or head.size > LARGER * page.body_size
+        stands_out = any(head.face) or head.is_marked or head.line.size > LARGER * page.body_size
         return stands_out and len(rows) <= HEADING_LINES and not rows[-1].ends_a_sentence
     return True
 
 
 def doubtful_labels(blocks: list[Block], page: Survey) -> list[Block]:
     """Where the detector is unsure, the label that type, words and neighbours speak for."""
-    rows = {} if all(block.is_sure for block in blocks) else revisable(blocks)
-    if not (doubtful := [block for block in rows if not block.is_sure]):
+    able = revisable(blocks)
+    if not (doubtful := [block for block in able if not block.is_sure]):
         return blocks
-    chances = probabilities("labels", label_evidence(blocks, rows, page, set(doubtful)))
+    chances = probabilities("labels", label_evidence(doubtful, blocks, able, page))
     revised = {
         block: block.labelled(REVISED[own.argmax()])
         for block, own in zip(doubtful, chances, strict=True)
-        if own.max() > RELABEL and _is_possible(REVISED[own.argmax()], rows[block], page)
+        if own.max() > RELABEL and _is_possible(REVISED[own.argmax()], block.rows, page)
     }
     return [revised.get(block, block) for block in blocks]

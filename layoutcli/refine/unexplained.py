@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from layoutcli.arrays import Array
-from layoutcli.geometry import Box, area, share_inside
+from layoutcli.geometry import Box, area, share_inside, union
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.ink import Ink
@@ -27,15 +27,35 @@ LETTERED = 1 / 3  # share of a picture that recovered words may fill
 EXPLAINED = 0.6  # share of a box that lies in another
 
 
-def _has_loose_objects(content: Content, known: list[Block], long_side: float) -> bool:
-    """Whether the file draws anything but rules outside the regions. It spares most pages the look."""
-    objects = np.reshape(content.images + content.drawings, (-1, 4))
-    objects = objects[(objects[:, 2:] - objects[:, :2]).min(axis=1) > THINNEST * long_side]
-    centres = (objects[:, None, :2] + objects[:, None, 2:]) / 2
-    boxes = np.reshape([block.box for block in known], (-1, 4))
-    is_inside = ((centres > boxes[:, :2]) & (centres < boxes[:, 2:])).all(axis=2).any(axis=1)
-    is_large = (objects[:, 2:] - objects[:, :2]).min(axis=1) > SMALLEST_PICTURE * long_side
-    return bool((is_large | ~is_inside).any())
+def _is_loose(thing: Box, regions: list[Box], least: float) -> bool:
+    """Whether an image or a drawing is no part of any region. `least` is the smallest picture."""
+    x0, y0, x1, y1 = thing
+    x, y = (x0 + x1) / 2, (y0 + y1) / 2
+    is_small = x1 - x0 <= least or y1 - y0 <= least
+    for left, top, right, bottom in regions:
+        is_inside = left < x < right and top < y < bottom
+        if is_inside and (
+            is_small or max(left - x0, top - y0, x1 - right, y1 - bottom) < least / 2
+        ):
+            return False
+    return True
+
+
+def _may_hold_a_picture(content: Content, known: list[Block], long_side: float) -> bool:
+    """Whether the file draws enough outside the regions. It spares most pages the look."""
+    things, least = content.images + content.drawings, SMALLEST_PICTURE * long_side
+    regions = sorted([block.box for block in known], key=area, reverse=True)
+    thin = THINNEST * long_side
+    solid = ((x0, y0, x1, y1) for x0, y0, x1, y1 in things if x1 - x0 > thin and y1 - y0 > thin)
+    extent = next((thing for thing in solid if _is_loose(thing, regions, least)), None)
+    if extent is None:
+        return False
+    for thing in things:
+        if _is_loose(thing, regions, least):
+            left, top, right, bottom = extent = union((extent, thing))
+            if min(right - left, bottom - top) > least / 2:
+                return True
+    return False
 
 
 def _loose_edges(ink: Ink, known: list[Block], frame: Frame, scale: float) -> Array:
@@ -75,7 +95,7 @@ def unexplained_ink(
     long_side = max(frame.size)
     # Recovered words may be the labels of a missed chart, so they do not explain it.
     known = [block for block in blocks if block.score is not None or block.label != "text"] + apart
-    if content.words and not _has_loose_objects(content, known, long_side):
+    if content.words and not _may_hold_a_picture(content, known, long_side):
         return blocks
     scale = CELLS / long_side
     edges = _loose_edges(ink, known, frame, scale)

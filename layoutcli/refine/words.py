@@ -1,8 +1,6 @@
 """Gives every visible word to exactly one region."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
@@ -10,6 +8,7 @@ from layoutcli.arrays import Array, Floats
 from layoutcli.geometry import area
 from layoutcli.labels import WRAPPERS
 from layoutcli.pages.content import Word
+from layoutcli.pages.frame import as_rows
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import Line, runs_of
 from layoutcli.refine.paragraphs import recovered
@@ -22,8 +21,7 @@ NOBODY = -1
 
 
 def bodies_of(words: Sequence[Word]) -> Floats:
-    edges = chain.from_iterable([word.body for word in words])
-    return np.fromiter(edges, float, 4 * len(words)).reshape(-1, 4)
+    return as_rows([word.body for word in words])
 
 
 def coverage(bodies: Floats, blocks: Sequence[Block]) -> Floats:
@@ -83,5 +81,5 @@ def assign_words(blocks: list[Block], words: Sequence[Word]) -> list[Block]:
     held: list[list[Word]] = [[] for _ in range(len(blocks) + 1)]  # the last is nobody's
     for word, owner in zip(words, owners.tolist(), strict=True):
         held[owner].append(word)
-    worded = [replace(block, words=tuple(own)) for block, own in zip(blocks, held, strict=False)]
+    worded = [block.at(block.box, tuple(own)) for block, own in zip(blocks, held, strict=False)]
     return worded + recovered(missed)

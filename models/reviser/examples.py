@@ -11,9 +11,10 @@ from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import infer
 from layoutcli.pipeline.preparing import prepare
 from layoutcli.refine.block import Block
-from layoutcli.refine.evidence import REVISED, Row, label_evidence, seam_evidence, usual_pitch
+from layoutcli.refine.evidence import REVISED, label_evidence, seam_evidence, usual_pitch
 from layoutcli.refine.layout import body_and_rest, fitted_blocks
 from layoutcli.refine.reviser import line_breaks, revisable, seams_of
+from layoutcli.refine.rows import Row
 from layoutcli.refine.rules import RULES
 from layoutcli.refine.survey import Survey, survey
 from models.labelled import LabelledPage
@@ -57,10 +58,9 @@ def _region_of(row: Row, case: Case) -> int | None:
 
 
 def break_examples(case: Case) -> Iterator[Example]:
-    if not (rows := revisable(case.blocks)):
-        return
-    pitch = usual_pitch(list(rows.values()))
-    for seam in seams_of(case.blocks, rows):
+    able = revisable(case.blocks)
+    pitch = usual_pitch(able)
+    for seam in seams_of(case.blocks, able):
         upper, lower = _region_of(seam.upper, case), _region_of(seam.lower, case)
         if upper is not None and lower is not None:
             yield seam_evidence(seam, case.page, pitch), int(upper != lower)
@@ -68,9 +68,9 @@ def break_examples(case: Case) -> Iterator[Example]:
 
 def label_examples(case: Case) -> Iterator[Example]:
     blocks = line_breaks(case.blocks, case.page)
-    if not (rows := revisable(blocks)) or not case.truth:
+    if not (able := revisable(blocks)) or not case.truth:
         return
-    for block, evidence in zip(rows, label_evidence(blocks, rows, case.page, rows), strict=True):
+    for block, evidence in zip(able, label_evidence(able, blocks, able, case.page), strict=True):
         fit, label = max((iou(block.box, box), label) for label, box in case.truth)
         if fit > MATCH and label in REVISED:
             yield evidence, REVISED.index(label)
