@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -29,7 +30,7 @@ class Frame:
     raster: Size = (1, 1)
     input_box: Box = (0, 0, 1, 1)  # the part of the model's input that the page covers
 
-    @property
+    @cached_property
     def size(self) -> tuple[float, float]:
         left, bottom, right, top = self.user_box
         return (top - bottom, right - left) if self.rotation % 180 else (right - left, top - bottom)
@@ -44,15 +45,20 @@ class Frame:
         raster = self.raster[::-1] if degrees % 180 else self.raster
         return replace(self, rotation=(self.rotation + degrees) % 360, raster=raster)
 
-    @property
+    @cached_property
     def _extent(self) -> Floats:
         return np.array(self.size * 2)
 
     def from_user(self, boxes: ArrayLike) -> Floats:
+        return self.from_user_edges(*_rows(boxes).T)
+
+    def from_user_edges(self, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
+        """The same, given the boxes' left, bottom, right and top edges."""
         left, bottom, right, top = self.user_box
-        x0, y0, x1, y1 = _rows(boxes).T
-        edges = np.array([x0 - left, top - y1, x1 - left, top - y0]).T
-        return turned(edges, (right - left, top - bottom), self.rotation)
+        boxes = np.array([x0 - left, top - y1, x1 - left, top - y0]).T
+        return (
+            turned(boxes, (right - left, top - bottom), self.rotation) if self.rotation else boxes
+        )
 
     def to_user(self, boxes: ArrayLike) -> Floats:
         left, _, _, top = self.user_box
@@ -80,7 +86,7 @@ class Frame:
         return self.from_fractions((_rows(boxes) - start) / (end - start))
 
     def clipped(self, boxes: ArrayLike) -> Floats:
-        return np.asarray(_rows(boxes).clip(0, self._extent))
+        return np.minimum(np.maximum(_rows(boxes), 0.0), self._extent)
 
     def to_coords(self, boxes: ArrayLike, coords: str) -> Floats:
         """Into the system that `--coords` names."""

@@ -18,7 +18,9 @@ SPECK = 9  # pixels: a lone one widens to 3 x 3
 BLUE = 2
 MOSTLY = 0.5
 SURROUNDINGS = 0.05  # of the page: how far beyond a box a mark may reach and still be its own
-GLANCES = np.arange(7)  # along a box
+LAST_GLANCE = 6
+GLANCES = np.arange(LAST_GLANCE + 1)[:, None]  # along a box
+CHANNELS = np.arange(3)[:, None, None]
 GLANCED_ROWS = 37  # one in so many is enough to show that a page is not blank
 CLOSE_LOOKS = 150  # boxes: for more, one pass over the whole page is quicker
 SAME_COLOUR = 12  # levels
@@ -77,20 +79,27 @@ class Ink:
             return running_total(np.zeros_like(pixels), FAINT)
         return running_total(cv2.absdiff(pixels[:, 1:], pixels[:, :-1]), FAINT)
 
+    def _places(self, boxes: Floats, margins: Box, limits: Box) -> Array:
+        """As whole pixels, with a margin added to each edge."""
+        places = self._frame.to_raster(boxes) + margins
+        return np.asarray(np.minimum(np.fmax(places, 0), limits), int)
+
+    def _colours_at(self, places: Array) -> Array:
+        """A table like `places` for each channel. Pixels are numbered row by row."""
+        pixels, _ = self.reduced
+        return np.asarray(pixels.take(3 * places + CHANNELS, mode="clip"), np.int16)
+
     def shows(self, boxes: Floats) -> Array:
         """For each box on the page, whether anything at all is drawn in it."""
         pixels, frame = self.reduced
         width, height = frame.raster
-        places = (frame.to_raster(boxes) + np.array([-1, 0, 1, 1])).astype(int)
-        places = places.clip(0, (width - 1, height - 1, width - 1, height))
+        places = self._places(boxes, (-1, 0, 1, 1), (width - 1, height - 1, width - 1, height))
         # A few pixels along its middle settle it for nearly every word.
-        left, top, right, bottom = places.T[:, :, None]
-        along = (top + bottom) // 2 * width + left + (right - left) * GLANCES // GLANCES[-1]
-        seen = pixels.reshape(-1, 3).take(along, axis=0, mode="clip").astype(np.int16)
-        shown = (
-            (np.abs(seen[:, 1:] - seen[:, :-1]) > FAINT).reshape(-1, 3 * GLANCES[-1]).any(axis=1)
-        )
-        unsettled = np.flatnonzero(~shown)
+        left, top, right, bottom = places.T
+        along = (top + bottom) // 2 * width + left + (right - left) * GLANCES // LAST_GLANCE
+        seen = self._colours_at(along)
+        shown = (np.abs(seen[:, 1:] - seen[:, :-1]) > FAINT).any(axis=(0, 1))
+        unsettled = (~shown).nonzero()[0]
         if len(unsettled) > CLOSE_LOOKS:
             return np.asarray(shown | any_in(self._steps, places))
         for at, (x0, y0, x1, y1) in zip(unsettled, places[unsettled].tolist(), strict=True):
@@ -101,12 +110,13 @@ class Ink:
 
     def is_ground(self, boxes: Floats, colours: Array) -> Array:
         """For each box, whether the page around it has that colour."""
-        pixels, frame = self.reduced
-        places = frame.to_raster(boxes) + np.array([-1, -1, 1, 1])
-        left, top, right, bottom = places.clip(0, np.array(frame.raster * 2) - 1).astype(int).T
-        xs, ys = np.array([left, (left + right) // 2, right]), np.array([top, bottom])
-        alike = np.abs(pixels[ys[:, None], xs] - colours) < SAME_COLOUR
-        return np.asarray(alike.all(axis=3).sum(axis=(0, 1)) >= GROUND_SAMPLES)
+        width, height = self._frame.raster
+        last = width - 1, height - 1
+        left, top, right, bottom = self._places(boxes, (-1, -1, 1, 1), (*last, *last)).T
+        xs = np.array([left, (left + right) // 2, right])
+        around = self._colours_at(np.concatenate([top * width + xs, bottom * width + xs]))
+        alike = np.abs(around - colours.T[:, None]) < SAME_COLOUR
+        return np.asarray(alike.all(axis=0).sum(axis=0) >= GROUND_SAMPLES)
 
     def marks(self, within: Box, nested: bool = True) -> Floats:
         """The boxes of the connected marks in this part of the page: words, rules, outlines of fills.

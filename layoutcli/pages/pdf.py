@@ -20,12 +20,13 @@ from layoutcli.pages.bookmarks import bookmarks_of
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
+from layoutcli.pages.mentions import LAYERS, USER_UNIT, possible_names
 from layoutcli.pages.objects import IMAGE, PATH, SHADING, PageObjects
 from layoutcli.pages.render import Window, render
 from layoutcli.pages.rules import drawn_rules
 from layoutcli.pages.substitutes import reset_substitute_fonts
 from layoutcli.pages.text.layer import read_text_layer
-from layoutcli.pages.user_unit import may_have_user_unit, user_unit
+from layoutcli.pages.user_unit import user_unit
 from layoutcli.results.structure import Bookmark
 from layoutcli.results.types import Notice
 
@@ -85,11 +86,11 @@ class PdfPage:
 
     def content(self, ink: Ink) -> Content:
         source = self._source
-        unit = user_unit(self._page.pdf, self._index) if source.may_have_user_unit else 1.0
+        unit = user_unit(self._page.pdf, self._index) if USER_UNIT in source.names else 1.0
         with self._with_annotations() as page:
             objects = PageObjects(page, self.frame)
             images = objects.boxes_of(IMAGE)
-            content = read_text_layer(objects, ink, images)
+            content = read_text_layer(objects, ink, images, LAYERS in source.names)
             rules = drawn_rules(objects) if content.words else ()
         return replace(
             content,
@@ -124,8 +125,8 @@ class PdfSource:
         )
 
     @cached_property
-    def may_have_user_unit(self) -> bool:
-        return may_have_user_unit(self._data)
+    def names(self) -> set[bytes]:
+        return possible_names(self._data)
 
     def _asks_for_xfa(self) -> bool:
         """PDFium reports XFA only when the form's stream is there; a stub has just this key."""

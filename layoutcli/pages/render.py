@@ -1,6 +1,5 @@
 """Draws a PDF page into an array of exactly the size asked for."""
 
-import ctypes
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +8,7 @@ import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats, Pixels
 from layoutcli.geometry import Size
+from layoutcli.pages.bulk import handle_to
 from layoutcli.pages.frame import Frame
 
 Window = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
@@ -25,7 +25,7 @@ def render(page: pdfium.PdfPage, size: Size, window: Window | None = None) -> Pi
     left, top, right, bottom = window or (0, 0, *size)
     width, height = right - left, bottom - top
     pixels = np.full((height, width, 3), 255, np.uint8)
-    buffer = pixels.ctypes.data_as(ctypes.c_void_p)
+    buffer = handle_to(pixels)
     bitmap = raw.FPDFBitmap_CreateEx(width, height, raw.FPDFBitmap_BGR, buffer, width * 3)
     if not bitmap:
         raise MemoryError(f"no bitmap of {width} x {height} pixels")

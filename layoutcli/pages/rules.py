@@ -1,15 +1,20 @@
 """A page's rules: level and plumb lines, and the edges of shading, as boxes without thickness."""
 
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from itertools import compress
+
 import cv2
 import numpy as np
 
-from layoutcli.arrays import Array, Floats, Pixels
+from layoutcli.arrays import Array, Pixels
 from layoutcli.geometry import Box
 from layoutcli.pages.content import Content
-from layoutcli.pages.frame import Frame, as_boxes
+from layoutcli.pages.frame import Frame, as_boxes, as_rows
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.objects import PageObjects
-from layoutcli.pages.paths import read_paint
+from layoutcli.pages.paths import Paint, read_paint
 
 # Lengths are in steps, 800 to the page's longer side: about a point on Letter or A4.
 STEPS = 800
@@ -21,95 +26,103 @@ SEAM = 0.5  # by which fills are widened, to close the hairlines between a row's
 SHORTEST_INKED = 18.0  # longer than the stroke of any letter in a table
 INK_CONTRAST = 20
 PAPER = 0xFFFFFF
-SWAPPED = [1, 0, 3, 2]  # the edges of a box, with x and y changing places
 
 
-def _joined(lines: Floats, step: float) -> Floats:
-    """Level lines, each made of the pieces that continue one another."""
-    whole: list[list[float]] = []
-    lines = lines[np.argsort(lines[:, 1])]
-    levels = np.cumsum(np.diff(lines[:, 1], prepend=-np.inf) > SNAP * step)
-    order, last_level = np.lexsort((lines[:, 0], levels)), None
-    for level, (left, y, right, _) in zip(
-        levels[order].tolist(), lines[order].tolist(), strict=True
-    ):
-        if level == last_level and left - whole[-1][2] <= BREAK * step:
-            whole[-1][2] = max(whole[-1][2], right)
-        else:
-            whole.append([left, y, right, y])
-        last_level = level
-    found = np.array(whole).reshape(-1, 4)
-    return np.asarray(found[found[:, 2] - found[:, 0] >= SHORTEST * step])
+def _swapped(boxes: Iterable[Box]) -> list[Box]:
+    """With x and y changing places, so that what is done for level lines serves plumb ones."""
+    return [(top, left, bottom, right) for left, top, right, bottom in boxes]
 
 
-def _midlines(boxes: Floats) -> Floats:
-    """The level line through each box that is wider than it is high."""
-    left, top, right, bottom = boxes.T
-    middle = (top + bottom) / 2
-    return np.asarray(np.stack([left, middle, right, middle], axis=1)[right - left > bottom - top])
+def _level_rules(marks: Iterable[Box], step: float) -> list[Box]:
+    """The lines through the marks that are wider than high, each of pieces that go on from one another."""
+    pieces = sorted(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in marks if x1 - x0 > y1 - y0)
+    levels: list[list[tuple[float, float, float]]] = []
+    last = -math.inf
+    for y, left, right in pieces:
+        if y - last > SNAP * step:
+            levels.append([])
+        levels[-1].append((left, y, right))
+        last = y
+    lines: list[Box] = []
+    for level in levels:
+        (start, height, end), *others = sorted(level)
+        for left, y, right in others:
+            if left - end > BREAK * step:
+                lines.append((start, height, end, height))
+                start, height = left, y
+            end = max(end, right)
+        lines.append((start, height, end, height))
+    return [(x0, y0, x1, y1) for x0, y0, x1, y1 in lines if x1 - x0 >= SHORTEST * step]
 
 
-def _rules(marks: Floats, step: float) -> tuple[Box, ...]:
-    level = _joined(_midlines(marks), step)
-    plumb = _joined(_midlines(marks[:, SWAPPED]), step)[:, SWAPPED]
-    return tuple(as_boxes(np.concatenate([level, plumb])))
+def _rules(marks: list[Box], step: float) -> tuple[Box, ...]:
+    return *_level_rules(marks, step), *_swapped(_level_rules(_swapped(marks), step))
 
 
-def _distinct(values: Floats) -> Floats:
-    """In order. `np.unique` imports masked arrays, which takes longer than reading a page."""
-    return np.array(sorted(set(values.ravel().tolist())))
+def _level_edges(canvas: Array, xs: list[float], ys: list[float]) -> list[Box]:
+    differs = canvas[1:] != canvas[:-1]
+    # The canvas has a margin of paper, so starts and ends take turns.
+    rows, columns = (each.tolist() for each in (differs[:, 1:] != differs[:, :-1]).nonzero())
+    edges = zip(rows[::2], columns[::2], columns[1::2], strict=True)
+    return [(xs[start], ys[row], xs[end], ys[row]) for row, start, end in edges]
 
 
 class _Shading:
     """The page's fills, painted on a grid whose only lines are their edges."""
 
-    def __init__(self, boxes: Floats, colours: Array, step: float) -> None:
-        boxes = boxes + np.array([-SEAM, 0, SEAM, 0]) * step
-        boxes = (boxes / step * 2).round() * step / 2  # which bounds the grid's size
-        self._xs, self._ys = _distinct(boxes[:, 0::2]), _distinct(boxes[:, 1::2])
+    def __init__(self, fills: list[Paint], step: float) -> None:
+        def snapped(edge: float) -> float:  # which bounds the grid's size
+            return round(edge / step * 2) * step / 2
+
+        boxes = [
+            (snapped(x0 - SEAM * step), snapped(y0), snapped(x1 + SEAM * step), snapped(y1))
+            for (x0, y0, x1, y1), _ in fills
+        ]
+        self._xs = sorted({x for left, _, right, _ in boxes for x in (left, right)})
+        self._ys = sorted({y for _, top, _, bottom in boxes for y in (top, bottom)})
         self._canvas = np.full((len(self._ys) + 1, len(self._xs) + 1), PAPER, np.int32)
-        across = (np.searchsorted(self._xs, boxes[:, 0::2]) + 1).tolist()
-        down = (np.searchsorted(self._ys, boxes[:, 1::2]) + 1).tolist()
-        for (left, right), (top, bottom), colour in zip(across, down, colours, strict=True):
-            self._canvas[top:bottom, left:right] = colour
+        for (left, top, right, bottom), (_, colour) in zip(boxes, fills, strict=True):
+            across = slice(bisect_right(self._xs, left), bisect_right(self._xs, right))
+            down = slice(bisect_right(self._ys, top), bisect_right(self._ys, bottom))
+            self._canvas[down, across] = colour
 
-    def colours_at(self, xs: Floats, ys: Floats) -> Array:
-        return np.asarray(
-            self._canvas[np.searchsorted(self._ys, ys), np.searchsorted(self._xs, xs)]
-        )
+    def colour_at(self, x: float, y: float) -> int:
+        return int(self._canvas.item(bisect_left(self._ys, y), bisect_left(self._xs, x)))
 
-    def edges(self) -> Floats:
+    def edges(self) -> list[Box]:
         """Where the colour changes: fills of one colour that touch or overlap have none between."""
-
-        def level(canvas: Array, xs: Floats, ys: Floats) -> Floats:
-            changes = np.diff((canvas[1:] != canvas[:-1]).view(np.int8), axis=1)
-            rows, starts = np.nonzero(changes > 0)
-            return np.stack([xs[starts], ys[rows], xs[np.nonzero(changes < 0)[1]], ys[rows]], 1)
-
-        plumb = level(self._canvas.T, self._ys, self._xs)[:, SWAPPED]
-        return np.concatenate([level(self._canvas, self._xs, self._ys), plumb])
+        if not self._xs:
+            return []
+        plumb = _swapped(_level_edges(self._canvas.T, self._ys, self._xs))
+        return _level_edges(self._canvas, self._xs, self._ys) + plumb
 
 
 def drawn_rules(objects: PageObjects) -> tuple[Box, ...]:
     """From the page's paths. A line in the colour of what lies beside it is none."""
     frame = objects.frame
     step = max(frame.size) / STEPS
-    paint = read_paint(objects, THIN * step)
-    if not paint.boxes:
+    thin = THIN * step
+    painted = list(read_paint(objects, thin))
+    if not painted:
         return ()
-    boxes = frame.clipped(np.nan_to_num(frame.from_user(paint.boxes)))
-    colours = np.array(paint.colours)
-    is_line = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < THIN * step
+    in_user_space, colours = zip(*painted, strict=True)
+    places = np.fmax(frame.clipped(frame.from_user(as_rows(in_user_space))), 0)  # and never NaN
+    boxes = as_boxes(places)
+    is_line = [right - left < thin or bottom - top < thin for left, top, right, bottom in boxes]
     # A thin fill in the colour of wider ones may be a narrow cell of a shaded row.
-    shades = ~is_line | np.isin(colours, colours[~is_line])
-    shading = _Shading(boxes[shades], colours[shades], step)
-    lines, colours = boxes[is_line], colours[is_line]
-    xs, ys = ((lines[:, :2] + lines[:, 2:]) / 2).T
-    reach = THIN * step
-    shows = (shading.colours_at(xs - reach, ys - reach) != colours) & (
-        shading.colours_at(xs + reach, ys + reach) != colours
-    )
-    return _rules(np.concatenate([lines[shows], shading.edges()]), step)
+    shades = {colour for colour, line in zip(colours, is_line, strict=True) if not line}
+    paint = list(zip(boxes, colours, strict=True))
+    shading = _Shading([(box, colour) for box, colour in paint if colour in shades], step)
+
+    def shows(line: Box, colour: int) -> bool:
+        left, top, right, bottom = line
+        x, y = (left + right) / 2, (top + bottom) / 2
+        return (
+            shading.colour_at(x - thin, y - thin) != colour != shading.colour_at(x + thin, y + thin)
+        )
+
+    lines = [box for box, colour in compress(paint, is_line) if shows(box, colour)]
+    return _rules(lines + shading.edges(), step)
 
 
 def _inked_lines(grey: Array, lettered: Array, scale: float) -> list[Box]:
@@ -139,8 +152,7 @@ def _inked_rules(pixels: Pixels, frame: Frame, words: list[Box]) -> tuple[Box, .
         lettered[top:bottom, left:right] = True
     level = _inked_lines(grey, lettered, scale)
     swapped = _inked_lines(np.ascontiguousarray(grey.T), np.ascontiguousarray(lettered.T), scale)
-    plumb = [(y0, x0, y1, x1) for x0, y0, x1, y1 in swapped]
-    return _rules(frame.from_raster(level + plumb), max(frame.size) / STEPS)
+    return _rules(as_boxes(frame.from_raster(level + _swapped(swapped))), max(frame.size) / STEPS)
 
 
 def page_rules(content: Content, ink: Ink) -> tuple[Box, ...]:

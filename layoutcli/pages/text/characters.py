@@ -1,21 +1,34 @@
 """Reads from PDFium what each of a page's characters is, where it is and how it is set."""
 
 import ctypes
+from collections.abc import Callable
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.pages.bulk import Getter, Handle, unchecked
+from layoutcli.pages.bulk import Getter, Handle, handle_to, unchecked
+from layoutcli.pages.frame import Frame
 from layoutcli.pages.objects import TEXT, PageObjects
-from layoutcli.pages.text.fonts import Font, read_font
-from layoutcli.pages.text.glyphs import Glyphs, starts_of, upright
-from layoutcli.pages.text.scripts import CJK_RANGES
+from layoutcli.pages.text.fonts import Font, lacks_letters, read_font
+from layoutcli.pages.text.glyphs import (
+    CJK,
+    RIGHT_TO_LEFT,
+    WRITING,
+    Glyphs,
+    changes,
+    groups_of,
+    padded,
+    starts_of,
+    upright,
+)
 
 SPACES = [ord(c) for c in " \t\r\n\xa0\u2002\u2003\u2004\u2005\u2007\u2009\u202f\u3000"]
 IS_SPACE = np.zeros(max(SPACES) + 2, bool)
 IS_SPACE[SPACES] = True
+LATIN_1 = np.array(list(map(chr, range(256))), object)
 SURROGATES, SPECIALS = 0xD800, 0xFFFE
 LAST_CODE = 0x10FFFF
 FLAT = 0.02  # of the size: the ink of a glyph that draws nothing
@@ -24,7 +37,8 @@ OVERSIZE = 3.5  # ems: ink that is higher shows a false size
 CAPITAL_HEIGHT = 0.72  # ems
 ITALIC_SHEAR = 0.12
 NO_WIDTH = 0.01  # PDFium's own bound
-SYMBOLIC_FLAG = 1 << 2  # of the font descriptor: it has other than Latin letters
+STRIDE = 6  # characters from one that is asked for its object to the next
+TINY = 1e-12  # keeps a divisor from being zero
 
 _code = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
 _text = unchecked(raw.FPDFText_GetText)
@@ -38,99 +52,117 @@ _loose_boxes = Getter(raw.FPDFText_GetLooseCharBox, ctypes.c_float, 4)
 _matrices = Getter(raw.FPDFText_GetMatrix, ctypes.c_float, 6)
 
 
-def _ask(function: object, text_page: Handle, indices: list[int] | range, kind: type) -> Array:
-    return np.fromiter(map(function, repeat(text_page), indices), kind, len(indices))  # type: ignore[call-overload]
+def _ask(function: Callable[..., Any], text_page: Handle, indices: Array, kind: type) -> Array:
+    return np.fromiter(map(function, repeat(text_page), indices.tolist()), kind, len(indices))
 
 
 def count_unmapped(text_page: Handle, indices: Array) -> int:
     """How many of these are in a font that does not say which characters its glyphs are."""
-    return int((_ask(_is_unmapped, text_page, indices.tolist(), int) == 1).sum())
+    return list(map(_is_unmapped, repeat(text_page), indices.tolist())).count(1)
 
 
 def _codes(text_page: Handle, count: int) -> Array:
     """In one call where that gives a code for each character. It leaves out control codes."""
-    units = (ctypes.c_ushort * (2 * count + 1))()
-    written = _text(text_page, 0, count, units) - 1
-    codes = np.frombuffer(bytes(units), np.uint16, count).astype(np.uint32)
-    unusual = np.flatnonzero(codes >= SURROGATES)
-    if written != count or (codes[unusual] < SPECIALS).any():
+    units = np.zeros(2 * count + 1, np.uint16)
+    written = _text(text_page, 0, count, handle_to(units)) - 1
+    codes = units[:count].astype(int)
+    unusual = (codes >= SURROGATES).nonzero()[0]
+    if written != count or min(codes[unusual].tolist(), default=SPECIALS) < SPECIALS:
         unusual = np.arange(count)
-    codes[unusual] = _ask(_code, text_page, unusual.tolist(), np.uint32).clip(max=LAST_CODE)
+    if len(unusual):
+        codes[unusual] = np.minimum(_ask(_code, text_page, unusual, int), LAST_CODE)
     return codes
 
 
-def _boxes(text_page: Handle, indices: list[int], objects: PageObjects) -> tuple[Floats, Floats]:
+def _letters(codes: Array) -> Array:
+    letters = LATIN_1.take(codes, mode="clip")
+    beyond = (codes >= len(LATIN_1)).nonzero()[0]
+    letters[beyond] = np.fromiter(map(chr, codes[beyond].tolist()), object, len(beyond))
+    return letters
+
+
+def _boxes(text_page: Handle, indices: list[int], frame: Frame) -> tuple[Floats, Floats]:
     """Around each character's ink, and around the room that it takes."""
     left, right, bottom, top = _ink_boxes(indices, text_page).T
-    ink = objects.frame.from_user(np.array([left, bottom, right, top]).T)
+    ink = frame.from_user_edges(left, bottom, right, top)
     left, top, right, bottom = _loose_boxes(indices, text_page).T
-    loose = np.array([left, np.minimum(bottom, top), right, np.maximum(bottom, top)]).T
-    return ink, objects.frame.from_user(loose)
+    return ink, frame.from_user_edges(left, np.minimum(bottom, top), right, np.maximum(bottom, top))
+
+
+def _addresses(text_page: Handle, index: Array, stride: int) -> Array:
+    """Of each character's text object. Most lie between two of one object, and need no asking."""
+    samples = _ask(_object, text_page, index[::stride], np.uint64)
+    addresses = samples.repeat(stride)[: len(index)]
+    is_open = padded(changes(samples), True).repeat(stride)[: len(index)]
+    is_open[::stride] = False
+    addresses[is_open] = _ask(_object, text_page, index[is_open], np.uint64)
+    return addresses
 
 
 def read_glyphs(
     text_page: Handle, count: int, objects: PageObjects
 ) -> tuple[Glyphs, list[Font]] | None:
     """The characters that lie on the visible page, or None if there are none."""
-    codes = _codes(text_page, count)
+    frame, codes = objects.frame, _codes(text_page, count)
     is_space = IS_SPACE.take(codes, mode="clip")
-    is_typed = is_space.copy()
-    is_typed[is_space] = _ask(_is_guessed, text_page, np.flatnonzero(is_space).tolist(), int) == 0
-    index = np.flatnonzero(~is_space)
+    index, spaces = (~is_space).nonzero()[0], is_space.nonzero()[0]
     if not len(index):
         return None
-    indices = index.tolist()
-    ink, loose = _boxes(text_page, indices, objects)
+    is_typed = np.zeros(count + 1, bool)
+    is_typed[spaces] = _ask(_is_guessed, text_page, spaces, int) == 0
+    code = codes[index]
+    writing = WRITING.take(code, mode="clip")
+    ink, loose = _boxes(text_page, index.tolist(), frame)
 
     # The characters of one text object are set alike, so only the first of each is asked about.
-    addresses = _ask(_object, text_page, indices, np.uint64)
-    starts = starts_of(addresses[1:] != addresses[:-1])
-    run = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(index)))
-    row_at = {handle.value: row for row, handle in enumerate(objects.handles)}
-    rows = np.array([row_at.get(address, 0) for address in addresses[starts].tolist()])
+    is_mixed = RIGHT_TO_LEFT in writing.tobytes()  # PDFium's reordering may split an object
+    addresses = _addresses(text_page, index, 1 if is_mixed else STRIDE)
+    is_new = changes(addresses)
+    starts, run = starts_of(is_new), groups_of(is_new)
+    rows = objects.rows_at(addresses[starts].tolist())
     font_addresses = list(map(_font, objects.handles_at(rows)))
     numbers = {address: number for number, address in enumerate(dict.fromkeys(font_addresses))}
     fonts = [read_font(address) for address in numbers]
-    font = np.array([numbers[address] for address in font_addresses])[run]
-    firsts = index[starts].tolist()
-    nominal = _ask(_nominal_size, text_page, firsts, float)
-    a, b, c, d, e, f = _matrices(firsts, text_page).T
-    stretch = np.abs(a * d - b * c).clip(min=1e-12)
-    size = (np.abs(nominal) * stretch / np.hypot(a, b).clip(min=1e-12)).clip(min=SMALLEST)[run]
-    angle = objects.frame.rotation - np.degrees(np.arctan2(b, a)) - 180 * (nominal < 0)
-    quarters = np.round(angle / 90)
+    font = np.fromiter(map(numbers.get, font_addresses), int)
+    nominal = _ask(_nominal_size, text_page, index[starts], float)
+    a, b, c, d, e, f = _matrices(index[starts].tolist(), text_page).T
+    stretch = np.maximum(np.abs(a * d - b * c), TINY)
+    size = np.maximum(np.abs(nominal) * stretch / np.maximum(np.hypot(a, b), TINY), SMALLEST)[run]
+    is_sheared = np.abs(a * c + b * d) > ITALIC_SHEAR * stretch
+    angle = frame.rotation - np.degrees(np.arctan2(b, a)) - 180 * (nominal < 0)
+    quarters = np.rint(angle / 90)
     turn, slant = quarters.astype(int) % 4 * 90, angle - quarters * 90
-    pen_x, pen_y, _, _ = upright(objects.frame.from_user(np.stack([e, f, e, f], axis=1)), turn).T
+    pen_x, pen_y, _, _ = upright(frame.from_user_edges(e, f, e, f), turn).T
 
     left, _, right, _ = upright(loose, turn[run]).T
     glyphs = Glyphs(
-        text=np.array(list(codes[index].tobytes().decode("utf-32-le", "surrogatepass")), object),
-        code=codes[index],
+        text=_letters(code),
+        code=code,
+        writing=writing,
         index=index,
         row=rows[run],
-        font=font,
+        font=font[run],
         size=size,
-        bold=np.array([each.bold for each in fonts])[font],
-        italic=np.array([each.italic for each in fonts])[font]
-        | (np.abs(a * c + b * d) > ITALIC_SHEAR * stretch)[run],
+        bold=np.array([each.bold for each in fonts])[font][run],
+        italic=(np.array([each.italic for each in fonts])[font] | is_sheared)[run],
         turn=turn[run],
         slant=slant[run],
         ink=ink,
         left=left,
         right=right,
         baseline=pen_y[run] + (left - pen_x[run]) * np.tan(np.radians(slant))[run],
-        is_stand_in=np.abs(ink - loose) @ np.ones(4) < FLAT * size / 10,
-        spaces=np.cumsum(is_space)[index],
-        typed_spaces=np.cumsum(is_typed)[index],
-        before_space=np.append(is_typed, False)[index + 1],
+        is_stand_in=np.abs(ink - loose).sum(axis=1) < FLAT * size / 10,
+        spaces=index - np.arange(len(index)),
+        typed_spaces=is_typed.cumsum()[index],
+        before_space=is_typed[1:][index],
     )
     _correct_by_ink(glyphs, fonts, loose, starts, run)
     x0, y0, x1, y1 = glyphs.ink.T
-    (width, height), x, y = objects.frame.size, (x0 + x1) / 2, (y0 + y1) / 2
+    (width, height), x, y = frame.size, (x0 + x1) / 2, (y0 + y1) / 2
     on_page = (x >= 0) & (x <= width) & (y >= 0) & (y <= height)
-    if not on_page.any():
-        return None
-    return (glyphs if on_page.all() else glyphs.take(on_page)), fonts
+    if on_page.all():
+        return glyphs, fonts
+    return (glyphs.take(on_page), fonts) if on_page.any() else None
 
 
 def widen_blank_objects(objects: PageObjects) -> None:
@@ -138,13 +170,12 @@ def widen_blank_objects(objects: PageObjects) -> None:
 
     Measured again as if it were stroked, it gets the width of the pen.
     """
-    rows = objects.rows_of(TEXT)
-    left, _, right, _ = objects.own_bounds[rows].T
-    for handle in objects.handles_at(rows[right - left < NO_WIDTH]):
-        item = ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
-        font = raw.FPDFTextObj_GetFont(item)
-        if raw.FPDFFont_GetIsEmbedded(font) or not raw.FPDFFont_GetFlags(font) & SYMBOLIC_FLAG:
+    left, _, right, _ = objects.own_bounds.T
+    rows = ((right - left < NO_WIDTH) & (objects.kinds == TEXT)).nonzero()[0]
+    for handle in objects.handles_at(rows):
+        if not lacks_letters(_font(handle)):
             continue  # most likely a space
+        item = ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
         mode = raw.FPDFTextObj_GetTextRenderMode(item)
         raw.FPDFTextObj_SetTextRenderMode(item, raw.FPDF_TEXTRENDERMODE_STROKE)
         raw.FPDFPageObj_Transform(item, 1, 0, 0, 1, 0, 0)
@@ -153,8 +184,10 @@ def widen_blank_objects(objects: PageObjects) -> None:
 
 def lacking_font(glyphs: Glyphs, fonts: list[Font]) -> Array:
     """CJK text without its font draws as blank, or in whatever typeface this machine has."""
-    absent = np.array([not font.embedded for font in fonts])[glyphs.font]
-    return absent & glyphs.within(*CJK_RANGES) if absent.any() else absent
+    lacking = glyphs.writing == CJK
+    if glyphs.has(CJK):
+        lacking &= np.array([not font.embedded for font in fonts])[glyphs.font]
+    return np.asarray(lacking)
 
 
 def _correct_by_ink(
@@ -162,8 +195,8 @@ def _correct_by_ink(
 ) -> None:
     _, top, _, bottom = glyphs.upright_ink().T
     thickness = np.maximum.reduceat(bottom - top, starts)[run]
-    no_ink = np.flatnonzero((thickness < FLAT * glyphs.size) | lacking_font(glyphs, fonts))
-    glyphs.ink[no_ink] = loose[no_ink]
+    no_ink = (thickness < FLAT * glyphs.size) | lacking_font(glyphs, fonts)
+    np.copyto(glyphs.ink, loose, where=no_ink[:, None])
     # A Type 3 font's nominal size can be anything. Its tall letters know better.
     for font in set(glyphs.font[thickness > OVERSIZE * glyphs.size].tolist()):
         mine = glyphs.font == font

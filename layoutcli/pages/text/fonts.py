@@ -4,8 +4,11 @@ import ctypes
 import re
 import struct
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pypdfium2.raw as raw
+
+from layoutcli.pages.bulk import Handle, handle_at, handle_to, unchecked
 
 BOLD = re.compile(
     r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?bx|cmb\d|[-,.](?:bd|bi?)\b|-W[6-9]", re.I
@@ -18,11 +21,18 @@ FIXED_PITCH = re.compile(
     "mono(?!type)|couri|cursor|consol|menlo|monaco|typewriter|(source|fira|cascadia) ?code|(cm|sf|tx)tt",
     re.IGNORECASE,
 )
-ITALIC_FLAG, FORCE_BOLD_FLAG = 1 << 6, 1 << 18  # of the font descriptor
+SYMBOLIC_FLAG, ITALIC_FLAG, FORCE_BOLD_FLAG = 1 << 2, 1 << 6, 1 << 18  # of the font descriptor
 BOLD_WEIGHT = 600
 # PDFium works a weight out from /StemV, which many programs guess: only a clear one counts.
 BOLD_STEM_WEIGHT = 680
 SFNT_TAGS = (b"\0\1\0\0", b"true", b"OTTO")
+LONGEST_NAME = 256
+
+_name = unchecked(raw.FPDFFont_GetBaseFontName, ctypes.c_size_t)
+_program = unchecked(raw.FPDFFont_GetFontData)
+_is_embedded = unchecked(raw.FPDFFont_GetIsEmbedded)
+_flags = unchecked(raw.FPDFFont_GetFlags)
+_weight = unchecked(raw.FPDFFont_GetWeight)
 
 
 @dataclass(frozen=True)
@@ -34,12 +44,12 @@ class Font:
     fixed_pitch: bool
 
 
-def _program_is_bold(font: object) -> bool | None:
+def _program_is_bold(font: Handle) -> bool | None:
     """By the embedded font's own tables, if it is TrueType or OpenType."""
     length = ctypes.c_size_t()
-    raw.FPDFFont_GetFontData(font, None, 0, length)
-    program = (ctypes.c_ubyte * length.value)()
-    raw.FPDFFont_GetFontData(font, program, len(program), length)
+    _program(font, None, length, ctypes.byref(length))
+    program = bytearray(length.value or 1)
+    _program(font, handle_to(program), length, ctypes.byref(length))
     try:
         kind, count = struct.unpack_from(">4sH", program)
         if kind not in SFNT_TAGS:
@@ -54,17 +64,28 @@ def _program_is_bold(font: object) -> bool | None:
         return None
 
 
+@lru_cache(maxsize=512)
+def _by_name(face: str) -> tuple[bool | None, bool, bool]:
+    """Bold (None where the name does not tell), italic and fixed pitch."""
+    bold = True if BOLD.search(face) else False if NOT_BOLD.search(face) else None
+    return bold, bool(ITALIC.search(face)), bool(FIXED_PITCH.search(face))
+
+
 def read_font(address: int) -> Font:
-    font = ctypes.cast(address, raw.FPDF_FONT)
-    buffer = ctypes.create_string_buffer(256)
-    raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
-    name = buffer.value.decode("utf-8", "replace")
-    face = name.rpartition("+")[2]  # without the six letters that name a subset
-    embedded, flags = bool(raw.FPDFFont_GetIsEmbedded(font)), max(0, raw.FPDFFont_GetFlags(font))
-    bold: bool | None = bool(BOLD.search(face))
-    if not bold and not NOT_BOLD.search(face):
-        bold = _program_is_bold(font) if embedded else None
+    font, buffer = handle_at(address), bytearray(LONGEST_NAME)
+    _name(font, handle_to(buffer), ctypes.c_size_t(LONGEST_NAME))
+    name = buffer.partition(b"\0")[0].decode("utf-8", "replace")
+    embedded, flags = bool(_is_embedded(font)), max(0, _flags(font))
+    # Six letters and a plus sign name a subset.
+    bold, italic, fixed_pitch = _by_name(name.rpartition("+")[2])
+    if bold is None and embedded:
+        bold = _program_is_bold(font)
     if bold is None:
-        bold = bool(flags & FORCE_BOLD_FLAG) or raw.FPDFFont_GetWeight(font) >= BOLD_STEM_WEIGHT
-    italic = bool(ITALIC.search(face) or flags & ITALIC_FLAG)
-    return Font(name, embedded, bold, italic, bool(FIXED_PITCH.search(face)))
+        bold = bool(flags & FORCE_BOLD_FLAG) or _weight(font) >= BOLD_STEM_WEIGHT
+    return Font(name, embedded, bold, italic or bool(flags & ITALIC_FLAG), fixed_pitch)
+
+
+def lacks_letters(address: int) -> bool:
+    """Whether it has other than Latin letters, and the file does not hold them."""
+    font = handle_at(address)
+    return not _is_embedded(font) and bool(_flags(font) & SYMBOLIC_FLAG)

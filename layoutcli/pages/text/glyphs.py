@@ -6,8 +6,23 @@ import numpy as np
 
 from layoutcli.arrays import Array, Floats
 from layoutcli.pages.frame import turned
+from layoutcli.pages.text.scripts import CJK_RANGES, CLUSTERED_RANGES, RIGHT_TO_LEFT_RANGES
 
 NEW_LINE = 0.7  # ems between two baselines
+# Kinds of writing that need steps of their own.
+ORDINARY, RIGHT_TO_LEFT, CJK, CLUSTERED = range(4)
+
+
+def _writing_by_code() -> Array:
+    ranges = {RIGHT_TO_LEFT: RIGHT_TO_LEFT_RANGES, CJK: CJK_RANGES, CLUSTERED: CLUSTERED_RANGES}
+    table = np.full(max(last for _, last in CJK_RANGES) + 2, ORDINARY, np.uint8)
+    for writing, own in ranges.items():
+        for first, last in own:
+            table[first : last + 1] = writing
+    return table
+
+
+WRITING = _writing_by_code()  # its last entry stands for all higher codes
 
 
 @dataclass
@@ -16,6 +31,7 @@ class Glyphs:
 
     text: Array  # of str; a letter takes in its marks
     code: Array
+    writing: Array  # its kind
     index: Array  # in PDFium's text page
     row: Array  # of its object in `PageObjects`, and so its turn to be drawn
     font: Array  # a position in the page's list of fonts
@@ -40,13 +56,12 @@ class Glyphs:
     def take(self, rows: Array) -> "Glyphs":
         return Glyphs(**{name: column[rows] for name, column in vars(self).items()})
 
-    def within(self, *ranges: tuple[int, int]) -> Array:
-        """Whether each code lies in one of these, both ends included."""
-        found, highest = np.zeros(len(self), bool), self.code.max()
-        for first, last in ranges:
-            if first <= highest:
-                found |= (self.code >= first) & (self.code <= last)
-        return found
+    def has(self, writing: int) -> bool:
+        return writing in self.writing.tobytes()
+
+    def within(self, first: int, last: int) -> Array:
+        """Whether each code is one of these or lies between them."""
+        return (self.code >= first) & (self.code <= last)
 
     def upright_ink(self) -> Floats:
         return upright(self.ink, self.turn)
@@ -56,13 +71,13 @@ class Glyphs:
 
     def line_ends(self) -> Array:
         """For each joint, whether the next character is on another line."""
-        apart = np.abs(np.diff(self.baseline)) > NEW_LINE * self.joint_sizes()
-        return np.asarray(apart | (np.diff(self.turn) != 0))
+        apart = np.abs(steps(self.baseline)) > NEW_LINE * self.joint_sizes()
+        return np.asarray(apart | changes(self.turn))
 
 
 def upright(boxes: Floats, turns: Array) -> Floats:
     """Each box as seen with the page turned so that text of its direction reads across."""
-    if not turns.any():
+    if not np.count_nonzero(turns):
         return boxes
     result = boxes.copy()
     for turn in (90, 180, 270):
@@ -75,11 +90,33 @@ def usual(values: Floats) -> float:
     return float(np.sort(values)[len(values) // 2])
 
 
+# These do what `np.diff`, `np.append` and `np.flatnonzero` would, in a third of the time.
+
+
+def steps(values: Array) -> Array:
+    """For each joint, how much the value grows there."""
+    return np.subtract(values[1:], values[:-1])
+
+
+def changes(values: Array) -> Array:
+    """For each joint, whether the value changes there."""
+    return np.not_equal(values[1:], values[:-1])
+
+
+def either(flags: Array) -> Array:
+    """For each joint, whether a row beside it has the flag."""
+    return np.logical_or(flags[1:], flags[:-1])
+
+
+def padded(values: Array, last: float) -> Array:
+    return np.concatenate((values, (last,)))
+
+
 def starts_of(breaks: Array) -> Array:
     """The first row of each group, when groups end at these joints."""
-    return np.flatnonzero(np.concatenate([[True], breaks]))
+    return np.concatenate(((True,), breaks)).nonzero()[0]
 
 
 def groups_of(breaks: Array) -> Array:
     """The number of each row's group."""
-    return np.concatenate([[0], np.cumsum(breaks)])
+    return np.concatenate(((0,), breaks)).cumsum()

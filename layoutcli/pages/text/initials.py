@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from layoutcli.arrays import Array
 from layoutcli.geometry import union
 from layoutcli.pages.content import Word
 from layoutcli.pages.text.glyphs import usual
@@ -28,7 +29,7 @@ def _stands_alone(letter: str, first: Word, second: Word, words: list[Word], spa
     return spaced or rest in known or first.left - second.left > SPACE * first.size
 
 
-def with_initials_joined(words: list[Word], before_space: list[bool]) -> list[Word]:
+def with_initials_joined(words: list[Word], before_space: Array) -> list[Word]:
     """Each becomes part of its first word, or a word of the first line."""
     sizes = np.array([word.size for word in words])
     large = np.flatnonzero(sizes > LARGER * usual(sizes)).tolist()

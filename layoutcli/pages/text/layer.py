@@ -18,12 +18,12 @@ from layoutcli.pages.text.characters import (
     widen_blank_objects,
 )
 from layoutcli.pages.text.fonts import Font
-from layoutcli.pages.text.glyphs import Glyphs, groups_of
+from layoutcli.pages.text.glyphs import CLUSTERED, RIGHT_TO_LEFT, Glyphs, changes, groups_of
 from layoutcli.pages.text.initials import with_initials_joined
 from layoutcli.pages.text.marks import with_marks_joined
 from layoutcli.pages.text.overprint import watermarked, without_copies
 from layoutcli.pages.text.raised import write_scripts
-from layoutcli.pages.text.scripts import EARLY_VOWEL, RIGHT_TO_LEFT_RANGES, cleaned, is_garbage
+from layoutcli.pages.text.scripts import EARLY_VOWEL, cleaned, is_garbage
 from layoutcli.pages.text.spacing import widen_clusters, word_breaks
 from layoutcli.pages.text.vertical import stand_columns
 from layoutcli.pages.text.visibility import Visibility, shares_covered
@@ -36,11 +36,10 @@ SAMPLE = 32  # words that are asked whether their font names its characters
 
 def _as_they_stand(glyphs: Glyphs) -> Glyphs:
     """PDFium reorders a line with right-to-left letters, often wrongly. Here it runs from the left."""
-    is_backward = glyphs.within(*RIGHT_TO_LEFT_RANGES)
-    if not is_backward.any():
+    if not glyphs.has(RIGHT_TO_LEFT):
         return glyphs
     line = groups_of(glyphs.line_ends())
-    mixed = np.isin(line, line[is_backward])
+    mixed = np.isin(line, line[glyphs.writing == RIGHT_TO_LEFT])
     return glyphs.take(np.lexsort((np.where(mixed, glyphs.left + glyphs.right, 0), line)))
 
 
@@ -58,7 +57,7 @@ def _spans(glyphs: Glyphs, objects: PageObjects, visibility: Visibility) -> Span
     breaks, gaps = word_breaks(glyphs)
     is_unpainted = visibility.unpainted[glyphs.row]  # an OCR layer's sizes are only guesses
     is_script = write_scripts(glyphs, gaps, breaks, is_unpainted | is_watermark)
-    breaks |= np.diff(is_watermark) | np.diff(is_unpainted)
+    breaks |= changes(is_watermark) | changes(is_unpainted)
     return Spans(glyphs, breaks, is_script, is_watermark)
 
 
@@ -82,15 +81,17 @@ def _missing_fonts(fonts: list[Font], numbers: Array) -> tuple[Notice, ...]:
 
 def _in_spoken_order(words: list[Word]) -> list[Word]:
     """No word begins with a vowel sign. If one does, the file has them in the order of drawing."""
-    if not any(EARLY_VOWEL.match(word.text) for word in words if not word.text.isascii()):
+    if not any(EARLY_VOWEL.match(word.text) for word in words):
         return words
     return [replace(word, text=cleaned(EARLY_VOWEL.sub(r"\2\1", word.text))) for word in words]
 
 
-def read_text_layer(objects: PageObjects, ink: Ink, images: tuple[Box, ...]) -> Content:
-    if TEXT not in objects.kinds:
+def read_text_layer(
+    objects: PageObjects, ink: Ink, images: tuple[Box, ...], may_have_layers: bool
+) -> Content:
+    if not objects.has(TEXT):
         return Content()
-    visibility = Visibility(objects, ink)
+    visibility = Visibility(objects, ink, may_have_layers)
     widen_blank_objects(objects)
     with closing(objects.page.get_textpage()) as text_page:
         handle = handle_of(text_page.raw)
@@ -111,6 +112,8 @@ def read_text_layer(objects: PageObjects, ink: Ink, images: tuple[Box, ...]) -> 
         return Content(warnings=warnings)
     if is_garbage([word.text for word in words], is_unmapped):
         return Content(text_layer="unreadable", warnings=warnings)
-    words = _in_spoken_order(with_initials_joined(words, before_space))
+    words = with_initials_joined(words, before_space)
+    if glyphs.has(CLUSTERED):
+        words = _in_spoken_order(words)
     is_ocr = visibility.unpainted[glyphs.row[typical]].sum() > len(typical) / 2
     return Content(tuple(words), "ocr" if is_ocr else "native", warnings=warnings)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.pages.text.glyphs import Glyphs, starts_of, usual
+from layoutcli.pages.text.glyphs import Glyphs, padded, starts_of, steps, usual
 
 SUPERSCRIPTS = dict(
     zip(
@@ -34,7 +34,7 @@ MOST_PAIRS = 200_000
 def _shifts(glyphs: Glyphs, starts: Array, lasts: Array) -> dict[int, bool]:
     """Stretches that stand by another as its script, and whether each is raised."""
     size, length = glyphs.size[starts], lasts - starts + 1
-    is_digits = np.logical_and.reduceat(glyphs.within(DIGITS), starts)
+    is_digits = np.logical_and.reduceat(glyphs.within(*DIGITS), starts)
     is_digits &= length <= FULL_SIZE_DIGITS
     small = np.flatnonzero((length <= LONGEST) & ((size < max(SMALLER) * size.max()) | is_digits))
     if not len(small):
@@ -72,7 +72,7 @@ def _raised_in_their_font(glyphs: Glyphs) -> Array:
     """The rows of digits that are small and high by design, on the line's own baseline."""
     _, top, _, bottom = glyphs.upright_ink().T
     lift = (glyphs.baseline - bottom) / glyphs.size
-    high = np.flatnonzero(glyphs.within(DIGITS) & (lift > DESIGNED_LIFT))
+    high = np.flatnonzero(glyphs.within(*DIGITS) & (lift > DESIGNED_LIFT))
     if len(high) and abs(usual(lift)) > STEP:
         return high[:0]  # this page's ink does not stand on its baselines
     return np.asarray(high[(bottom - top)[high] < DESIGNED_HEIGHT * glyphs.size[high]])
@@ -82,9 +82,9 @@ def write_scripts(glyphs: Glyphs, gaps: Floats, breaks: Array, is_exempt: Array)
     """Gives them their Unicode forms or, failing that, a word of their own. Returns which they are."""
     sizes = glyphs.joint_sizes()
     step = STEP * sizes
-    ends = (np.abs(np.diff(glyphs.baseline)) > step) | (np.abs(np.diff(glyphs.size)) > step)
+    ends = (np.abs(steps(glyphs.baseline)) > step) | (np.abs(steps(glyphs.size)) > step)
     starts = starts_of(ends | (np.abs(gaps) > FAR))
-    lasts = np.append(starts[1:], len(glyphs)) - 1
+    lasts = padded(starts[1:], len(glyphs)) - 1
     is_script = np.zeros(len(glyphs), bool)
     for stretch, is_raised in _shifts(glyphs, starts, lasts).items():
         start, end = starts[stretch], lasts[stretch] + 1

@@ -7,9 +7,21 @@ import numpy as np
 
 from layoutcli.arrays import Array, Floats
 from layoutcli.pages.objects import TEXT, PageObjects
-from layoutcli.pages.text.glyphs import Glyphs, groups_of, starts_of, upright, usual
+from layoutcli.pages.text.glyphs import (
+    CJK,
+    CLUSTERED,
+    RIGHT_TO_LEFT,
+    Glyphs,
+    changes,
+    either,
+    groups_of,
+    padded,
+    starts_of,
+    steps,
+    upright,
+    usual,
+)
 from layoutcli.pages.text.overprint import SLANTED
-from layoutcli.pages.text.scripts import CJK_RANGES, CLUSTERED_RANGES, RIGHT_TO_LEFT_RANGES
 
 LINE_END_HYPHEN = 2  # PDFium's code for it; the next line follows with no break
 # All in ems.
@@ -24,7 +36,7 @@ TRACKED = 0.07, 0.75  # the usual gap in a letter-spaced line
 WORD_IN_TRACKED = 0.17  # beyond that gap
 TRACKED_LETTERS, TYPED_TRACKED_LETTERS = 4, 6
 SAME_SIZE = 0.3  # small capitals are of one size with their initials
-LATIN_RANGES = (ord("A"), ord("Z")), (ord("a"), ord("z"))
+CAPITALS, SMALL_LETTERS = (ord("A"), ord("Z")), (ord("a"), ord("z"))
 SEPARATORS = frozenset("|•·–—&")
 _VOWEL = re.compile("[aeiouy]|[^\0-\x7f]", re.IGNORECASE)
 
@@ -36,7 +48,7 @@ def widen_clusters(glyphs: Glyphs, objects: PageObjects) -> None:
     silent = np.zeros(len(objects.kinds) + 1, bool)
     silent[objects.rows_of(TEXT)] = True
     silent[glyphs.row] = False
-    is_last = np.append(np.diff(glyphs.row) != 0, True)
+    is_last = padded(changes(glyphs.row), True)
     for at in np.flatnonzero(glyphs.is_stand_in & is_last & silent[glyphs.row + 1]).tolist():
         row, size = glyphs.row[at] + 1, glyphs.size[at]
         while silent[row]:
@@ -91,19 +103,19 @@ def _tight_breaks(glyphs: Glyphs, start: int, gaps: Floats) -> Array | None:
 
 def _by_own_spacing(glyphs: Glyphs, gaps: Floats, ends: Array, typed: Array, breaks: Array) -> None:
     """Corrects `breaks` in each stretch of one font that is letter-spaced or tightly set."""
-    ends = ends | (np.diff(glyphs.font) != 0)
-    ends |= np.abs(np.diff(glyphs.size)) > SAME_SIZE * glyphs.joint_sizes()
+    ends = ends | changes(glyphs.font)
+    ends |= np.abs(steps(glyphs.size)) > SAME_SIZE * glyphs.joint_sizes()
     starts = starts_of(ends)
-    joints = np.diff(starts, append=len(glyphs)) - 1
-
-    def count(flags: Array) -> Array:
-        return np.add.reduceat(np.append(flags & ~ends, False), starts)
-
     is_open = gaps > NARROWEST
-    loose = (count(is_open) > joints / 2) & (count(breaks) > 0) & (joints >= TRACKED_LETTERS - 1)
-    tight = (count(is_open & ~breaks) > 0) & (count(typed) == 0) & (joints >= TRACKED_LETTERS)
-    tight &= count(is_open & (gaps < TIGHT)) >= count(is_open) / 2
-    for at in np.flatnonzero(loose | tight).tolist():
+    flags = np.zeros((6, len(glyphs)), bool)
+    flags[:, :-1] = ~ends, breaks, typed, is_open, is_open & ~breaks, is_open & (gaps < TIGHT)
+    joints, broken, typed_ones, open_ones, unbroken, narrow = np.add.reduceat(
+        flags & flags[0], starts, axis=1
+    )
+    loose = (open_ones > joints / 2) & (broken > 0) & (joints >= TRACKED_LETTERS - 1)
+    tight = (unbroken > 0) & (typed_ones == 0) & (joints >= TRACKED_LETTERS)
+    tight &= narrow >= open_ones / 2
+    for at in (loose | tight).nonzero()[0].tolist():
         start, end = starts[at], starts[at] + joints[at]
         if loose[at]:
             letters = "".join(text[0] for text in glyphs.text[start : end + 1])
@@ -119,31 +131,29 @@ def word_breaks(glyphs: Glyphs) -> tuple[Array, Floats]:
     size = glyphs.joint_sizes()
     gaps = (glyphs.left[1:] - glyphs.right[:-1]) / size
     back = (glyphs.left[:-1] - glyphs.right[1:]) / size
-    typed, spaces = np.diff(glyphs.typed_spaces) != 0, np.abs(np.diff(glyphs.spaces))
-    slanted = np.abs(glyphs.slant) > SLANTED
-    slanted = slanted[1:] | slanted[:-1]  # their boxes overlap, and tell nothing
+    typed, spaces = changes(glyphs.typed_spaces), np.abs(steps(glyphs.spaces))
+    slanted = either(np.abs(glyphs.slant) > SLANTED)  # their boxes overlap, and tell nothing
     ends = glyphs.line_ends() | (np.maximum(gaps, back) > FAR)
     if slanted.any():
-        leap = np.abs(np.diff(glyphs.ink, axis=0)).max(axis=1) > 2 * size
-        ends = np.where(slanted, leap | (np.abs(np.diff(glyphs.slant)) > 2 * SLANTED), ends)
+        leap = np.abs(steps(glyphs.ink)).max(axis=1) > 2 * size
+        ends = np.where(slanted, leap | (np.abs(steps(glyphs.slant)) > 2 * SLANTED), ends)
     ends |= glyphs.code[:-1] == LINE_END_HYPHEN
 
     # PDFium guessed for other neighbours where characters were joined, dropped or reordered,
     # and it measures from the wrong glyph in a cluster.
-    clustered = glyphs.within(*CLUSTERED_RANGES)
-    by_gap = (np.abs(np.diff(glyphs.index)) - spaces > 1) | (clustered[1:] & clustered[:-1])
-    is_backward = glyphs.within(*RIGHT_TO_LEFT_RANGES)
-    if is_backward.any():
+    clustered = glyphs.writing == CLUSTERED
+    by_gap = (np.abs(steps(glyphs.index)) - spaces > 1) | (clustered[1:] & clustered[:-1])
+    if glyphs.has(RIGHT_TO_LEFT):
+        is_backward = glyphs.writing == RIGHT_TO_LEFT
         line = groups_of(glyphs.line_ends())
         by_gap |= np.isin(line, line[is_backward])[1:]
         # An Arabic letter may reach across the whole of a space.
-        by_gap &= ~(
-            is_backward[1:] & is_backward[:-1] & typed & (np.abs(np.diff(glyphs.index)) == 2)
-        )
+        by_gap &= ~(is_backward[1:] & is_backward[:-1] & typed & (np.abs(steps(glyphs.index)) == 2))
         # A prefix may lean on a Latin word, but what follows one is another word.
-        ends |= is_backward[:-1] & glyphs.within(*LATIN_RANGES)[1:]
+        ends |= is_backward[:-1] & (glyphs.within(*CAPITALS) | glyphs.within(*SMALL_LETTERS))[1:]
     by_gap &= ~slanted
-    breaks = np.where(by_gap, gaps > np.where(typed, TYPED_SPACE, SPACE), spaces > 0)
-    unspaced = glyphs.within(*CJK_RANGES) | clustered | glyphs.is_stand_in
-    _by_own_spacing(glyphs, gaps, ends | slanted | unspaced[1:] | unspaced[:-1], typed, breaks)
+    breaks = spaces > 0
+    breaks[by_gap] = gaps[by_gap] > np.where(typed[by_gap], TYPED_SPACE, SPACE)
+    unspaced = (glyphs.writing == CJK) | clustered | glyphs.is_stand_in
+    _by_own_spacing(glyphs, gaps, ends | slanted | either(unspaced), typed, breaks)
     return breaks | ends, gaps

@@ -6,8 +6,7 @@ on its left. So it is given that direction, and all that follows treats it as an
 
 import numpy as np
 
-from layoutcli.pages.text.glyphs import Glyphs, groups_of, starts_of, upright, usual
-from layoutcli.pages.text.scripts import CJK_RANGES
+from layoutcli.pages.text.glyphs import CJK, Glyphs, groups_of, starts_of, upright, usual
 
 STEP = 0.4, 1.45  # ems from one character's middle down to the next one's
 ASTRAY = 0.45  # ems sideways
@@ -18,13 +17,13 @@ MIDDLE = 0.275  # ems from the baseline up to the middle of a line
 
 
 def stand_columns(glyphs: Glyphs) -> None:
-    is_cjk = glyphs.within(*CJK_RANGES, *PUNCTUATION)
-    if not is_cjk.any():
+    if not glyphs.has(CJK):
         return
+    is_stop = np.any([glyphs.within(*marks) for marks in PUNCTUATION], axis=0)
+    is_cjk, is_digit = (glyphs.writing == CJK) | is_stop, glyphs.within(ord("0"), ord("9"))
     left, top, right, bottom = glyphs.upright_ink().T
     x, y, size = (left + right) / 2, (top + bottom) / 2, glyphs.joint_sizes()
     aside, down = np.abs(np.diff(x)) / size, np.diff(y) / size
-    is_stop, is_digit = glyphs.within(*PUNCTUATION), glyphs.within((ord("0"), ord("9")))
     at_stop = is_stop[1:] | is_stop[:-1]
     shortest, longest = STEP
     stacked = np.where(

@@ -18,7 +18,7 @@ import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats, Pixels
 from layoutcli.geometry import Box, intersection, share_inside, union
-from layoutcli.pages.bulk import Getter, Handle, unchecked
+from layoutcli.pages.bulk import Address, Getter, Handle, handle_at, unchecked
 from layoutcli.pages.frame import as_boxes
 from layoutcli.pages.ink import Ink, any_in, running_total
 from layoutcli.pages.objects import IMAGE, PAGE, PATH, SHADING, TEXT, PageObjects
@@ -42,13 +42,13 @@ INVISIBLE, CLIP_ONLY = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMOD
 _render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
 _set_active = unchecked(raw.FPDFPageObj_SetIsActive)
 _count_marks = unchecked(raw.FPDFPageObj_CountMarks)
-_mark = unchecked(raw.FPDFPageObj_GetMark, Handle)
+_mark = unchecked(raw.FPDFPageObj_GetMark, Address)
 _mark_name = unchecked(raw.FPDFPageObjMark_GetName)
 _mark_parameter = unchecked(raw.FPDFPageObjMark_GetParamStringValue)
-_clip = unchecked(raw.FPDFPageObj_GetClipPath, Handle)
+_clip = unchecked(raw.FPDFPageObj_GetClipPath, Address)
 _count_clips = unchecked(raw.FPDFClipPath_CountPaths)
 _count_segments = unchecked(raw.FPDFClipPath_CountPathSegments)
-_segment = unchecked(raw.FPDFClipPath_GetPathSegment, Handle)
+_segment = unchecked(raw.FPDFClipPath_GetPathSegment, Address)
 _points = Getter(raw.FPDFPathSegment_GetPoint, ctypes.c_float, 2, separately=True)
 _fill_colours = Getter(raw.FPDFPageObj_GetFillColor, ctypes.c_uint, 4, separately=True)
 _draw_modes = Getter(raw.FPDFPath_GetDrawMode, ctypes.c_int, 2, separately=True)
@@ -73,21 +73,23 @@ def shares_covered(boxes: Floats, others: Floats) -> Floats:
 
 def _covered(objects: PageObjects, rows: Array, covers: Array) -> Array:
     """Whether one of `covers` is drawn later than each of these, over a part of it."""
-    covers = covers[covers > rows[0]]
+    covers, none = covers[covers > rows[0]], np.zeros(len(rows), bool)
     if not len(covers):
-        return np.zeros(len(rows), bool)
+        return none
     x0, y0, x1, y1 = objects.boxes.T
     thickness = np.minimum(x1 - x0, y1 - y0)
-    needed = COVERING * thickness[rows, None]
-    covers = covers[thickness[covers] > needed.mean() / 2]  # not rules
+    needed = COVERING * thickness[rows]
+    covers = covers[thickness[covers] > needed.sum() / len(needed) / 2]  # not rules
+    if not len(covers):
+        return none
     covers = covers[np.argsort(-thickness[covers])[: MOST_PAIRS // len(rows)]]
     fills, _ = _draw_modes(objects.handles_at(covers)).T
     covers = covers[(objects.kinds[covers] != PATH) | (fills != raw.FPDF_FILLMODE_NONE)]
-    left, top, right, bottom = objects.boxes[rows].T[:, :, None]
-    x0, y0, x1, y1 = objects.boxes[covers].T
+    left, top, right, bottom = objects.boxes[rows].T
+    x0, y0, x1, y1 = objects.boxes[covers].T[:, :, None]
     across = np.minimum(right, x1) - np.maximum(left, x0) > needed
     down = np.minimum(bottom, y1) - np.maximum(top, y0) > needed
-    return np.asarray((across & down & (covers > rows[:, None])).any(axis=1))
+    return np.asarray((across & down & (covers[:, None] > rows)).any(axis=0))
 
 
 def _clipped(objects: PageObjects, rows: Array) -> Array:
@@ -98,21 +100,28 @@ def _clipped(objects: PageObjects, rows: Array) -> Array:
         first = _segment(clip, path, 0)  # the same for all objects under one clip
         if first not in known:
             segments = map(_segment, repeat(clip), repeat(path), range(_count_segments(clip, path)))
-            points = _points(list(map(Handle, segments))).tolist() or [[0, 0]]
+            points = _points(list(map(handle_at, segments))).tolist() or [[0, 0]]
             known[first] = union((x, y, x, y) for x, y in points)
         return known[first]
 
-    clips = list(map(Handle, map(_clip, objects.handles_at(rows))))
-    counts = np.array(list(map(_count_clips, clips)))
-    clipped, some = np.zeros(len(rows), bool), np.flatnonzero(counts > 0)
-    for at, box in zip(some.tolist(), as_boxes(objects.own_bounds[rows[some]]), strict=True):
+    clips = list(map(handle_at, map(_clip, objects.handles_at(rows))))
+    counts, clipped = list(map(_count_clips, clips)), np.zeros(len(rows), bool)
+    if max(counts) <= 0:
+        return clipped
+    for at, box in enumerate(as_boxes(objects.own_bounds[rows])):
+        if counts[at] <= 0:
+            continue
         window = reduce(intersection, (bounds(clips[at], path) for path in range(counts[at])))
         clipped[at] = share_inside(box, window) < UNCLIPPED
     return clipped
 
 
-def _layers(objects: PageObjects, rows: Array) -> list[Array]:
+def _layers(objects: PageObjects, rows: Array, may_have_layers: bool) -> list[Array]:
     """Text that is switched on and off together: that of one form, or under one layer's mark."""
+    if not may_have_layers:
+        rows = rows[objects.holders[rows] != PAGE]
+    if not len(rows):
+        return []
     name, length = ctypes.create_string_buffer(256), ctypes.byref(ctypes.c_ulong())
     size, layer_mark = ctypes.c_ulong(len(name)), "OC\0".encode("utf-16-le")
     names: dict[int, bytes] = {}
@@ -120,14 +129,14 @@ def _layers(objects: PageObjects, rows: Array) -> list[Array]:
     def layer_of(mark: int) -> bytes:
         if mark not in names:
             names[mark] = b""
-            if _mark_name(Handle(mark), name, size, length) and name.raw.startswith(layer_mark):
+            if _mark_name(handle_at(mark), name, size, length) and name.raw.startswith(layer_mark):
                 name.raw = bytes(len(name))
-                is_named = _mark_parameter(Handle(mark), b"Name", name, size, length)
+                is_named = _mark_parameter(handle_at(mark), b"Name", name, size, length)
                 names[mark] = name.raw if is_named else b"%d" % mark
         return names[mark]
 
     handles, groups = objects.handles_at(rows), defaultdict(list)
-    counts = map(_count_marks, handles)
+    counts = map(_count_marks, handles) if may_have_layers else [0] * len(rows)
     holders = objects.holders[rows].tolist()
     for row, handle, count, holder in zip(rows.tolist(), handles, counts, holders, strict=True):
         layer = count and b"".join([layer_of(_mark(handle, index)) for index in range(count)])
@@ -198,7 +207,7 @@ class Visibility:
     PDFium would weave their letters into the visible ones, and drop those that seem repeated.
     """
 
-    def __init__(self, objects: PageObjects, ink: Ink) -> None:
+    def __init__(self, objects: PageObjects, ink: Ink, may_have_layers: bool) -> None:
         self._objects, self._ink, self._trials = objects, ink, list[_Trial]()
         # By row of `objects`:
         self.unpainted = np.zeros(len(objects.kinds), bool)  # an OCR layer is written so
@@ -207,10 +216,10 @@ class Visibility:
         self.colours = np.zeros((len(objects.kinds), 3))
         rows = objects.rows_of(TEXT)
         handles = objects.handles_at(rows)
-        modes, fills = np.array(list(map(_render_mode, handles))), _fill_colours(handles)
+        modes, fills = np.fromiter(map(_render_mode, handles), int), _fill_colours(handles)
         self.colours[rows], opacity = fills[:, :3], fills[:, 3]
         is_clear = (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (opacity == 0)
-        for at in np.flatnonzero(is_clear):  # a pattern has no colour, and reads as clear
+        for at in is_clear.nonzero()[0]:  # a pattern has no colour, and reads as clear
             is_clear[at] = raw.FPDFPageObj_HasTransparency(
                 ctypes.cast(handles[at], raw.FPDF_PAGEOBJECT)
             )
@@ -220,21 +229,23 @@ class Visibility:
         left, top, right, bottom = objects.boxes[rows].T
         rows = rows[(right > left) & (bottom > top)]  # not spaces
         if len(rows):
-            self._try(rows)
+            self._try(rows, may_have_layers)
             self._drop_echoes(rows[self._is_shown[rows]])
 
-    def _try(self, rows: Array) -> None:
+    def _try(self, rows: Array, may_have_layers: bool) -> None:
         objects = self._objects
-        doubtful = _covered(objects, rows, objects.rows_of(PATH, IMAGE, SHADING))
-        behind_scan = self._behind_scan(rows, doubtful)
+        is_covered = _covered(objects, rows, objects.rows_of(PATH, IMAGE, SHADING))
         is_clipped = _clipped(objects, rows)
-        doubtful |= is_clipped
+        doubtful = is_covered | is_clipped
         doubtful |= self._ink.is_ground(objects.boxes[rows], self.colours[rows])
-        for layer in _layers(objects, rows[~doubtful])[:MOST_LAYERS]:
+        for layer in _layers(objects, rows[~doubtful], may_have_layers)[:MOST_LAYERS]:
             if not _is_drawn(objects, layer):
                 doubtful |= np.isin(rows, layer)
-        if doubtful.any():  # where there is no ink at all, `shows` needs no trial
-            doubtful[doubtful] = self._ink.shows(objects.boxes[rows[doubtful]])
+        if not doubtful.any():
+            return
+        # Where there is no ink at all, `shows` needs no trial.
+        doubtful[doubtful] = self._ink.shows(objects.boxes[rows[doubtful]])
+        behind_scan = self._behind_scan(rows, is_covered)
         self._trials = _trials(objects, rows[doubtful])
         for trial in self._trials:
             unseen = trial.rows[~trial.shows(objects.boxes[trial.rows])]
@@ -247,7 +258,7 @@ class Visibility:
 
     def _drop_echoes(self, painted: Array) -> None:
         """Unpainted text that lies on painted text stands for nothing more."""
-        rows, boxes = np.flatnonzero(self.unpainted), self._objects.boxes
+        rows, boxes = self.unpainted.nonzero()[0], self._objects.boxes
         if len(rows):
             is_echo = shares_covered(boxes[rows], boxes[painted]) > ECHO
             for handle in self._objects.handles_at(rows[is_echo]):

@@ -1,6 +1,6 @@
 """Makes words of the stretches between breaks: their text, their boxes and their type."""
 
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -9,8 +9,17 @@ from layoutcli.pages.content import Word
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.text.direction import logical_word, shaped_brackets
 from layoutcli.pages.text.fonts import Font
-from layoutcli.pages.text.glyphs import Glyphs, groups_of, starts_of, upright
-from layoutcli.pages.text.scripts import CJK_RANGES, RIGHT_TO_LEFT_RANGES, cleaned
+from layoutcli.pages.text.glyphs import (
+    CJK,
+    RIGHT_TO_LEFT,
+    Glyphs,
+    groups_of,
+    padded,
+    starts_of,
+    steps,
+    upright,
+)
+from layoutcli.pages.text.scripts import cleaned
 from layoutcli.pages.text.spacing import LINE_END_HYPHEN
 
 ASCENT, DESCENT = 0.75, 0.2  # of a line of type, in ems
@@ -26,14 +35,19 @@ SAME_WIDTH = 0.02
 
 def _fixed_pitch(glyphs: Glyphs, fonts: list[Font], is_unpainted: Array) -> Array:
     """For each font."""
-    widths = np.append(np.diff(glyphs.left), 0) / glyphs.size
-    is_known = np.append(np.diff(glyphs.index) == 1, False) & (widths > 0) & ~is_unpainted
-    slot = glyphs.font * 3 + WIDTH_CLASS.take(glyphs.code, mode="clip") * is_known
+    widths = steps(glyphs.left) / glyphs.size[:-1]
+    is_known = (steps(glyphs.index) == 1) & (widths > 0) & ~is_unpainted[:-1]
+    slot = glyphs.font[:-1] * 3 + WIDTH_CLASS.take(glyphs.code[:-1], mode="clip") * is_known
     totals, counts = (np.bincount(slot, each, 3 * len(fonts)) for each in (widths, None))
-    _, narrow, wide = (totals / counts.clip(min=1)).reshape(-1, 3).T
-    is_even = (np.abs(wide - narrow) < SAME_WIDTH) & (narrow > min(PITCH)) & (narrow < max(PITCH))
-    is_even &= not glyphs.within(*CJK_RANGES).any()  # whose fonts have Latin letters of one width
-    return np.asarray(is_even | [font.fixed_pitch for font in fonts])
+    means = (totals / np.maximum(counts, 1)).reshape(-1, 3).tolist()
+    is_telling = not glyphs.has(CJK)  # whose fonts have Latin letters of one width
+    return np.array(
+        [
+            font.fixed_pitch
+            or (is_telling and abs(wide - narrow) < SAME_WIDTH and min(PITCH) < narrow < max(PITCH))
+            for font, (_, narrow, wide) in zip(fonts, means, strict=True)
+        ]
+    )
 
 
 class Spans:
@@ -44,18 +58,19 @@ class Spans:
     ) -> None:
         self.glyphs, self._breaks = glyphs, breaks
         self._starts = starts = starts_of(breaks)
-        self._ends = np.append(starts[1:], len(glyphs))
+        self._ends = padded(starts[1:], len(glyphs))
         self._is_watermark = is_watermark[starts]
-        low, high = glyphs.ink[:, :2], glyphs.ink[:, 2:]
-        self.boxes = np.hstack(
-            [np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts)]
-        )
+        left, top, right, bottom = glyphs.ink.T
+        least, most = np.minimum.reduceat, np.maximum.reduceat
+        self.boxes = np.array(
+            [least(left, starts), least(top, starts), most(right, starts), most(bottom, starts)]
+        ).T
         # The character whose type stands for the word's: no initial, and no exponent.
-        middle = (starts + self._ends) // 2
-        plain = np.minimum.reduceat(
-            np.where(is_script, len(glyphs), np.arange(len(glyphs))), starts
-        )
-        self.typical = np.where(is_script[middle] & (plain < len(glyphs)), plain, middle)
+        self.typical = (starts + self._ends) // 2
+        for at in is_script[self.typical].nonzero()[0].tolist():
+            own = is_script[starts[at] : self._ends[at]].tolist()
+            if not all(own):
+                self.typical[at] = starts[at] + own.index(False)
 
     def any_of(self, flags: Array) -> Array:
         return np.logical_or.reduceat(flags, self._starts)
@@ -71,7 +86,7 @@ class Spans:
         )
         on_line = (line_top - ABOVE * size < middle) & (middle < line_bottom)
         top, bottom = np.where(on_line, line_top, top), np.where(on_line, line_bottom, bottom)
-        bodies = np.stack([left, top, right, bottom], axis=1)
+        bodies = np.array([left, top, right, bottom]).T
         if self._is_watermark.any():  # laid level, so that its words make lines
             slant, centre = np.radians(glyphs.slant[typical]), (left + right) / 2
             x = centre * np.cos(slant) + middle * np.sin(slant)
@@ -82,21 +97,20 @@ class Spans:
 
     def _texts(self) -> list[str]:
         glyphs = self.glyphs
-        letters = glyphs.text.tolist()
-        for at in np.flatnonzero(glyphs.code == LINE_END_HYPHEN).tolist():
-            if at and not self._breaks[at - 1]:
-                letters[at] = "\xad"
-        spans = list(zip(self._starts.tolist(), self._ends.tolist(), strict=True))
-        is_backward = glyphs.within(*RIGHT_TO_LEFT_RANGES)
-        if not is_backward.any():
-            whole = "".join(letters)
-            if len(whole) == len(letters):  # no letter has taken in a mark
-                texts = [whole[start:end] for start, end in spans]
-            else:
-                texts = ["".join(letters[start:end]) for start, end in spans]
-            for at in np.flatnonzero(self.any_of(~glyphs.within(PLAIN))).tolist():
-                texts[at] = cleaned(texts[at])
-            return texts
+        letters = glyphs.text.copy()
+        letters[1:][(glyphs.code[1:] == LINE_END_HYPHEN) & ~self._breaks] = "\xad"
+        if glyphs.has(RIGHT_TO_LEFT):
+            return self._texts_of_both_directions(letters.tolist())
+        letters[self._starts[1:] - 1] += " "
+        texts = "".join(letters.tolist()).split(" ")
+        for at in self.any_of(~glyphs.within(*PLAIN)).nonzero()[0].tolist():
+            texts[at] = cleaned(texts[at])
+        return texts
+
+    def _texts_of_both_directions(self, letters: list[str]) -> list[str]:
+        glyphs = self.glyphs
+        is_backward = glyphs.writing == RIGHT_TO_LEFT
+        spans = zip(self._starts.tolist(), self._ends.tolist(), strict=True)
         line_ends = glyphs.line_ends()
         lines = list(pairwise([*starts_of(line_ends).tolist(), len(glyphs)]))
         for start, end in (lines[line] for line in set(groups_of(line_ends)[is_backward].tolist())):
@@ -111,23 +125,21 @@ class Spans:
 
     def words(
         self, seen: Array, fonts: list[Font], unpainted: Array, frame: Frame
-    ) -> tuple[list[Word], list[bool]]:
+    ) -> tuple[list[Word], Array]:
         """Those that are seen, and whether the file has a space after each."""
-        glyphs, texts = self.glyphs, np.array(self._texts(), object)
-        kept = seen & (texts != "")
-        typical = self.typical[kept]
+        glyphs, texts, typical = self.glyphs, self._texts(), self.typical
         fixed_pitch = _fixed_pitch(glyphs, fonts, unpainted[glyphs.row])
         words = map(
             Word,
-            texts[kept].tolist(),
-            as_boxes(frame.clipped(self.boxes[kept])),
-            as_boxes(self._bodies()[kept]),
+            texts,
+            as_boxes(frame.clipped(self.boxes)),
+            as_boxes(self._bodies()),
             glyphs.size[typical].tolist(),
             glyphs.bold[typical].tolist(),
             glyphs.turn[typical].tolist(),
             fixed_pitch[glyphs.font[typical]].tolist(),
             glyphs.italic[typical].tolist(),
-            self._is_watermark[kept].tolist(),
+            self._is_watermark.tolist(),
         )
-        before_space = glyphs.before_space[self._ends - 1]
-        return list(words), before_space[kept].tolist()
+        kept = seen & np.fromiter(map(bool, texts), bool, len(texts)) if "" in texts else seen
+        return list(compress(words, kept.tolist())), glyphs.before_space[self._ends - 1][kept]
