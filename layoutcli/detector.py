@@ -6,7 +6,7 @@ import os
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -14,15 +14,17 @@ from typing import BinaryIO, Self
 from layoutcli.arrays import Array
 from layoutcli.errors import InputError, UsageError
 from layoutcli.files import as_text
-from layoutcli.inputs.identity import Identity
+from layoutcli.inputs.identity import Identity, stamp_of
 from layoutcli.inputs.page_ranges import Pages, as_ranges
 from layoutcli.models import catalog
 from layoutcli.models.model import Model, normalizer_for
+from layoutcli.ocr.engine import ocr_model
 from layoutcli.options import Options
-from layoutcli.pipeline.document import begin_document, finish_document
-from layoutcli.pipeline.opening import OpenFile
-from layoutcli.pipeline.preparing import check_size, pages_to_do, prepare
-from layoutcli.pipeline.settings import ocr_model_for, settings_for
+from layoutcli.pages.source import Source, open_source
+from layoutcli.pipeline.document import begin_document, finish_document, settings_for
+from layoutcli.pipeline.opening import check_size, look_over, pages_to_do
+from layoutcli.pipeline.page import detect_pages
+from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.results.types import Document, Page, Settings
 from layoutcli.runners.resources import batch_size, batches, usable_cpus
@@ -85,7 +87,7 @@ class Detector:
             pages=None if pages is None else as_ranges(pages), labels=labels, coords=coords,
             raw=raw, text=text, password=password, ocr=ocr, structure=structure,
         )  # fmt: skip
-        ocr_model_for(self.options)  # a missing extra is refused before any work
+        ocr_model(ocr)  # a missing extra is refused before any work
         if weights is not None and model is None:
             raise UsageError("weights given as bytes need a model: name their card")
         self.card = catalog.find_card(model)
@@ -134,26 +136,21 @@ class Detector:
         return replace(own, pages=chosen, password=password or own.password)
 
     @contextmanager
-    def _open(
-        self, name: str, data: Path | bytes, options: Options
-    ) -> Iterator[tuple[OpenFile, list[int]]]:
-        with ExitStack() as stack:
-            try:
-                with self.stopwatch("open"):
-                    file = stack.enter_context(closing(OpenFile(data, options.password)))
-                numbers = pages_to_do(file.source, options)
-                check_size(name, file.source, numbers[0], self.card, options)
-                yield file, numbers
-            except InputError as error:
-                raise InputError(error.code, f"{name}: {error}") from error
+    def _open(self, name: str, data: Path | bytes, options: Options) -> Iterator[Source]:
+        try:
+            with self.stopwatch("open"):
+                source = open_source(data, options.password)
+            with closing(source):
+                check_size(source, options, name, self.card)
+                yield source
+        except InputError as error:
+            raise InputError(error.code, f"{name}: {error}") from error
 
-    def _pages(
-        self, file: OpenFile, numbers: list[int], options: Options, identity: Identity | None = None
-    ) -> Iterator[Page]:
+    def _pages(self, source: Source, options: Options, file: Identity | None) -> Iterator[Page]:
         model = self.model
-        for batch in batches(numbers, batch_size(model.device)):
+        for batch in batches(pages_to_do(source, options), batch_size(model.device)):
             with self._lock:
-                pages = file.detect(batch, identity, model, options, self.stopwatch)
+                pages = detect_pages(source, batch, model, options, self.stopwatch, file)
             yield from pages
 
     def detect(
@@ -161,25 +158,26 @@ class Detector:
     ) -> Iterator[Page]:
         """Each page as it is done. A page that fails has `error` set; a file that fails raises."""
         options = self._options(pages, password)
-        with self._open(*_named(document), options) as (file, numbers):
-            yield from self._pages(file, numbers, options)
+        with self._open(*_named(document), options) as source:
+            yield from self._pages(source, options, None)
 
     def detect_document(
         self, document: Readable, *, pages: Pages | None = None, password: str | None = None
     ) -> Document:
         """All pages at once, with the hash and the settings that `layout detect` records."""
         (name, data), options = _named(document), self._options(pages, password)
-        with self._open(name, data, options) as (file, numbers):
-            opened = file.look_over(options)
+        stamp = stamp_of(data)
+        with self._open(name, data, options) as source:
+            opened = look_over(source, options, data, stamp)
             settings = settings_for(self.model.weights, self.model.device, options)
             begun = begin_document(name, opened, settings)
-            return finish_document(begun, self._pages(file, numbers, options, opened.identity))
+            return finish_document(begun, self._pages(source, options, opened.identity))
 
     def tensor(
         self, document: Readable, page: int = 1, normalizer: Normalizer | None = None
     ) -> Array:
         """What the model would receive for this page, as a batch of one. Needs no weights."""
         options = self._options(str(page), None)
-        with self._open(*_named(document), options) as (file, _):
-            image = prepare(file.source, page, self.card, options, self.stopwatch).image
+        with self._open(*_named(document), options) as source:
+            image = prepare(source, page, self.card, options, self.stopwatch).image
         return (normalizer or normalizer_for(self.card.input)).batch([image], "rgb")

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from layoutcli import Options, Resources, Run, find_inputs
+from layoutcli.runners.run import BATCHES_AHEAD
 from layoutcli.runners.stream import Job
 from tests.support import pdfs
 from tests.support.command import (
@@ -160,7 +161,7 @@ def test_a_slow_reader_holds_back_the_work():
         next(steps)
         time.sleep(0.5)
         next(steps)
-    assert 2 <= len(taken) <= 10
+    assert 2 <= len(taken) <= 2 * BATCHES_AHEAD  # so many are sent, and as many more opened
 
 
 def test_killed_at_several_moments_then_resumed_gives_the_same_bytes():

@@ -1,6 +1,7 @@
 """How tasks and GPUs are shared out, on a stand-in for Ray. test_corpus.py runs the real one."""
 
 import sys
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -11,10 +12,11 @@ from layoutcli.runners.ray_engine import RayEngine
 
 
 class Cluster:
-    """A task is its own answer. "slow" finishes only when nothing else is running."""
+    """A task is its own answer. "slow" finishes only after "f" has."""
 
     def __init__(self, gpus):
         self.gpus, self.actors, self.finished = gpus, [], []
+        self.last_is_done = threading.Event()
 
     def is_initialized(self):
         return True
@@ -25,16 +27,16 @@ class Cluster:
     def remote(self, **needs):
         def actor(_, telemetry_switch):
             self.actors.append((needs["num_gpus"], telemetry_switch))
-            return SimpleNamespace(run=SimpleNamespace(remote=lambda task: (task, None)))
+            return SimpleNamespace(run=SimpleNamespace(remote=lambda task: task))
 
         return lambda code: SimpleNamespace(remote=actor if isinstance(code, type) else code)
 
-    def wait(self, answers, num_returns, timeout=None):
-        done = sorted(answers, key=lambda answer: answer[0] == "slow")[: int(timeout is None)]
-        self.finished += [task for task, _ in done]
-        return done, []
-
     def get(self, answer):
+        if answer == "slow":
+            assert self.last_is_done.wait(60)
+        self.finished.append(answer)
+        if answer == "f":
+            self.last_is_done.set()
         return answer
 
 
@@ -50,9 +52,8 @@ def engine_on(monkeypatch, gpus=0, device="auto", workers=4):
 def test_a_slow_page_holds_up_only_its_own_actor(monkeypatch):
     engine, cluster = engine_on(monkeypatch, workers=2)
     tasks = ["slow", *"abcdef"]
-    for task in tasks:
-        engine.submit(task)
-    assert [engine.next_answer() for _ in tasks] == tasks
+    answers = [engine.submit(task) for task in tasks]
+    assert [answer.result() for answer in answers] == tasks
     assert cluster.finished == [*"abcdef", "slow"]
 
 

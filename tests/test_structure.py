@@ -84,5 +84,5 @@ def test_no_import_runs_in_a_circle():
         module: {module_of(name) for name in imports_of(source)} - {None}
         for module, source in SOURCES.items()
     }
-    assert "layoutcli.pipeline.page" in graph["layoutcli.pipeline.opening"]
+    assert "layoutcli.pipeline.page" in graph["layoutcli.detector"]
     TopologicalSorter(graph).prepare()  # raises CycleError, naming the modules

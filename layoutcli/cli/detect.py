@@ -35,7 +35,7 @@ from layoutcli.results.structure import CHUNK_SIZE
 from layoutcli.results.types import Document, Page
 from layoutcli.runners.resources import ENGINES
 from layoutcli.runners.run import Run
-from layoutcli.runners.stream import Job, Step, gather
+from layoutcli.runners.stream import Job, gather
 
 if TYPE_CHECKING:
     from layoutcli.runners.folder import OutputFolder
@@ -76,19 +76,12 @@ def _check_flags(
         raise UsageError("--image-url serves --format label-studio")
 
 
-def _with_pictures_saved(steps: Iterator[Step], pictures: MarkdownPictures) -> Iterator[Step]:
-    for step in steps:
-        if step.done:
-            pictures.save(step.document, step.done.pictures)
-        yield step
-
-
 def _documents(
     run: Run, jobs: Iterable[Job], pictures: MarkdownPictures | None, watcher: Watcher
 ) -> Iterator[tuple[Input, Document]]:
     """Whole documents, once the pictures that they link to are written."""
     steps = watcher.watch(run.steps(jobs, FIGURES if pictures else None))
-    return gather(_with_pictures_saved(steps, pictures) if pictures else steps)
+    return gather(steps, pictures.save if pictures else None)
 
 
 def _folder(

@@ -25,8 +25,8 @@ from layoutcli.outputs.painting import Painting
 from layoutcli.outputs.picture_folder import PictureFolder
 from layoutcli.outputs.reading import read_results
 from layoutcli.outputs.records import Record
+from layoutcli.results.steps import Step
 from layoutcli.runners.repaint import repaint
-from layoutcli.runners.stream import Step, saving
 
 TEXT_WARNINGS = ("no_text", "partial_text")
 
@@ -87,9 +87,9 @@ def draw(
             Watcher(shared, len(inputs.files), inputs.skipped, streams=True)
         )
         index = stack.enter_context(crop_index(out_dir))
-        for step, written in saving(
-            watcher.watch(map(_without_text_warnings, steps)), PictureFolder(out_dir)
-        ):
+        folder = PictureFolder(out_dir)
+        for step in watcher.watch(map(_without_text_warnings, steps)):
+            written = folder.save(step)
             emit("".join(printable(as_text(path)) + "\n" for path in written))
             if crops and written:
                 index += _entries(step, [path.relative_to(out_dir) for path in written], painting)

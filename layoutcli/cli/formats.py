@@ -8,8 +8,9 @@ from layoutcli.cli.text_formats import TextFormat
 from layoutcli.files import write_atomically
 from layoutcli.outputs.picture_folder import PictureFolder
 from layoutcli.outputs.records import document_lines, dumps, page_line
+from layoutcli.results.steps import Step
 from layoutcli.results.types import Document
-from layoutcli.runners.stream import Step, gather, saving
+from layoutcli.runners.stream import gather
 
 FORMATS = ("json", "jsonl", "table", "markdown", "chunks", "coco", "label-studio")
 EXCERPT = 48
@@ -47,7 +48,7 @@ def write_dataset(
     folder = PictureFolder(images)
     if images and form == "label-studio":
         write_atomically(images / CONFIG_NAME, labelling_config().encode())
-    documents = [document for _, document in gather(step for step, _ in saving(steps, folder))]
+    documents = [document for _, document in gather(steps, folder.save)]
     url = LOCAL_FILES + folder.url_path if image_url is None else image_url
     pictures = folder.page_images
     whole = coco(documents, pictures) if form == "coco" else tasks(documents, pictures, url)

@@ -11,8 +11,8 @@ from layoutcli.cli.shared import Shared
 from layoutcli.cli.terminal import STDOUT, say
 from layoutcli.inputs.finding import Input
 from layoutcli.inputs.identity import CHANGED, REMOVED
+from layoutcli.results.steps import Step
 from layoutcli.results.types import Notice, Page
-from layoutcli.runners.stream import Step
 
 if TYPE_CHECKING:
     from rich.progress import Progress

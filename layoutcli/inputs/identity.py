@@ -5,20 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from layoutcli.errors import InputError
-from layoutcli.files import sha256_of
+from layoutcli.files import sha256_if_readable, sha256_of
 from layoutcli.inputs.kinds import unreadable
 from layoutcli.results.types import Notice
 
 CHANGED = Notice("unreadable", "the file changed during the run")
 REMOVED = Notice("not_found", "the file went missing during the run")
 Stamp = tuple[int, ...]  # what the file system tells of a file without reading it
-
-
-@dataclass(frozen=True)
-class Identity:
-    sha256: str
-    stamp: Stamp
 
 
 def stamp_of(data: Path | bytes) -> Stamp:
@@ -32,6 +25,29 @@ def stamp_of(data: Path | bytes) -> Stamp:
     return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
+@lru_cache(maxsize=8)
+def _hash_of(path: Path, stamp: Stamp) -> str | None:
+    """Once for each stamp, and not for each page."""
+    digest = sha256_if_readable(path)
+    return digest if stamp_of(path) == stamp else None
+
+
+@dataclass(frozen=True)
+class Identity:
+    data: Path | bytes
+    sha256: str
+    stamp: Stamp
+
+    def change(self) -> Notice | None:
+        """Why this is no longer that file. One that was only touched or copied over still is."""
+        stamp = stamp_of(self.data)
+        if isinstance(self.data, bytes) or stamp == self.stamp:
+            return None
+        if not stamp:
+            return REMOVED
+        return None if _hash_of(self.data, stamp) == self.sha256 else CHANGED
+
+
 def identify(data: Path | bytes, stamp: Stamp) -> Identity:
     """`stamp` was taken before the file was opened."""
     try:
@@ -39,23 +55,5 @@ def identify(data: Path | bytes, stamp: Stamp) -> Identity:
     except OSError as error:
         raise unreadable(error) from error
     if stamp_of(data) != stamp:
-        raise InputError(CHANGED.code, CHANGED.message)
-    return Identity(digest, stamp)
-
-
-@lru_cache(maxsize=8)
-def _identify_once(data: Path | bytes, stamp: Stamp) -> Identity:
-    return identify(data, stamp)
-
-
-def change_in(data: Path | bytes, known: Identity) -> Notice | None:
-    """Why this is no longer the known file. One that was only touched or copied over still is."""
-    stamp = stamp_of(data)
-    if stamp == known.stamp:
-        return None
-    if not stamp:
-        return REMOVED
-    try:
-        return None if _identify_once(data, stamp).sha256 == known.sha256 else CHANGED
-    except InputError:
-        return CHANGED
+        raise CHANGED.as_error()
+    return Identity(data, digest, stamp)

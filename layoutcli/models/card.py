@@ -105,3 +105,13 @@ class Card:
         if self.sure is not None:
             facts.append(float(self.sure))
         return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A card with the weights that it describes: a model that is ready to load."""
+
+    name: str  # as the user gave it, and as results record it
+    card: Card
+    sha256: str
+    data: Path | bytes = field(repr=False)

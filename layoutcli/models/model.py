@@ -9,11 +9,10 @@ from layoutcli.errors import ModelError
 from layoutcli.geometry import Box, area
 from layoutcli.labels import LABELS
 from layoutcli.models import heads
-from layoutcli.models.card import Card, Preprocessing
+from layoutcli.models.card import Card, Preprocessing, Weights
 from layoutcli.models.detection import Detection
 from layoutcli.models.graph import Graph
 from layoutcli.models.heads.base import Candidates
-from layoutcli.models.ready import Weights
 from layoutcli.models.session import graph_of, open_session, runtime_cause
 from layoutcli.models.synonyms import is_of_either_margin
 from layoutcli.pages.frame import Frame, as_boxes

@@ -13,9 +13,9 @@ import onnxruntime
 from layoutcli.errors import ModelError, first_line
 from layoutcli.files import TEMPORARY
 from layoutcli.models.cache import cache_folder, mark_used, prune
+from layoutcli.models.card import Weights
 from layoutcli.models.external_data import external_files
 from layoutcli.models.graph import Graph, Port
-from layoutcli.models.ready import Weights
 
 CPU = "CPUExecutionProvider"
 # TF32 is on by default, and multiplies with ten bits of mantissa: boxes would differ from the CPU's.

@@ -25,7 +25,7 @@ class Reading:
     confidence: float
 
 
-class Engine(Protocol):
+class OcrEngine(Protocol):
     def find_lines(self, pixels: "Pixels") -> list[Box]:
         """A loose box around each line of text, in pixels."""
 
@@ -43,7 +43,9 @@ def model_files() -> list[Path]:
     raise missing_extra("--ocr", "ocr")
 
 
-def ocr_model() -> str:
-    """The name that the settings record. Raises UsageError when the extra is not installed."""
+def ocr_model(mode: str) -> str | None:
+    """The name that the settings record for `--ocr`. Raises UsageError if it lacks its extra."""
+    if mode == "off":
+        return None
     model_files()
     return MODEL

@@ -8,7 +8,7 @@ import numpy as np
 
 from layoutcli.arrays import Floats, Pixels
 from layoutcli.geometry import Box, area, grown, share_inside, shared_area
-from layoutcli.ocr.engine import Engine, Reading
+from layoutcli.ocr.engine import OcrEngine, Reading
 from layoutcli.ocr.strips import cut_out, darkness, window_of
 from layoutcli.ocr.typefaces import bold_words, even_sizes
 from layoutcli.ocr.words import pieces_of
@@ -48,7 +48,7 @@ class _Strip:
         return np.asarray(turned(boxes, (width, height), self.turn) + self.window[:2] * 2)
 
 
-def _lines(engine: Engine, pixels: Pixels, part: Box) -> list[Box]:
+def _lines(engine: OcrEngine, pixels: Pixels, part: Box) -> list[Box]:
     """Finding lines costs by the pixel, so it sees only the ink, and no larger than it must."""
     left, top, right, bottom = window_of(part, pixels)
     if right <= left or bottom <= top:
@@ -70,7 +70,7 @@ def _lines(engine: Engine, pixels: Pixels, part: Box) -> list[Box]:
     return [line for line in lines if share_inside(line, part) > 0.5]
 
 
-def _read(engine: Engine, pixels: Pixels, line: Box) -> _Strip:
+def _read(engine: OcrEngine, pixels: Pixels, line: Box) -> _Strip:
     """A line that is higher than wide is a lone character, or runs up or down the page."""
     left, top, right, bottom = window = window_of(line, pixels)
     shape = (bottom - top) / (right - left)
@@ -122,7 +122,7 @@ def _thickness(box: Box) -> float:
 
 
 def recognise(
-    engine: Engine, pixels: Pixels, frame: Frame, parts: Sequence[Box], known: Sequence[Word]
+    engine: OcrEngine, pixels: Pixels, frame: Frame, parts: Sequence[Box], known: Sequence[Word]
 ) -> Recognised:
     """The words in these parts of the page, other than the known ones."""
     bodies = [word.body for word in known]

@@ -1,7 +1,6 @@
 """The pictures that Markdown links to: their files, and their addresses."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote
@@ -10,6 +9,7 @@ from layoutcli.files import write_atomically
 from layoutcli.outputs.crops import crops_of
 from layoutcli.outputs.naming import LONGEST
 from layoutcli.outputs.painting import Painting
+from layoutcli.results.steps import Step
 from layoutcli.results.structure import RegionRef
 from layoutcli.results.types import Document, Page
 
@@ -34,9 +34,9 @@ class MarkdownPictures:
             for crop in crops_of(page, coords, FIGURES)
         }
 
-    def save(self, document: Document, pictures: Mapping[str, bytes]) -> None:
-        for ending, png in pictures.items():
-            write_atomically(self._file(document, ending), png)
+    def save(self, step: Step) -> None:
+        for ending, png in step.done.pictures.items() if step.done else ():
+            write_atomically(self._file(step.document, ending), png)
 
     def are_saved(self, document: Document, page: Page) -> bool:
         return all(file.is_file() for file in self._files(document, page).values())

@@ -10,6 +10,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from layoutcli.inputs.identity import Identity
+from layoutcli.models.card import Weights
+from layoutcli.ocr.engine import ocr_model
+from layoutcli.options import Options
 from layoutcli.results.structure import Bookmark
 from layoutcli.results.types import Document, Page, Settings
 
@@ -22,6 +25,13 @@ class Opened:
     page_count: int
     numbers: list[int]  # of the pages to do
     bookmarks: tuple[Bookmark, ...]  # read only when text is asked for
+
+
+def settings_for(weights: Weights, device: str, options: Options) -> Settings:
+    card_sha256 = None if weights.card.built_in else weights.card.fingerprint()
+    return Settings(
+        weights.name, weights.sha256, device, options, card_sha256, ocr_model=ocr_model(options.ocr)
+    )
 
 
 def begin_document(name: str, opened: Opened, settings: Settings) -> Document:

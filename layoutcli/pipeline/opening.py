@@ -1,42 +1,38 @@
-"""An open input file, for `Detector` and for a worker alike."""
+"""What is settled about an open file before any page is read."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from layoutcli.inputs.identity import Identity, change_in, identify, stamp_of
-from layoutcli.models.model import Model
+from layoutcli.errors import InputError, SizeMismatchError
+from layoutcli.inputs.identity import Stamp, identify
+from layoutcli.inputs.page_ranges import select_pages
+from layoutcli.models.card import Card
 from layoutcli.options import Options
-from layoutcli.pages.source import open_source
+from layoutcli.pages.source import Source
 from layoutcli.pipeline.document import Opened
-from layoutcli.pipeline.page import detect_pages
-from layoutcli.pipeline.preparing import pages_to_do
-from layoutcli.pipeline.stopwatch import Stopwatch
-from layoutcli.results.types import Page
+from layoutcli.pipeline.planning import plan_page
 
 
-class OpenFile:
-    def __init__(self, data: Path | bytes, password: str | None) -> None:
-        self.data, self.password, self.stamp = data, password, stamp_of(data)
-        self.source = open_source(data, password)
+def pages_to_do(source: Source, options: Options) -> list[int]:
+    if options.coords == "pdf" and source.unit == "px":
+        raise InputError("unsupported", "--coords pdf needs a PDF, and this is an image")
+    return select_pages(options.pages, source.page_count)
 
-    def close(self) -> None:
-        self.source.close()
 
-    def look_over(self, options: Options) -> Opened:
-        numbers = pages_to_do(self.source, options)
-        bookmarks = self.source.bookmarks() if options.text else ()
-        return Opened(identify(self.data, self.stamp), self.source.page_count, numbers, bookmarks)
+def check_size(source: Source, options: Options, name: str, card: Card) -> None:
+    """Stops a run that lacks a filter before it downloads or infers anything."""
+    first = pages_to_do(source, options)[0]
+    if options.resize != "off":
+        return
+    try:
+        with source.page(first) as page:
+            plan_page(page.frame, card, options)
+    except InputError as error:
+        if error.code == "size_mismatch":  # any other fault is reported with its page
+            raise SizeMismatchError(f"{name}: {error}") from None
 
-    def detect(
-        self,
-        numbers: Sequence[int],
-        identity: Identity | None,
-        model: Model,
-        options: Options,
-        timed: Stopwatch,
-    ) -> list[Page]:
-        """With an identity: pages of that very file, never of one that took its place."""
-        pages = detect_pages(self.source, numbers, model, options, timed)
-        if identity and (change := change_in(self.data, identity)):
-            return [Page(number, error=change) for number in numbers]
-        return pages
+
+def look_over(source: Source, options: Options, data: Path | bytes, stamp: Stamp) -> Opened:
+    """`source` was opened from `data`, and `stamp` taken before that."""
+    numbers = pages_to_do(source, options)
+    bookmarks = source.bookmarks() if options.text else ()
+    return Opened(identify(data, stamp), source.page_count, numbers, bookmarks)

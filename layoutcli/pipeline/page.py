@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from layoutcli.errors import InputError
+from layoutcli.inputs.identity import Identity
 from layoutcli.models.detection import Detection
 from layoutcli.models.model import Model
 from layoutcli.options import Options
@@ -17,9 +18,14 @@ from layoutcli.tables.regions import with_tables_corrected
 
 
 def detect_pages(
-    source: Source, numbers: Sequence[int], model: Model, options: Options, timed: Stopwatch
+    source: Source,
+    numbers: Sequence[int],
+    model: Model,
+    options: Options,
+    timed: Stopwatch,
+    file: Identity | None = None,
 ) -> list[Page]:
-    """These pages as one batch. One that fails comes back with its `error`."""
+    """These pages as one batch. One that fails has its `error`, as have all if `file` changes."""
     pages: dict[int, Page] = {}
     ready: list[Prepared] = []
     for number in numbers:
@@ -37,7 +43,8 @@ def detect_pages(
                 pages[number] = finish(worded, detections, options)
         except InputError as error:
             pages[number] = Page(number, error=Notice.of(error))
-    return [pages[number] for number in numbers]
+    change = file.change() if file else None
+    return [Page(number, error=change) if change else pages[number] for number in numbers]
 
 
 def infer(

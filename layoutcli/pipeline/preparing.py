@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from layoutcli.arrays import Pixels
-from layoutcli.errors import InputError, SizeMismatchError
+from layoutcli.errors import InputError
 from layoutcli.geometry import Box
-from layoutcli.inputs.page_ranges import select_pages
 from layoutcli.models.card import Card
 from layoutcli.options import Options
 from layoutcli.pages.content import Content
@@ -43,24 +42,6 @@ class Prepared:
     @property
     def is_blank(self) -> bool:
         return self.ink.is_blank and not self.content.words
-
-
-def pages_to_do(source: Source, options: Options) -> list[int]:
-    if options.coords == "pdf" and source.unit == "px":
-        raise InputError("unsupported", "--coords pdf needs a PDF, and this is an image")
-    return select_pages(options.pages, source.page_count)
-
-
-def check_size(name: str, source: Source, number: int, card: Card, options: Options) -> None:
-    """Stops a run that lacks a filter before it downloads or infers anything."""
-    if options.resize != "off":
-        return
-    try:
-        with source.page(number) as page:
-            plan_page(page.frame, card, options)
-    except InputError as error:
-        if error.code == "size_mismatch":  # any other fault is reported with its page
-            raise SizeMismatchError(f"{name}: {error}") from None
 
 
 def _upright_plan(pose: Pose, card: Card, options: Options) -> Plan | None:

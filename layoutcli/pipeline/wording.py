@@ -10,7 +10,7 @@ from layoutcli.arrays import Pixels
 from layoutcli.geometry import Box, grown
 from layoutcli.models.detection import Detection
 from layoutcli.ocr.coverage import NEEDS_OCR, Gaps, gaps_in
-from layoutcli.ocr.engine import Engine
+from layoutcli.ocr.engine import OcrEngine
 from layoutcli.options import Options
 from layoutcli.pages.letters import scaled
 from layoutcli.pages.source import Source
@@ -33,7 +33,7 @@ OCR_DOUBTFUL = Notice(
 
 
 @cache
-def _engine(threads: int) -> Engine:
+def _engine(threads: int) -> OcrEngine:
     """One for the life of the process."""
     from layoutcli.ocr.rapid import RapidEngine
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from layoutcli.outputs.records import page_line
 from layoutcli.pipeline.stopwatch import Stopwatch
+from layoutcli.results.steps import Step
 from layoutcli.runners.memory import peak_memory
 from layoutcli.runners.run import Run
-from layoutcli.runners.stream import Step
 
 # Always reported. Any other stage, such as OCR, is reported when it ran.
 STAGES = ("open", "render", "text", "resize", "tensor", "inference", "refine", "write")

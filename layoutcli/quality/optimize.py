@@ -18,7 +18,8 @@ from layoutcli.models.quantize import quantize
 from layoutcli.options import Options
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.source import open_source
-from layoutcli.pipeline.preparing import pages_to_do, prepare
+from layoutcli.pipeline.opening import pages_to_do
+from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.quality.matching import f1, match_regions
 from layoutcli.results.types import Region

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from layoutcli.options import Options
 from layoutcli.quality.matching import Matching, drift, f1, match_regions
+from layoutcli.results.steps import Step
 from layoutcli.results.types import Page
 from layoutcli.runners.run import Run
-from layoutcli.runners.stream import Step
 
 FILTERS = (
     ("bilinear", False),

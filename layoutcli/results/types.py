@@ -37,6 +37,9 @@ class Notice:
     def of(cls, error: InputError) -> "Notice":
         return cls(error.code, error.message)
 
+    def as_error(self) -> InputError:
+        return InputError(self.code, self.message)
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:

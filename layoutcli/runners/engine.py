@@ -1,79 +1,51 @@
-"""What a run needs from whatever spreads its tasks, and the engine for one machine."""
+"""Gives each task to whichever worker is free, so that a slow page holds up only its own."""
 
 import queue
-from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Protocol, cast
+from typing import Any
 
 from layoutcli.runners.resources import Resources, usable_cpus
 from layoutcli.runners.supervisor import Supervisor
-from layoutcli.runners.tasks import A, AnsweredBy, Task
+from layoutcli.runners.tasks import A, Task
 
 
-class Engine(Protocol):
-    """Starts with one worker."""
+class Engine:
+    """Workers on this machine, at first one. A thread waits for each that is busy."""
 
-    def cpus(self) -> int: ...
-
-    def grow(self, workers: int, threads: int) -> None: ...
-
-    def submit(self, task: Task) -> None: ...
-
-    def next_answer(self) -> Any:
-        """The answer to the oldest task that has not been collected."""
-
-    def close(self) -> None: ...
-
-
-class LocalEngine:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._all: list[Supervisor] = []
-        self._idle: queue.SimpleQueue[Supervisor] = queue.SimpleQueue()
-        self._answers: deque[Future[Any]] = deque()
+        self._workers: list[Any] = []
+        self._idle: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads = ThreadPoolExecutor(1)
-        self.grow(1, 1)
+        self.grow(1, resources.threads or 1)
 
     def cpus(self) -> int:
         return usable_cpus()
 
+    def _new_worker(self, threads: int) -> Any:
+        supervisor = Supervisor(self._resources)
+        supervisor.start()
+        return supervisor
+
     def grow(self, workers: int, threads: int) -> None:
         self._threads.shutdown()
         self._threads = ThreadPoolExecutor(workers)
-        while len(self._all) < workers:
-            self._all.append(supervisor := Supervisor(self._resources))
-            supervisor.start()
-            self._idle.put(supervisor)
+        while len(self._workers) < workers:
+            self._workers.append(self._new_worker(threads))
+            self._idle.put(self._workers[-1])
 
-    def _run(self, task: Task) -> Any:
-        supervisor = self._idle.get()
+    def _run(self, task: Task[Any]) -> Any:
+        worker = self._idle.get()
         try:
-            return supervisor.run(task)
+            return worker.run(task)
         finally:
-            self._idle.put(supervisor)
+            self._idle.put(worker)
 
-    def submit(self, task: Task) -> None:
-        self._answers.append(self._threads.submit(self._run, task))
-
-    def next_answer(self) -> Any:
-        return self._answers.popleft().result()
+    def submit(self, task: Task[A]) -> Future[A]:
+        return self._threads.submit(self._run, task)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for supervisor in self._all:
-            supervisor.close()
+        while self._workers:
+            self._workers.pop().close()
         self._threads.shutdown()
-
-
-def start_engine(resources: Resources, device: str = "auto") -> Engine:
-    if resources.engine == "local":
-        return LocalEngine(resources)
-    from layoutcli.runners.ray_engine import RayEngine
-
-    return RayEngine(resources, device)
-
-
-def ask(engine: Engine, task: AnsweredBy[A]) -> A:
-    """For an engine with nothing else to do."""
-    engine.submit(cast(Task, task))
-    return cast(A, engine.next_answer())

@@ -4,59 +4,57 @@ from dataclasses import replace
 from pathlib import Path
 
 from layoutcli.errors import InputError
-from layoutcli.inputs.identity import change_in, stamp_of
+from layoutcli.inputs.identity import Stamp, stamp_of
 from layoutcli.models.model import Model
-from layoutcli.pages.source import Source
-from layoutcli.pipeline.opening import OpenFile
-from layoutcli.pipeline.preparing import check_size, pages_to_do, prepare
+from layoutcli.pages.source import Source, open_source
+from layoutcli.pipeline.opening import check_size, look_over
+from layoutcli.pipeline.page import detect_pages
+from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.stopwatch import Stopwatch
+from layoutcli.results.steps import Done
 from layoutcli.results.types import Notice, Page
 from layoutcli.runners.memory import peak_memory
-from layoutcli.runners.tasks import Detect, Done, Load, Open, Paint, Task, Tensor, failed
+from layoutcli.runners.tasks import Detect, Load, Open, Paint, Tensor
 
 
 class Handler:
     def __init__(self) -> None:
         self._model: Model | None = None
-        self._file: OpenFile | None = None
+        self._sources: dict[object, Source] = {}  # at most one
 
-    def _open(self, path: Path, password: str | None) -> OpenFile:
-        file = self._file
-        if file and (file.data, file.password, file.stamp) == (path, password, stamp_of(path)):
-            return file
-        self._file = None
-        if file:
-            file.close()
-        self._file = OpenFile(path, password)
-        return self._file
+    def _open(self, data: Path | bytes, stamp: Stamp, password: str | None) -> Source:
+        if (key := (data, stamp, password)) not in self._sources:
+            if self._sources:
+                self._sources.popitem()[1].close()
+            self._sources[key] = open_source(data, password)
+        return self._sources[key]
 
-    def __call__(self, task: Task) -> object:
+    def __call__(self, task: Load | Open | Detect | Paint | Tensor) -> object:
         if isinstance(task, Load):
             self._model = None  # never two in memory
             self._model = Model(task.weights, task.device, task.threads)
             return self._model.device
-        if isinstance(task, Detect | Paint) and (change := change_in(task.path, task.identity)):
-            return failed(task.numbers, change)
+        if isinstance(task, Detect | Paint) and (change := task.file.change()):
+            raise change.as_error()
         timed, options = Stopwatch(), task.options
+        data = task.file.data if isinstance(task, Detect | Paint) else task.path
         with timed("open"):
-            file = self._open(task.path, options.password)
+            source = self._open(data, stamp := stamp_of(data), options.password)
         match task:
             case Open():
                 if task.must_fit:
-                    name, card = task.must_fit
-                    first = pages_to_do(file.source, options)[0]
-                    check_size(name, file.source, first, card, options)
-                return file.look_over(options)
+                    check_size(source, options, *task.must_fit)
+                return look_over(source, options, data, stamp)
             case Detect():
                 assert self._model is not None
-                pages = file.detect(task.numbers, task.identity, self._model, options, timed)
+                pages = detect_pages(source, task.numbers, self._model, options, timed, task.file)
                 each = {stage: seconds / len(pages) for stage, seconds in timed.seconds.items()}
-                done = [_painted(file.source, page, task) for page in pages]
+                done = [_painted(source, page, task) for page in pages]
                 return [replace(one, seconds=each, peak_memory=peak_memory()) for one in done]
             case Paint():
-                return [_painted(file.source, task.page, task)]
+                return _painted(source, task.page, task)
             case Tensor():
-                return prepare(file.source, task.number, task.card, options, timed).image
+                return prepare(source, task.number, task.card, options, timed).image
 
 
 def _painted(source: Source, page: Page, task: Detect | Paint) -> Done:

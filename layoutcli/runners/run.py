@@ -10,24 +10,28 @@ from typing import Self
 from layoutcli.inputs.finding import Input
 from layoutcli.models import catalog
 from layoutcli.models.card import Card
+from layoutcli.ocr.engine import ocr_model
 from layoutcli.options import Options
 from layoutcli.outputs.painting import Painting
 from layoutcli.outputs.picture_folder import PictureFolder
-from layoutcli.pipeline.settings import ocr_model_for, settings_for
+from layoutcli.pipeline.document import settings_for
+from layoutcli.results.steps import Step
 from layoutcli.results.types import Document, Notice
-from layoutcli.runners.engine import ask, start_engine
+from layoutcli.runners.engine import Engine
 from layoutcli.runners.resources import Resources, batch_size, share_cpus
-from layoutcli.runners.stream import Job, Step, gather, saving, stream_steps
-from layoutcli.runners.tasks import Detect, Load, Open
+from layoutcli.runners.stream import Job, ahead, gather, send
+from layoutcli.runners.tasks import Load, Open
 
 logger = logging.getLogger("layoutcli")
-PAGES_AHEAD = 8  # for each worker
+BATCHES_AHEAD = 8  # for each worker
 
 
-def filter_hint(card: Card, options: Options) -> str | None:
-    if options.resize == "off" or card.trained_resize in (None, options.resize):
-        return None
-    return f"hint: {card.name} was trained with {card.trained_flags}, not {options.resize}"
+def _start_engine(resources: Resources, device: str) -> Engine:
+    if resources.engine == "local":
+        return Engine(resources)
+    from layoutcli.runners.ray_engine import RayEngine
+
+    return RayEngine(resources, device)
 
 
 class Run:
@@ -48,9 +52,9 @@ class Run:
         notify: Callable[[str], None] = logger.warning,
         show_download: bool = False,
     ) -> None:
-        ocr_model_for(options)  # a missing extra is refused before any work
+        ocr_model(options.ocr)  # a missing extra is refused before any work
         self.inputs, self._resources = list(inputs), (resources or Resources()).suited_to(options)
-        self._engine = start_engine(self._resources, device)
+        self._engine = _start_engine(self._resources, device)
         try:
             card = catalog.find_card(model)
             fetch = partial(catalog.fetch, model, card, notify, show_download)
@@ -58,8 +62,11 @@ class Run:
             fetched = None if options.resize == "off" else fetch()
             pages = self._look_ahead(card, options)
             self.weights = fetched or fetch()
-            if hint := filter_hint(self.weights.card, options):
-                notify(hint)
+            card = self.weights.card
+            if options.resize != "off" and card.trained_resize not in (None, options.resize):
+                notify(
+                    f"hint: {card.name} was trained with {card.trained_flags}, not {options.resize}"
+                )
             device = self._start_workers(device, pages)
             self.settings = settings_for(self.weights, device, options)
         except BaseException:
@@ -71,7 +78,7 @@ class Run:
         alone = len(self.inputs) == 1
         for item in self.inputs if alone or options.resize == "off" else ():
             if item.error is None:
-                answer = ask(self._engine, Open(item.path, options, (item.source, card)))
+                answer = self._engine.submit(Open(item.path, options, (item.source, card))).result()
                 if not isinstance(answer, Notice):
                     return len(answer.numbers) if alone else None
                 if alone:  # a file that hangs is not waited for twice
@@ -86,7 +93,7 @@ class Run:
         few = self.workers if asked.workers or asked.engine == "ray" else min(self.workers, 2)
         self._engine.grow(few, self.threads)
         self._load = Load(self.weights, device, self.threads)
-        chosen = ask(self._engine, self._load)
+        chosen = self._engine.submit(self._load).result()
         self.workers = self.workers if chosen == "cpu" else few
         self._engine.grow(self.workers, self.threads)
         return chosen
@@ -106,25 +113,15 @@ class Run:
         painting: Painting | None = None,
         options: Options | None = None,
     ) -> Iterator[Step]:
-        """Page by page. Read one stream to its end before starting another."""
-        settings = settings_for(
-            self.weights, self.settings.device, options or self.settings.options
-        )
-        batch = self._resources.batch or batch_size(settings.device)
-        return stream_steps(
-            self._engine,
-            map(Job, self.inputs) if jobs is None else jobs,
-            settings,
-            lambda item, identity, numbers: Detect(
-                item.path, identity, numbers, settings.options, self._load, painting
-            ),
-            PAGES_AHEAD * self.workers * batch,
-            batch,
-        )
+        """Page by page."""
+        device, window = self.settings.device, BATCHES_AHEAD * self.workers
+        settings = settings_for(self.weights, device, options or self.settings.options)
+        jobs = map(Job, self.inputs) if jobs is None else jobs
+        batch = self._resources.batch or batch_size(device)
+        sent = send(self._engine, jobs, settings, self._load, painting, batch, window)
+        return (step for steps in ahead(sent, window) for step in steps)
 
     def documents(self, pictures: PictureFolder | None = None) -> Iterator[Document]:
         """With `pictures`, an image of each page is saved there."""
         steps = self.steps(painting=Painting("page") if pictures else None)
-        if pictures:
-            steps = (step for step, _ in saving(steps, pictures))
-        return (document for _, document in gather(steps))
+        return (document for _, document in gather(steps, pictures.save if pictures else None))

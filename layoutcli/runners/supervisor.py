@@ -10,10 +10,11 @@ from dataclasses import replace
 from typing import IO, Any
 
 from layoutcli.errors import InputError, LayoutError, ModelError
-from layoutcli.results.types import Notice
+from layoutcli.results.steps import Done
+from layoutcli.results.types import Notice, Page
 from layoutcli.runners.resources import Resources
 from layoutcli.runners.spawn import new_worker
-from layoutcli.runners.tasks import Detect, Done, Load, Open, Paint, Task, failed
+from layoutcli.runners.tasks import Detect, Load, Open, Task
 from layoutcli.runners.worker import OVER_MEMORY
 
 TICK = 0.1
@@ -92,7 +93,7 @@ class Supervisor:
         how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
         raise InputError("crash", f"the worker process died ({how})")
 
-    def _ask(self, task: Task | int, timeout: float) -> Any:
+    def _ask(self, task: Task[Any] | int, timeout: float) -> Any:
         process = self._process
         with suppress(OSError, ValueError):  # it has died, which the answer will show
             if process and process.stdin:
@@ -116,30 +117,22 @@ class Supervisor:
                 if not attempts_left:
                     raise LayoutError(f"a worker cannot start: {error}") from error
 
-    def _once(self, task: Task, pages: int = 1) -> Any:
-        self._prepare(task.load if isinstance(task, Detect) else None)
-        try:
-            return self._ask(task, self._resources.page_timeout * pages)
-        except InputError as error:
-            return Notice.of(error)
-
-    def _pages(self, task: Detect | Paint) -> list[Done]:
-        answer: list[Done] | Notice = self._once(task, len(task.numbers))
-        if not isinstance(answer, Notice):
-            return answer
-        if isinstance(task, Detect) and len(task.numbers) > 1:  # find the page that is to blame
-            alone = (replace(task, numbers=(number,)) for number in task.numbers)
-            return [done for one in alone for done in self._pages(one)]
-        return failed(task.numbers, answer)
-
-    def run(self, task: Task) -> Any:
-        """The answer, of the type that the task declares."""
+    def run(self, task: Task[Any], is_repeat: bool = False) -> Any:
+        """The answer, of the type that the task declares. The fault of an input is part of it."""
         if isinstance(task, Load):
             self._prepare(task)
             return self._loaded and self._loaded[1]
-        if isinstance(task, Detect | Paint):
-            return self._pages(task)
-        answer = self._once(task)
-        if isinstance(task, Open) and isinstance(answer, Notice) and answer.code == "crash":
-            return self._once(task)  # a worker killed from outside must not cost a whole document
-        return answer
+        self._prepare(task.load if isinstance(task, Detect) else None)
+        pages = len(task.numbers) if isinstance(task, Detect) else 1
+        try:
+            return self._ask(task, self._resources.page_timeout * pages)
+        except InputError as error:
+            fault = Notice.of(error)
+        if isinstance(task, Detect):
+            if pages == 1:
+                return [Done(Page(task.numbers[0], error=fault))]
+            # Each alone, to find the page that is to blame.
+            return [self.run(replace(task, numbers=(number,)))[0] for number in task.numbers]
+        if isinstance(task, Open) and fault.code == "crash" and not is_repeat:
+            return self.run(task, True)  # a worker killed from outside must not cost a document
+        return fault

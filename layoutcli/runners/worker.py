@@ -3,13 +3,13 @@
 The first message is its memory allowance, and the first answer says that it is ready.
 """
 
+import math
 import os
 import pickle
 import queue
 import signal
 import threading
 import time
-from collections.abc import Callable
 from typing import Any, BinaryIO
 
 from layoutcli.errors import InputError, LayoutError, ModelError, first_line
@@ -19,6 +19,7 @@ from layoutcli.runners.tasks import Load
 
 OVER_MEMORY = 86  # the exit code of a worker that passed its allowance
 WATCH_EVERY = 0.02
+_memory_limit = math.inf  # bytes
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -39,46 +40,36 @@ def _listen(tasks: BinaryIO, inbox: "queue.SimpleQueue[Any]") -> None:
         os._exit(0)
 
 
-class _Allowance:
-    def __init__(self, allowed: int) -> None:
-        self._allowed, self._limit = allowed, float("inf")
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def lift(self) -> None:
-        self._limit = float("inf")
-
-    def count_from_here(self) -> None:
-        self._limit = peak_memory() + self._allowed
-
-    def check(self) -> None:
-        if peak_memory() > self._limit:
-            os._exit(OVER_MEMORY)
-
-    def _watch(self) -> None:
-        while True:
-            time.sleep(WATCH_EVERY)
-            self.check()
-
-
-def _attempt(handle: Callable[[Any], object], task: object) -> object:
-    try:
-        return handle(task)
-    except LayoutError as error:
-        return error
-    except MemoryError:
+def _check_memory() -> None:
+    if peak_memory() > _memory_limit:
         os._exit(OVER_MEMORY)
-    except Exception as error:  # a fault of ours, on this input: the others must not pay for it
-        cause = f"internal error: {type(error).__name__}: {first_line(error)}"
-        return ModelError(cause) if isinstance(task, Load) else InputError("crash", cause)
+
+
+def _watch_memory() -> None:
+    while True:
+        time.sleep(WATCH_EVERY)
+        _check_memory()
+
+
+def _fault(task: object, error: Exception) -> LayoutError:
+    if isinstance(error, LayoutError):
+        return error
+    if isinstance(error, MemoryError):
+        os._exit(OVER_MEMORY)
+    # A fault of ours, on this input: the others must not pay for it.
+    cause = f"internal error: {type(error).__name__}: {first_line(error)}"
+    return ModelError(cause) if isinstance(task, Load) else InputError("crash", cause)
 
 
 def main() -> None:
+    global _memory_limit
     for name in ("SIGINT", "SIGHUP"):  # a terminal sends these to the group; the parent decides
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)
     tasks, answers = _private_pipes()
 
     def answer(value: object) -> None:
+        _check_memory()
         pickle.dump(value, answers)
         answers.flush()
 
@@ -95,17 +86,19 @@ def main() -> None:
     # Only now: on Windows, NumPy's import deadlocks while a thread waits on standard input.
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks, inbox), daemon=True).start()
-    handle, allowance = Handler(), _Allowance(inbox.get())
-    allowance.count_from_here()
+    threading.Thread(target=_watch_memory, daemon=True).start()
+    handle, allowance = Handler(), inbox.get()
     answer(None)
     while True:
         task = inbox.get()
-        if isinstance(task, Load):
-            allowance.lift()
-        result = _attempt(handle, task)
-        if isinstance(task, Load):
-            allowance.count_from_here()
-        allowance.check()
+        if isinstance(task, Load):  # the allowance is on top of the loaded model
+            _memory_limit = math.inf
+        elif _memory_limit == math.inf:
+            _memory_limit = peak_memory() + allowance
+        try:
+            result = handle(task)
+        except Exception as error:
+            result = _fault(task, error)
         answer(result)
 
 
