@@ -66,6 +66,16 @@ def test_a_missed_picture_gets_a_region(paint, scanned):
     assert iou(found.box, FIGURE) > 0.9
 
 
+def test_the_missed_half_of_an_image_gets_a_region():
+    def two_in_one(canvas):
+        noise = np.random.default_rng(0).integers(0, 255, (15, 30, 3), np.uint8)
+        noise[:, 18:21] = 255
+        canvas.drawImage(ImageReader(Image.fromarray(noise)), 100, 250, 300, 150)
+
+    [picture] = regions(two_in_one, [("picture", (100, 300, 280, 450))])
+    assert iou(picture.box, FIGURE) > 0.9
+
+
 def test_missed_text_on_a_scan_gets_a_region():
     (found,) = regions(lambda canvas: write(canvas, 70, 300, LINE), scanned=True)
     assert (found.label, found.recovered) == ("text", True)
@@ -142,3 +152,16 @@ def test_every_word_stays_in_one_region_whatever_the_boxes(seed):
     texts = [r.text for r in regions(lambda c: (two_paragraphs(c), chart(c)), found)]
     expected = f"{LINE.capitalize()} {LINE} until it ends. " * 2
     assert sorted(" ".join(texts).split()) == sorted(expected.split())
+
+
+def test_a_sentence_that_runs_on_is_never_cut(monkeypatch):
+    def always_apart(network, evidence):
+        return np.tile([0.0, 1.0], (len(evidence), 1))
+
+    def paint(canvas):
+        for row, text in enumerate([LINE, LINE, "Here begins another."]):
+            write(canvas, 70, 200 + 13 * row, text)
+
+    monkeypatch.setattr("layoutcli.refine.reviser.probabilities", always_apart)
+    found = regions(paint, [("text", (68, 190, 345, 230))], certainty=1)
+    assert [region.text for region in found] == [f"{LINE}\n{LINE}", "Here begins another."]

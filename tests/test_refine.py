@@ -1,5 +1,6 @@
 """Refinement on real pages, from detections that are wrong in a known way."""
 
+import itertools
 import random
 from contextlib import closing
 
@@ -17,6 +18,7 @@ from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.refine.block import Block
 from layoutcli.refine.order import reading_order
 from layoutcli.refine.patterns import CAPTION
+from layoutcli.refine.rows import OPENINGS, PLAIN_OPENING
 from layoutcli.refine.rules import RULES
 from tests.support import pdfs
 
@@ -181,6 +183,30 @@ def test_columns_are_finished_between_full_width_blocks(seed, from_right):
         y += 250
     blocks += [Block("footnote", 1, (0, 800, 200, 810)), Block("page_footer", 1, (0, 820, 20, 830))]
     assert reading_order(dice.sample(blocks, len(blocks)), 840, from_right=from_right) == blocks
+
+
+def test_a_plain_opening_is_none_of_the_marked_ones():
+    words = [
+        "Figure",
+        "table",
+        "Note",
+        "sources",
+        "o",
+        "iv",
+        "IV",
+        "A",
+        "a",
+        "2",
+        "2.1",
+        "•",
+        "the",
+    ]
+    marks = ["", ".", ",", ":", ")"]
+    lines = [f"{a}{b} {c}{d} on" for a, b, c, d in itertools.product(words, marks, repeat=2)]
+    marked = {line for line in lines if any(opening.match(line) for opening in OPENINGS)}
+    plain = set(filter(PLAIN_OPENING.match, lines))
+    assert min(len(marked), len(plain)) > 100
+    assert not marked & plain
 
 
 def test_captions_stay_with_their_figures():

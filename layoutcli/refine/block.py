@@ -23,6 +23,7 @@ class _Words(tuple[Word, ...]):
 
     def __init__(self, _: Iterable[Word]) -> None:
         self.size, self.turn = type_size(self), main_turn(self)
+        self.rows: dict[int, Row] = {}
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -32,10 +33,6 @@ class _Words(tuple[Word, ...]):
     def line_texts(self) -> list[str]:
         right_to_left = reads_from_the_right(self)
         return [line.text(right_to_left) for line in self.lines]
-
-    @cached_property
-    def rows(self) -> list[Row]:
-        return list(map(row_of, self.lines, self.line_texts))
 
     def fitted_box(self) -> Box:
         return grown(union([word.box for word in self]), AIR * self.size)
@@ -81,12 +78,16 @@ class Block(Placed):
         return self._words.line_texts
 
     @property
-    def rows(self) -> list[Row]:
-        return self._words.rows
-
-    @property
     def is_container(self) -> bool:
         return self.label in CONTAINERS
+
+    def row(self, at: int) -> Row:
+        """The line at this position, with its traits. Most lines are never asked for them."""
+        held = self._words
+        at %= len(held.lines)
+        if at not in held.rows:
+            held.rows[at] = row_of(held.lines[at], held.line_texts[at])
+        return held.rows[at]
 
     def text(self) -> str:
         if self.label == "code" and self.words and not reads_from_the_right(self.words):

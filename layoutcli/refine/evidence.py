@@ -6,15 +6,14 @@ here needs the reviser trained again.
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from layoutcli.geometry import gap, union, x_overlap
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import Line
-from layoutcli.refine.rows import Row
 from layoutcli.refine.survey import Survey
 
 REVISED = (
@@ -54,28 +53,27 @@ def _verdict(block: Block | None, labels: tuple[str, ...]) -> list[float]:
     return [block.certainty, block.score is None, *_one_hot(block.label, labels)]
 
 
-@dataclass(slots=True)
-class Seam:
+class Seam(NamedTuple):
     """Two lines, one under the other, in one block or at the ends of two."""
 
-    blocks: tuple[Block, Block]
-    head: Row  # the first of the upper block
-    before: Line | None
-    upper: Row
-    lower: Row
-    after: Line | None
+    first: Block
+    upper: int  # the line's position in the first block
+    second: Block
+    lower: int  # in the second
 
 
 def seam_evidence(seam: Seam, page: Survey, pitch: float) -> list[float]:
-    first, second = seam.blocks
-    upper, lower, before, after = seam.upper, seam.lower, seam.before, seam.after
+    first, second = seam.first, seam.second
+    head, upper, lower = first.row(0), first.row(seam.upper), second.row(seam.lower)
+    before = first.lines[seam.upper - 1] if seam.upper else None
+    after = second.lines[seam.lower + 1] if seam.lower + 1 < len(second.lines) else None
     (left, _, right, bottom), (next_left, next_top, next_right, _) = upper.line.box, lower.line.box
     margin, _, far_margin, _ = first.box if first is second else union((first.box, second.box))
     em, own_pitch, first_word = lower.line.size, _pitch(upper.line, lower.line), lower.line.words[0]
     room, growth = (far_margin - right) / em, _ratio(upper.line.size, em)
     lengths = [
         next_top - bottom, next_left - left, abs(next_left - left), next_right - right,
-        abs(next_left - upper.text_left), abs(next_left - seam.head.text_left),
+        abs(next_left - upper.text_left), abs(next_left - head.text_left),
         abs(next_left + next_right - left - right), right - left, next_right - next_left,
         left - margin, next_left - margin, lower.text_left - first_word.right,
         left - before.left if before else 0, after.left - next_left if after else 0,
@@ -88,7 +86,7 @@ def seam_evidence(seam: Seam, page: Survey, pitch: float) -> list[float]:
         10 * (own_pitch - _pitch(before, upper.line)) if before else 0,
         10 * (own_pitch - _pitch(lower.line, after)) if after else 0,
         growth, abs(growth), _ratio(em, page.body_size),
-        *seam.head.opening, *upper.face, *upper.ending, *lower.opening, *lower.face, *lower.ending,
+        *head.opening, *upper.face, *upper.ending, *lower.opening, *lower.face, *lower.ending,
     ]  # fmt: skip
 
 
@@ -115,14 +113,14 @@ def below(block: Block, blocks: Sequence[Block]) -> Block | None:
 
 
 def _beside(block: Block, other: Block | None, revisable: Collection[Block]) -> list[float]:
-    em, own = block.size, block.rows[0]
+    em, own = block.size, block.row(0)
     place = [gap(block.box, other.box) / em, (other.left - block.left) / em] if other else [FAR, 0]
     likeness = [0.0] * 7
     if other and other in revisable:
-        head, tail = other.rows[0], other.rows[-1]
+        head, tail = other.row(0), other.row(-1)
         likeness = [
             _ratio(other.size, em), head.face[0] - own.face[0], head.opening == own.opening,
-            any(head.opening[:2]), *tail.ending[:2], len(other.rows),
+            any(head.opening[:2]), *tail.ending[:2], len(other.lines),
         ]  # fmt: skip
     return [*_verdict(other, NEIGHBOURS), *place, *likeness]
 
@@ -136,8 +134,8 @@ def label_evidence(
     figures = [block for block in blocks if block.label in ("picture", "table")]
     found = []
     for block in wanted:
-        head, *rest = block.rows
-        em, text, next_left = block.size, block.line_texts[0], (rest or [head])[0].line.left
+        head, tail, rest = block.row(0), block.row(-1), block.lines[1:]
+        em, text, next_left = block.size, block.line_texts[0], (rest or block.lines)[0].left
         lengths = [
             block.width, block.left - margin, far_margin - block.right,
             abs(block.left - margin - far_margin + block.right),
@@ -151,7 +149,7 @@ def label_evidence(
             _ratio(em, page.body_size), _ratio(em, largest), _ratio(head.line.words[0].size, em),
             page.body_is_bold, not rest, len(rest), sum(map(len, block.line_texts)) / WORD, len(blocks),
             30 * block.top / page.height, 30 * (1 - block.bottom / page.height),
-            *head.opening, *head.face, *block.rows[-1].face, *block.rows[-1].ending,
+            *head.opening, *head.face, *tail.face, *tail.ending,
             sum(map(str.isalpha, text)) / len(text), text.istitle(),
             patterns.PAGE_NUMBER.fullmatch(text) is not None,
             patterns.RELATION.search(text) is not None,

@@ -1,7 +1,6 @@
 """Rules that give loose pieces of text to the region that they belong to."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import compress
 from statistics import median
 
@@ -93,6 +92,8 @@ def _starts_an_item(line: str) -> bool:
 
 def figure_labels(blocks: list[Block], page: Survey) -> list[Block]:
     """A picture grows over the missed legends and axis labels next to it."""
+    if not (pictures := [block for block in blocks if block.label == "picture"]):
+        return blocks
     blocks = list(blocks)
     scraps = [
         block
@@ -100,18 +101,20 @@ def figure_labels(blocks: list[Block], page: Survey) -> list[Block]:
         if block.score is None and block.label == "text" and not patterns.SOURCE_NOTE.match(block.text())
         and max(len(line.words) for line in block.lines) <= LABEL_WORDS
     ]  # fmt: skip
-    for picture in [block for block in blocks if block.label == "picture"]:
+    for picture in pictures:
         box = picture.box
         others = [block for block in blocks if block is not picture and block not in scraps]
         for scrap in sorted(scraps, key=lambda scrap: gap(scrap.box, picture.box)):
+            if gap(scrap.box, box) >= LABEL_REACH * scrap.size:
+                continue
             wider = union((box, scrap.box))
             swallows = any(
                 share_inside(other.box, wider) > share_inside(other.box, box) + ENCROACHING
                 for other in others
             )
-            if gap(scrap.box, box) < LABEL_REACH * scrap.size and not swallows:
+            if not swallows:
                 box = wider
-        blocks[blocks.index(picture)] = replace(picture, box=box)
+        blocks[blocks.index(picture)] = picture.at(box)
     return blocks
 
 
@@ -177,11 +180,13 @@ def formula_parts(blocks: list[Block], page: Survey) -> list[Block]:
         )
         return bool(patterns.RELATION.search(text)) and spelt_out <= SPELT_OUT * len(block.words)
 
+    def is_number(block: Block) -> bool:
+        return len(block.lines) == 1 and bool(patterns.EQUATION_NUMBER.fullmatch(block.text()))
+
     def belongs(piece: Block, host: Block) -> bool:
-        numbered = patterns.EQUATION_NUMBER.fullmatch(piece.text())
         if host.label != "formula" or y_overlap(piece.box, host.box) <= 0:
             return False
-        if numbered:
+        if is_number(piece):
             line = union((piece.box, host.box))
             return not any(
                 share_inside(b.box, line) > ENCROACHING
@@ -197,9 +202,5 @@ def formula_parts(blocks: list[Block], page: Survey) -> list[Block]:
         b.labelled("formula") if b.score is None and b.label == "text" and is_maths(b) else b
         for b in blocks
     ]
-    pieces = [
-        b
-        for b in blocks
-        if b.words and (b.score is None or patterns.EQUATION_NUMBER.fullmatch(b.text()))
-    ]
+    pieces = [b for b in blocks if b.words and (b.score is None or is_number(b))]
     return _absorb(blocks, sorted(pieces, key=lambda block: block.label == "formula"), belongs)

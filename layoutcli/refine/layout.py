@@ -87,7 +87,7 @@ def nested(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
 def raw_layout(detections: Sequence[Detection], content: Content, frame: Frame) -> list[Block]:
     """The model's boxes untouched, in reading order, each with the words inside it."""
     blocks = _blocks(detections)
-    inside = (coverage(bodies_of(content.words), blocks) > RAW_CLAIM).T.tolist()
+    inside = (coverage(bodies_of(content.words), blocks) > RAW_CLAIM).tolist()
     blocks = [
         replace(block, words=tuple(compress(content.words, flags)))
         for block, flags in zip(blocks, inside, strict=True)

@@ -25,7 +25,7 @@ HEADERS, BODY, NOTES, FOOTERS = range(4)
 STAGES = {"page_header": HEADERS, "footnote": NOTES, "page_footer": FOOTERS}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class _Unit(Placed):
     """Blocks that are read together, with their box as if the page read left to right."""
 

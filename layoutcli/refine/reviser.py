@@ -4,6 +4,7 @@ One says where a region ends between two lines, and the other what a region is. 
 detector only when they are confident. docs/refinement.md says how they are trained.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
@@ -25,7 +26,6 @@ from layoutcli.refine.evidence import (
 )
 from layoutcli.refine.lines import reads_from_the_right
 from layoutcli.refine.listings import is_fixed_pitch
-from layoutcli.refine.rows import Row
 from layoutcli.refine.survey import Survey
 
 WEIGHTS = Path(__file__).parents[1] / "models" / "weights" / "reviser.npz"
@@ -33,6 +33,8 @@ LAYERS = 3
 HEADING_LINES = 2
 LARGER = 1.05  # than the body's type
 JOIN_REACH = 1.6  # ems between two blocks that may be one
+LEADING = 0.8  # ems between the lines of a sentence
+PLAIN_WORD = re.compile("[a-z]{2,},?")
 # The probabilities from which the detector is overruled.
 CUT, JOIN, RELABEL = 0.8, 0.8, 0.8
 CUT_SURE = 0.95  # for a block that the detector is sure of
@@ -77,17 +79,29 @@ def seams_of(blocks: Sequence[Block], able: Sequence[Block]) -> Iterator[Seam]:
     """Inside each of the revisable, and between two that are each other's nearest."""
     running = [block for block in able if _is_running_text(block)]
     for block in running:
-        rows, lines = block.rows, [None, *block.lines, None]
-        for at in range(1, len(rows)):
-            yield Seam(
-                (block, block), rows[0], lines[at - 1], rows[at - 1], rows[at], lines[at + 2]
-            )
+        last = len(block.lines) - 1
+        yield from (Seam(block, at, block, at + 1) for at in range(last))
         other = below(block, blocks)
         if other is None or gap(block.box, other.box) >= JOIN_REACH * block.size:
             continue
         if other in running and above(other, blocks) is block:
-            _, after, *_ = [*other.lines, None]
-            yield Seam((block, other), rows[0], lines[-3], rows[-1], other.rows[0], after)
+            yield Seam(block, last, other, 0)
+
+
+def _runs_on(seam: Seam) -> bool:
+    """A full line whose sentence goes on in the next. Half of all seams are so, and need no network."""
+    block = seam.first
+    if block is not seam.second:
+        return False
+    upper, lower = block.lines[seam.upper], block.lines[seam.lower]
+    ending, word = upper.words[-1].text[-1], lower.words[0]
+    return (
+        (ending.isalpha() or ending in ",-")
+        and PLAIN_WORD.fullmatch(word.text) is not None
+        and upper.size == lower.size
+        and lower.top - upper.bottom < LEADING * lower.size
+        and block.right - upper.right < word.width + lower.size
+    )
 
 
 def _joined(parts: list[Block]) -> Block:
@@ -99,16 +113,16 @@ def _joined(parts: list[Block]) -> Block:
 def line_breaks(blocks: list[Block], page: Survey) -> list[Block]:
     """Cuts the blocks that hold several regions, and joins those that are parts of one."""
     able = revisable(blocks)
-    if not (seams := list(seams_of(blocks, able))):
+    if not (seams := [seam for seam in seams_of(blocks, able) if not _runs_on(seam)]):
         return blocks
     pitch = usual_pitch(able)
     chances = probabilities("breaks", [seam_evidence(seam, page, pitch) for seam in seams])
     cuts: dict[Block, list[int]] = {}
     follows: dict[Block, Block] = {}
     for seam, (together, apart) in zip(seams, chances.tolist(), strict=True):
-        upper, lower = seam.blocks
+        upper, lower = seam.first, seam.second
         if upper is lower and apart > (CUT_SURE if upper.is_sure else CUT):
-            cuts.setdefault(upper, []).append(upper.rows.index(seam.lower))
+            cuts.setdefault(upper, []).append(seam.lower)
         elif upper is not lower and together > JOIN:
             follows[lower] = upper
     groups: list[list[Block]] = []
@@ -124,14 +138,16 @@ def line_breaks(blocks: list[Block], page: Survey) -> list[Block]:
     return [_joined(group) if len(group) > 1 else group[0] for group in groups]
 
 
-def _is_possible(label: str, rows: list[Row], page: Survey) -> bool:
+def _is_possible(label: str, block: Block, page: Survey) -> bool:
     """Rare kinds of page can fool the network, but not into an item with no marker, and the like."""
     if label == "list_item":
-        return rows[0].is_marked
+        return block.row(0).is_marked
     if label in ("section_header", "title"):
-        head = rows[0]
+        head = block.row(0)
         stands_out = any(head.face) or head.is_marked or head.line.size > LARGER * page.body_size
-        return stands_out and len(rows) <= HEADING_LINES and not rows[-1].ends_a_sentence
+        return (
+            stands_out and len(block.lines) <= HEADING_LINES and not block.row(-1).ends_a_sentence
+        )
     return True
 
 
@@ -144,6 +160,6 @@ def doubtful_labels(blocks: list[Block], page: Survey) -> list[Block]:
     revised = {
         block: block.labelled(REVISED[own.argmax()])
         for block, own in zip(doubtful, chances, strict=True)
-        if own.max() > RELABEL and _is_possible(REVISED[own.argmax()], block.rows, page)
+        if own.max() > RELABEL and _is_possible(REVISED[own.argmax()], block, page)
     }
     return [revised.get(block, block) for block in blocks]

@@ -28,7 +28,10 @@ EXPLAINED = 0.6  # share of a box that lies in another
 
 
 def _is_loose(thing: Box, regions: list[Box], least: float) -> bool:
-    """Whether an image or a drawing is no part of any region. `least` is the smallest picture."""
+    """Whether an image or a drawing is no part of any region.
+
+    A large one may reach beyond its region by a strip that is too narrow for the `least` picture.
+    """
     x0, y0, x1, y1 = thing
     x, y = (x0 + x1) / 2, (y0 + y1) / 2
     is_small = x1 - x0 <= least or y1 - y0 <= least

@@ -25,11 +25,11 @@ def bodies_of(words: Sequence[Word]) -> Floats:
 
 
 def coverage(bodies: Floats, blocks: Sequence[Block]) -> Floats:
-    """[words, blocks]: the share of each word that lies in each block."""
-    left, top, right, bottom = (bodies + np.array([-HAIR, -HAIR, HAIR, HAIR])).T[:, :, None]
-    x0, y0, x1, y1 = np.reshape([block.box for block in blocks], (-1, 4)).T
-    across = (np.minimum(right, x1) - np.maximum(left, x0)).clip(min=0)
-    down = (np.minimum(bottom, y1) - np.maximum(top, y0)).clip(min=0)
+    """[blocks, words]: the share of each word that lies in each block."""
+    left, top, right, bottom = (bodies + np.array([-HAIR, -HAIR, HAIR, HAIR])).T.copy()
+    x0, y0, x1, y1 = as_rows([block.box for block in blocks]).T[:, :, None]
+    across = np.maximum(np.minimum(right, x1) - np.maximum(left, x0), 0)
+    down = np.maximum(np.minimum(bottom, y1) - np.maximum(top, y0), 0)
     return np.asarray(across * down / ((right - left) * (bottom - top)))
 
 
@@ -41,9 +41,9 @@ def _claims(bodies: Floats, blocks: list[Block]) -> Array:
         return np.full(len(bodies), NOBODY)
     shares = coverage(bodies, [blocks[i] for i in able])
     # Among boxes that cover a word about equally, the smallest is the most specific.
-    smallness = 1 - np.argsort(np.argsort([area(blocks[i].box) for i in able])) / len(able)
-    claims = np.where(shares > CLAIM, shares.clip(max=FULL_CLAIM) + SPECIFIC * smallness, 0)
-    return np.where(claims.any(axis=1), np.array(able)[claims.argmax(axis=1)], NOBODY)
+    smallness = 1 - np.array([area(blocks[i].box) for i in able]).argsort().argsort() / len(able)
+    claims = (np.minimum(shares, FULL_CLAIM) + SPECIFIC * smallness[:, None]) * (shares > CLAIM)
+    return np.where(claims.any(axis=0), np.array(able)[claims.argmax(axis=0)], NOBODY)
 
 
 def _in_line_with(words: Sequence[Word], bodies: Floats, chosen: Array) -> Array:

@@ -13,8 +13,8 @@ from layoutcli.pipeline.preparing import prepare
 from layoutcli.refine.block import Block
 from layoutcli.refine.evidence import REVISED, label_evidence, seam_evidence, usual_pitch
 from layoutcli.refine.layout import body_and_rest, fitted_blocks
+from layoutcli.refine.lines import Line
 from layoutcli.refine.reviser import line_breaks, revisable, seams_of
-from layoutcli.refine.rows import Row
 from layoutcli.refine.rules import RULES
 from layoutcli.refine.survey import Survey, survey
 from models.labelled import LabelledPage
@@ -49,9 +49,9 @@ def cases_of(page: LabelledPage, detectors: list[Detector]) -> Iterator[Case]:
         yield Case(body, whole, page.regions)
 
 
-def _region_of(row: Row, case: Case) -> int | None:
+def _region_of(line: Line, case: Case) -> int | None:
     shares = [
-        share_inside(row.line.box, box) if label in (*REVISED, UNKNOWN) else 0
+        share_inside(line.box, box) if label in (*REVISED, UNKNOWN) else 0
         for label, box in case.truth
     ]
     return shares.index(max(shares)) if max(shares, default=0) > LINE_INSIDE else None
@@ -61,7 +61,8 @@ def break_examples(case: Case) -> Iterator[Example]:
     able = revisable(case.blocks)
     pitch = usual_pitch(able)
     for seam in seams_of(case.blocks, able):
-        upper, lower = _region_of(seam.upper, case), _region_of(seam.lower, case)
+        upper = _region_of(seam.first.lines[seam.upper], case)
+        lower = _region_of(seam.second.lines[seam.lower], case)
         if upper is not None and lower is not None:
             yield seam_evidence(seam, case.page, pitch), int(upper != lower)
 
