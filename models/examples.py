@@ -21,7 +21,7 @@ def main() -> None:
     with pdfium.PdfDocument(SAMPLE) as pdf:
         rows = [
             json.dumps([label, [round(edge, 1) for edge in box]])
-            for label, box in true_regions(pdf[0])
+            for label, box in true_regions(pdf[0], set())
         ]
     SAMPLE.with_suffix(".json").write_text("[\n" + ",\n".join(rows) + "\n]\n")
 

@@ -6,8 +6,8 @@ As in DocLayNet, a numbered paragraph is a list item when its lines hang, and te
 from models.pagegen import prose
 from models.pagegen.dice import Dice
 from models.pagegen.markup import hanging, indented, region
-from models.pagegen.style import Style
-from models.pagegen.text_blocks import ROMAN, running_text
+from models.pagegen.style import Style, rgb
+from models.pagegen.text_blocks import ROMAN, paragraph, running_text
 
 ALPHABETS = (tuple("abcdefghijklmn"), ROMAN, tuple("ABCDEFGHIJKLM"))
 
@@ -98,6 +98,18 @@ def part_heading(dice: Dice, style: Style) -> str:
     )
     second = region("section_header", f"{rules}#{faces[1]}[{subject}]", close, apart, sticky=True)
     return first + second * dice.chance(0.85)
+
+
+def numbered_section(dice: Dice, style: Style) -> str:
+    """A bold heading that hangs from its number as a list item would, close over its text."""
+    look = style.habits("numbered section")
+    mark = _decimal(dice, look.pick(1, 1, 2)) + look.pick("\\.", "\\.", "")
+    subject = prose.phrase(dice, 1, 9, style.language, look.pick("sentence", "title", "upper"))
+    face = f"#set text(weight: 700, fill: {rgb(look.pick(style.ink, style.accent))});"
+    gap = look.pick(style.line_gap, style.gap, style.gap + style.size * 0.6)
+    words = face + hanging(mark, subject, look.uniform(2.6, 4))
+    body = look.pick(provision, provision, paragraph, clause)(dice, style)
+    return region("section_header", words, gap, style.gap, sticky=True) + body
 
 
 def centred_lines(dice: Dice, style: Style) -> str:

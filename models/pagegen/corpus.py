@@ -38,9 +38,10 @@ def write_documents(folder: Path, seeds: range) -> None:
             continue
         assert isinstance(data, bytes)
         labels.with_suffix(".pdf").write_bytes(data)
+        begun = set[str]()
         with pdfium.PdfDocument(data) as pdf:
             pages = [
-                {"size": pdf[index].get_size(), "regions": true_regions(pdf[index])}
+                {"size": pdf[index].get_size(), "regions": true_regions(pdf[index], begun)}
                 for index in range(min(len(pdf), MOST_PAGES))
             ]
         unfinished = labels.with_suffix(".part")

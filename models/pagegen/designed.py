@@ -8,10 +8,8 @@ from models.pagegen.artwork import artwork_path
 from models.pagegen.dice import Dice
 from models.pagegen.furniture import running_line
 from models.pagegen.headings import heading
-from models.pagegen.markup import placed, region
+from models.pagegen.markup import Cell, fitted, placed, region
 from models.pagegen.style import WHITE, Style, choose_style, rgb
-
-Cell = tuple[float, float, float, float]  # x, y, width, height
 
 
 def _divide(dice: Dice, cell: Cell, gutter: float, smallest: float, depth: int) -> list[Cell]:
@@ -29,14 +27,6 @@ def _divide(dice: Dice, cell: Cell, gutter: float, smallest: float, depth: int) 
         cells += _divide(dice, part, gutter, smallest, dice.pick(depth - 1, depth - 1, 0))
         start += size + gutter
     return cells
-
-
-def _fitted(style: Style, cell: Cell, items: list[str], where: str = "top") -> str:
-    x, y, width, height = cell
-    listed = "".join(f"[{item}], " for item in items)
-    return placed(
-        x, y, f"{style.rules()}#fit({width:.0f}pt, {height:.0f}pt, ({listed}), place-at: {where})"
-    )
 
 
 def _fill(dice: Dice, style: Style, cell: Cell, needs_ground: bool) -> str:
@@ -90,7 +80,7 @@ def _fill(dice: Dice, style: Style, cell: Cell, needs_ground: bool) -> str:
             block = repeated.get(content) or dice.weighted(mix)
             title = heading(dice, style, 3) if len(items) > 1 and dice.chance(0.25) else ""
             items.append(title + block(dice, style))
-    return ground + _fitted(style, (x, y, width, height), items)
+    return ground + fitted(style, (x, y, width, height), items)
 
 
 def _cover(dice: Dice, style: Style, width: int, height: int) -> str:
@@ -104,7 +94,7 @@ def _cover(dice: Dice, style: Style, width: int, height: int) -> str:
     items = [heading(dice, large, 0, "title"), region("text", prose.date(dice), 30)]
     items += [text.address_block(dice, style)] * dice.chance(0.6)
     cell = (width * 0.12, top, large.width, height * 0.88 - top)
-    return out + _fitted(large, cell, items, dice.pick("top + center", "top + left"))
+    return out + fitted(large, cell, items, dice.pick("top + center", "top + left"))
 
 
 def _backdrop(dice: Dice, style: Style, width: int, height: int) -> str:
@@ -144,7 +134,7 @@ def _curriculum_vitae(dice: Dice, style: Style, width: int, height: int) -> str:
             )
             items.append(heading(dice, aside, 2) + block(dice, aside))
         out += placed(x, 0, f"#rect(width: {side:.0f}pt, height: {height}pt, fill: {ground})")
-        out += _fitted(aside, (x + 20, margin, aside.width, height - 2 * margin), items)
+        out += fitted(aside, (x + 20, margin, aside.width, height - 2 * margin), items)
     main = replace(style, width=width - side - 2 * margin)
     name = f"#text(size: {dice.uniform(1.8, 3.4):.1f}em, weight: 700, fill: {rgb(style.accent)})[{prose.name(dice)}]"
     post = region("text", prose.phrase(dice, 2, 6, style.language, "title"), style.size * 1.2)
@@ -154,7 +144,7 @@ def _curriculum_vitae(dice: Dice, style: Style, width: int, height: int) -> str:
         items.append(heading(dice, main, 2) + block(dice, main))
         if block is leaflets.career_entry:
             items += [block(dice, main) for _ in range(dice.randint(0, 2))]
-    return out + _fitted(
+    return out + fitted(
         main, (margin + side * is_left, margin, main.width, height - 2 * margin), items
     )
 
@@ -184,7 +174,7 @@ def _page(dice: Dice, style: Style, width: int, height: int) -> str:
         title = replace(title, size=style.size * dice.pick(1, 1, 1, dice.uniform(1, 2)))
         room = min(title.size * dice.uniform(4.5, 9), (bottom - top) * 0.4)
         headings = [heading(dice, title, dice.pick(0, 1))]
-        out += _fitted(title, (margin, top, title.width, room), headings)
+        out += fitted(title, (margin, top, title.width, room), headings)
         top += room + 8
     area = (margin, top, width - 2 * margin, bottom - top)
     cells = _divide(

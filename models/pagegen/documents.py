@@ -10,6 +10,7 @@ from models.pagegen.dice import Dice
 from models.pagegen.formulas import formula
 from models.pagegen.furniture import ornaments, running_line
 from models.pagegen.headings import heading
+from models.pagegen.infographics import infographic
 from models.pagegen.listings import code
 from models.pagegen.markup import region
 from models.pagegen.style import MATHS, Style, choose_style, rgb
@@ -24,9 +25,10 @@ PAPERS = {(595, 842): 8, (612, 792): 8, (432, 648): 1.5, (482, 680): 1.5, (504, 
           (420, 595): 0.7, (842, 595): 0.6, (612, 1008): 0.2}  # fmt: skip
 KINDS = {"paper": 15, "book": 6, "report": 12, "textbook": 8, "annual": 11, "filing": 7, "manual": 13,
          "statute": 11, "contract": 11, "patent": 12, "form": 5, "contents": 3.5, "designed": 24,
-         "handbook": 2, "blank": 0.2}  # fmt: skip
+         "infographic": 10, "handbook": 2, "blank": 0.2}  # fmt: skip
+PLACED = {"designed": designed_document, "infographic": infographic}
 OFFICIAL = {"statute", "contract", "patent", "filing", "manual"}
-PROSE: dict[Block, float] = {text.paragraph: 10, heading: 3, text.short_line: 0.7}
+PROSE: dict[Block, float] = {text.paragraph: 10, heading: 3, text.short_line: 0.7, text.remark: 0.3}
 MIXES: dict[str, dict[Block, float]] = {
     "paper": {**PROSE, heading: 1.8, formula: 5, papers.theorem: 1, figures.figure: 1.6,
               tables.table: 1, text.item_list: 0.6,
@@ -53,11 +55,12 @@ MIXES: dict[str, dict[Block, float]] = {
     "statute": {text.paragraph: 4, heading: 3, clauses.provision: 9, clauses.clause: 2.5,
                 clauses.part_heading: 1.5, clauses.definitions: 0.6, clauses.centred_lines: 0.4,
                 text.paragraph_with_footnotes: 1, text.item_list: 1.5, tables.long_table: 0.4,
-                figures.signature: 0.15},
+                figures.signature: 0.15, clauses.numbered_section: 3},
     "contract": {**PROSE, heading: 5, text.short_line: 2.5, clauses.clause: 3.5, text.item_list: 5,
                  text.paragraph_with_footnotes: 1.5, tables.table: 1, tables.long_table: 1,
                  clauses.centred_lines: 0.5, clauses.part_heading: 0.5, manuals.note: 0.5,
-                 manuals.options: 0.3, tables.glossary: 0.3, clauses.provision: 0.7},
+                 manuals.options: 0.3, tables.glossary: 0.3, clauses.provision: 0.7,
+                 clauses.numbered_section: 1.5},
     "patent": {patents.numbered_paragraph: 10, text.paragraph: 2.5, heading: 1.5, patents.claim: 4,
                patents.compounds: 1.2, tables.table: 0.7, formula: 0.4, text.item_list: 0.6},
     "form": {heading: 2.5, text.short_line: 1.5, text.paragraph: 1, forms.form: 3,
@@ -179,6 +182,6 @@ def document(seed: int) -> str:
     kind = dice.weighted(KINDS)
     if kind == "blank":
         return "#page[]"
-    return PRELUDE + (
-        designed_document(dice) if kind == "designed" else _flowing_document(dice, kind)
-    )
+    if kind in PLACED:
+        return PRELUDE + PLACED[kind](dice)
+    return PRELUDE + _flowing_document(dice, kind)

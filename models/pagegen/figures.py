@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from models.pagegen import prose
 from models.pagegen.artwork import artwork_path
-from models.pagegen.dice import Dice
+from models.pagegen.dice import Colour, Dice
 from models.pagegen.headings import heading
 from models.pagegen.markup import region, spaced
 from models.pagegen.style import DISPLAY, SANS, SERIF, Style, rgb
@@ -12,6 +12,7 @@ from models.pagegen.text_blocks import paragraph, running_text
 
 SUBJECTS = {"chart": 3.8, "photo": 3, "diagram": 1.6, "cutout": 0.5, "plot": 2, "screenshot": 1,
             "network": 0.8, "clipart": 0.5, "map": 0.4, "drawing": 0.5, "molecule": 0.2}  # fmt: skip
+ICONS = 0xF180  # Font Awesome has fifteen to each row of sixteen code points
 
 
 def picture(dice: Dice, width: float, height: float, kind: str | None = None) -> str:
@@ -28,10 +29,10 @@ def picture(dice: Dice, width: float, height: float, kind: str | None = None) ->
     return f'#I("picture", {image})'
 
 
-def icon(dice: Dice, size: float) -> str:
-    glyph = chr(dice.pick(*range(0xF000, 0xF00F), *range(0xF013, 0xF01F), *range(0xF0E0, 0xF0EF)))
+def icon(dice: Dice, size: float, colour: Colour | None = None) -> str:
+    glyph = chr(ICONS + 16 * dice.randrange(10) + dice.randrange(15))
     return (
-        f'text(font: "FontAwesome", size: {size:.0f}pt, fill: {rgb(dice.strong_colour())}, '
+        f'text(font: "FontAwesome", size: {size:.0f}pt, fill: {rgb(colour or dice.strong_colour())}, '
         f'top-edge: "bounds", bottom-edge: "bounds")[{glyph}]'
     )
 

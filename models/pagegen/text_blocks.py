@@ -40,6 +40,15 @@ def short_line(dice: Dice, style: Style) -> str:
     return region("text", body, gap, style.gap)
 
 
+def remark(dice: Dice, style: Style) -> str:
+    """A sentence in italics or bold, which is no heading."""
+    lead = dice.pick("", "", "Note: ", "NOTE: ", "\\*", "Example: ")
+    words = running_text(dice, style, 5, 30)
+    words = f"({words})" if not lead and dice.chance(0.3) else words
+    gap = max(style.gap, style.line_gap + style.size * dice.uniform(0.4, 1.2))
+    return region("text", f"#{dice.pick('emph', 'emph', 'strong')}[{lead}{words}]", gap, gap)
+
+
 def quotation(dice: Dice, style: Style) -> str:
     look = dice.pick("size: 0.9em", "size: 1em", 'style: "italic"')
     inner = region("text", f"#text({look})[{running_text(dice, style, 15, 90)}]")

@@ -21,12 +21,15 @@ def _links(page: pdfium.PdfPage) -> Iterator[tuple[str, Box]]:
         if action := raw.FPDFLink_GetAction(link):
             raw.FPDFAction_GetURIPath(page.pdf, action, target, len(target))
         if target.value.startswith(b"region:") and raw.FPDFLink_GetAnnotRect(link, rect):
-            label = target.value.decode().removeprefix("region:")
-            yield label, (rect.left, rect.bottom, rect.right, rect.top)
+            name = target.value.decode().removeprefix("region:")
+            yield name, (rect.left, rect.bottom, rect.right, rect.top)
 
 
-def true_regions(page: pdfium.PdfPage) -> list[tuple[str, Box]]:
-    """Each tagged region, shrunk to what is drawn in it, in points from the top left."""
+def true_regions(page: pdfium.PdfPage, begun: set[str]) -> list[tuple[str, Box]]:
+    """Each tagged region, shrunk to what is drawn in it, in points from the top left.
+
+    `begun` gathers the document's regions. The rest of a list item has no marker, and is text.
+    """
     width, height = page.get_size()
     objects = list(page.get_objects(max_depth=1))
     bounds = np.array([o.get_bounds() for o in objects]).reshape(-1, 4)
@@ -34,7 +37,9 @@ def true_regions(page: pdfium.PdfPage) -> list[tuple[str, Box]]:
     low, high = bounds[:, :2], bounds[:, 2:]
     centre, has_ink = (low + high) / 2, (high > low).all(axis=1)
     regions = []
-    for label, rect in _links(page):
+    for name, rect in _links(page):
+        label = name.partition("/")[0]
+        label = "text" if label == "list_item" and name in begun else label
         start, end = np.array(rect[:2]), np.array(rect[2:])
         if label != "picture":
             mine = is_text & has_ink & ((centre >= start - 1) & (centre <= end + 1)).all(axis=1)
@@ -46,5 +51,6 @@ def true_regions(page: pdfium.PdfPage) -> list[tuple[str, Box]]:
         x0, y0 = max(0, start[0]), max(0, height - end[1])
         x1, y1 = min(width, end[0]), min(height, height - start[1])
         if x1 - x0 > 2 and y1 - y0 > 2:
+            begun.add(name)
             regions.append((label, (float(x0), float(y0), float(x1), float(y1))))
     return regions

@@ -13,9 +13,12 @@ UNKNOWN = "unknown"  # the box is right, and the label is not taught
 AIR = 1.0  # pt around text
 MARGIN = 0.1  # of the page's height: where running lines stand
 SMALLEST_PICTURE = 18 * 18
+MOSTLY = 0.85  # of the characters: a number or a stop may be in another font
 BULLET = re.compile(r"[•●○◦▪■►➢✓\ue000-\uf8ff]")
 NUMBERED = re.compile(r"\(?(\d{1,3}|[a-zA-Z]|[ivx]+)[.)]\s|[-–o*]\s|\[\d")
-CAPTION = re.compile(r"(?i:figure|fig\.|table|exhibit|chart)\s*[A-Z]?-?\d[\d.-]*\s*[.:–—A-Z-]")
+CAPTION = re.compile(
+    r"(?i:figure|fig\.|table|exhibit|chart)\s*[A-Z]?-?\d[\d.-]*(?![\d.-]*\d)\s*[.:–—A-Z-]"
+)
 LEADER = re.compile(r"\.{6}|_{6}")
 
 
@@ -104,7 +107,7 @@ def _mended_label(piece: Piece, body_size: float, height: float) -> str:
     if piece.label not in ("text", "section_header", "list_item"):
         return piece.label
     text, is_short = piece.text, len(piece.lines) <= 2
-    is_bold = all(run.bold for run in piece.runs if len(run.text.strip()) > 2)
+    is_bold = sum(len(run.text) for run in piece.runs if run.bold) > MOSTLY * len(text)
     stands_out = is_bold or piece.size > 1.12 * body_size
     if CAPTION.match(text):
         return "caption"
@@ -121,7 +124,8 @@ def _mended_label(piece: Piece, body_size: float, height: float) -> str:
         return "section_header" if is_plain_heading and piece.size < 1.5 * body_size else UNKNOWN
     is_note = piece.size < 0.92 * body_size
     if piece.label == "list_item" and not is_note:
-        return piece.label
+        is_the_rest_of_one = text[0].islower() and not NUMBERED.match(text)
+        return "text" if is_the_rest_of_one else piece.label
     return UNKNOWN if is_note or NUMBERED.match(text) or (is_short and not is_sentence) else "text"
 
 

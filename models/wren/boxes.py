@@ -11,7 +11,12 @@ def _area(low: Tensor, high: Tensor) -> Tensor:
 
 def overlap(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The shared area, and the area of each."""
-    shared = _area(torch.maximum(a[..., :2], b[..., :2]), torch.minimum(a[..., 2:], b[..., 2:]))
+    # An axis at a time: onnxruntime broadcasts slowly over a last axis of two.
+    width, height = (
+        (torch.minimum(a[..., high], b[..., high]) - torch.maximum(a[..., low], b[..., low])).relu()
+        for low, high in ((0, 2), (1, 3))
+    )
+    shared = width * height
     return shared, _area(a[..., :2], a[..., 2:]), _area(b[..., :2], b[..., 2:])
 
 

@@ -103,6 +103,29 @@ def calibration_feeds(
         yield {"images": images, "orig_target_sizes": np.array([[SIDE, SIDE]])}
 
 
+def _read_bytes_directly(path: Path) -> None:
+    """The int8 stem wants 255 - pixel, and need not go through floats to get it."""
+    model = onnx.load(path)
+    chain, name = [], "images"
+    for kind in ("Cast", "Div", "Sub", "QuantizeLinear"):
+        chain.append(next(n for n in model.graph.node if name in n.input and n.op_type == kind))
+        name = chain[-1].output[0]
+    ranges = {w.name: w for w in model.graph.initializer}
+    for part, value in zip(chain[-1].input[1:], (np.float32(1 / 255), np.uint8(0)), strict=True):
+        ranges[part].CopyFrom(onnx.numpy_helper.from_array(np.array(value), part))
+    for node in chain:
+        model.graph.node.remove(node)
+    model.graph.node.insert(0, onnx.helper.make_node("BitwiseNot", ["images"], [name]))
+    for unused in ranges.keys() - {name for node in model.graph.node for name in node.input}:
+        model.graph.initializer.remove(ranges[unused])
+    onnx.save(model, path)
+
+
+def write_int8(float_file: Path, path: Path, feeds: Iterator[dict[str, Array]]) -> None:
+    quantize(float_file, path, feeds)
+    _read_bytes_directly(path)
+
+
 def _pin(card: Path) -> None:
     digest = hashlib.sha256(read_card(card).origin.file.read_bytes()).hexdigest()
     card.write_text(re.sub(r'sha256 = "\w*"', f'sha256 = "{digest}"', card.read_text()))
@@ -114,7 +137,7 @@ def publish(wren: Wren, feeds: Iterator[dict[str, Array]], cards: Path = CARDS) 
     float_file = read_card(float_card).origin.file
     export(wren, float_file)
     _pin(float_card)
-    quantize(float_file, read_card(int8_card).origin.file, feeds)
+    write_int8(float_file, read_card(int8_card).origin.file, feeds)
     _pin(int8_card)
 
 
