@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats
 from layoutcli.geometry import Box
-from layoutcli.pages.bulk import Address, Getter, Handle, handle_at, handle_of, unchecked
+from layoutcli.pages.bulk import Address, Getter, Handle, calls, handle_at, handle_of, unchecked
 from layoutcli.pages.frame import Frame, as_boxes
 
 TEXT, PATH, IMAGE = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE
@@ -36,7 +36,7 @@ class PageObjects:
         self.handles: list[Handle] = []
         self._addresses, self._kinds, self._holders = list[int](), bytearray(), list[int]()
         count = raw.FPDFPage_CountObjects(page)
-        self._walk(list(map(_in_page, repeat(handle_of(page.raw)), range(count))), PAGE, depth=0)
+        self._walk(list(calls(_in_page, repeat(handle_of(page.raw)), range(count))), PAGE, depth=0)
         self.kinds: Array = np.frombuffer(self._kinds, np.uint8)
         self.holders: Array = np.array(self._holders, int)
         self.own_bounds: Floats = _bounds(self.handles)  # in the holder's space
@@ -46,7 +46,7 @@ class PageObjects:
     def _walk(self, addresses: list[int], holder: int, depth: int) -> None:
         """Adds these objects, with what a form holds in place of the form."""
         handles = list(map(handle_at, addresses))
-        kinds, start = bytes(map(_kind, handles)), 0
+        kinds, start = bytes(calls(_kind, handles)), 0
         for stretch in kinds.split(bytes([FORM])):
             end = start + len(stretch)
             self._addresses += addresses[start:end]
@@ -57,7 +57,7 @@ class PageObjects:
                 form = handles[end]
                 own = pdfium.PdfMatrix(*_own_matrix(form))
                 self.matrices.append(own.multiply(self.matrices[holder]))
-                inner = map(_in_form, repeat(form), range(_count_in_form(form)))
+                inner = calls(_in_form, repeat(form), range(_count_in_form(form)))
                 self._walk(list(inner), len(self.matrices) - 1, depth + 1)
             start = end + 1
 
@@ -77,6 +77,12 @@ class PageObjects:
     def rows_of(self, *kinds: int) -> Array:
         is_wanted: Array = reduce(or_, [self.kinds == kind for kind in kinds])
         return is_wanted.nonzero()[0]
+
+    def flags(self, rows: Array) -> Array:
+        """For each object, whether it is one of these."""
+        flags = np.zeros(len(self.kinds), bool)
+        flags[rows] = True
+        return flags
 
     def rows_at(self, addresses: list[int]) -> Array:
         rows = dict(zip(self._addresses, range(len(self._addresses)), strict=True))

@@ -9,7 +9,7 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.pages.bulk import Getter, Handle, handle_to, unchecked
+from layoutcli.pages.bulk import Getter, Handle, calls, handle_to, unchecked
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.objects import TEXT, PageObjects
 from layoutcli.pages.text.fonts import Font, lacks_letters, read_font
@@ -53,12 +53,12 @@ _matrices = Getter(raw.FPDFText_GetMatrix, ctypes.c_float, 6)
 
 
 def _ask(function: Callable[..., Any], text_page: Handle, indices: Array, kind: type) -> Array:
-    return np.fromiter(map(function, repeat(text_page), indices.tolist()), kind, len(indices))
+    return np.fromiter(calls(function, repeat(text_page), indices.tolist()), kind, len(indices))
 
 
 def count_unmapped(text_page: Handle, indices: Array) -> int:
     """How many of these are in a font that does not say which characters its glyphs are."""
-    return list(map(_is_unmapped, repeat(text_page), indices.tolist())).count(1)
+    return list(calls(_is_unmapped, repeat(text_page), indices.tolist())).count(1)
 
 
 def _codes(text_page: Handle, count: int) -> Array:
@@ -120,7 +120,7 @@ def read_glyphs(
     is_new = changes(addresses)
     starts, run = starts_of(is_new), groups_of(is_new)
     rows = objects.rows_at(addresses[starts].tolist())
-    font_addresses = list(map(_font, objects.handles_at(rows)))
+    font_addresses = list(calls(_font, objects.handles_at(rows)))
     numbers = {address: number for number, address in enumerate(dict.fromkeys(font_addresses))}
     fonts = [read_font(address) for address in numbers]
     font = np.fromiter(map(numbers.get, font_addresses), int)

@@ -29,10 +29,9 @@ def _stands_alone(letter: str, first: Word, second: Word, words: list[Word], spa
     return spaced or rest in known or first.left - second.left > SPACE * first.size
 
 
-def with_initials_joined(words: list[Word], before_space: Array) -> list[Word]:
+def with_initials_joined(words: list[Word], sizes: Array, before_space: Array) -> list[Word]:
     """Each becomes part of its first word, or a word of the first line."""
-    sizes = np.array([word.size for word in words])
-    large = np.flatnonzero(sizes > LARGER * usual(sizes)).tolist()
+    large = (sizes > LARGER * usual(sizes)).nonzero()[0].tolist()
     capitals = [
         at for at in large if len(letter := words[at].text.lstrip(QUOTES)) == 1 and letter.isupper()
     ]

@@ -19,7 +19,6 @@ from layoutcli.pages.text.characters import (
 )
 from layoutcli.pages.text.fonts import Font
 from layoutcli.pages.text.glyphs import CLUSTERED, RIGHT_TO_LEFT, Glyphs, changes, groups_of
-from layoutcli.pages.text.initials import with_initials_joined
 from layoutcli.pages.text.marks import with_marks_joined
 from layoutcli.pages.text.overprint import watermarked, without_copies
 from layoutcli.pages.text.raised import write_scripts
@@ -107,12 +106,11 @@ def read_text_layer(
         sample = glyphs.index[typical[:: len(typical) // SAMPLE + 1]]
         is_unmapped = count_unmapped(handle, sample) > len(sample) / 2
     warnings = _missing_fonts(fonts, glyphs.font[lacking])
-    words, before_space = spans.words(seen, fonts, visibility.unpainted, objects.frame)
+    words = spans.words(seen, fonts, visibility.unpainted, objects.frame)
     if not words:
         return Content(warnings=warnings)
     if is_garbage([word.text for word in words], is_unmapped):
         return Content(text_layer="unreadable", warnings=warnings)
-    words = with_initials_joined(words, before_space)
     if glyphs.has(CLUSTERED):
         words = _in_spoken_order(words)
     is_ocr = visibility.unpainted[glyphs.row[typical]].sum() > len(typical) / 2

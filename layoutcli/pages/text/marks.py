@@ -17,12 +17,17 @@ ACCENTS = dict(
     )
 )
 LAST_MARK = 0xFFFF
+MAY_BE_MARK = np.array([chr(code) in ACCENTS for code in range(128)] + [True])  # by code
 ACCENTED = ord("À")  # the least code of a letter that has marks
 DOTLESS = {"ı": "i", "ȷ": "j"}
 NEARBY = np.array([-1, 1, -2, 2, -3, 3, -4, 4])  # where to look for the letter, likeliest first
 SAME_LINE = 0.6  # ems between the baselines of a mark and its letter
 BEYOND = 0.25  # ems by which a combining mark may miss its letter
 MOST_STRAYS = 200  # marks whose letters are looked for on the whole page
+
+
+def _is_mark(letter: str) -> bool:
+    return letter in ACCENTS or unicodedata.category(letter) == "Mn"
 
 
 def _misses(glyphs: Glyphs, marks: Array, letters: Array, is_letter: Array) -> Array:
@@ -51,11 +56,12 @@ def _letters_under(glyphs: Glyphs, marks: Array, is_letter: Array) -> Array:
 
 
 def with_marks_joined(glyphs: Glyphs) -> Glyphs:
-    present = {*map(chr, np.flatnonzero(np.bincount(glyphs.code.clip(max=LAST_MARK))).tolist())}
-    kinds = [ord(c) for c in present if c in ACCENTS or unicodedata.category(c) == "Mn"]
+    codes = glyphs.code
+    unusual = set(codes[MAY_BE_MARK.take(codes, mode="clip")].tolist())
+    kinds = [code for code in unusual if code < LAST_MARK and _is_mark(chr(code))]
     if not kinds:
         return glyphs
-    is_mark = np.isin(glyphs.code, kinds)
+    is_mark = np.isin(codes, kinds)
     # A character that shares its glyph with another is already in its place.
     shared = (glyphs.ink[1:] == glyphs.ink[:-1]).all(axis=1)
     placed = glyphs.is_stand_in | np.append(shared, False) | np.append(False, shared)
@@ -63,8 +69,9 @@ def with_marks_joined(glyphs: Glyphs) -> Glyphs:
     if not len(marks):
         return glyphs
     marks = marks[np.argsort(glyphs.row[marks], kind="stable")]  # as drawn: PDFium sorts by place
+    present = map(chr, set(codes[codes < LAST_MARK].tolist()))
     bearers = [ord(c) for c in present if c.isalpha() or unicodedata.category(c) in ("Mc", "Sm")]
-    is_letter = np.isin(glyphs.code, bearers) & ~is_mark
+    is_letter = np.isin(codes, bearers) & ~is_mark
     is_letter[:-1] &= ~shared  # the last of a ligature's letters stands for them all
     is_letter[1:] |= shared
     letters = _letters_under(glyphs, marks, is_letter)

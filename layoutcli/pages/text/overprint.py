@@ -3,7 +3,7 @@
 import numpy as np
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.pages.text.glyphs import Glyphs, usual
+from layoutcli.pages.text.glyphs import Glyphs, steps, usual
 
 OFFSET = 0.2  # ems between the copies of a character, at most
 LEVEL = 0.02  # ems: copies on one baseline must be nearer than the letters of "ll" ...
@@ -20,17 +20,18 @@ MOST_STYLES = 16
 def without_copies(glyphs: Glyphs, colours: Floats) -> Glyphs:
     """Of a character printed twice, the upper stays. In one colour it is bold, else shadowed."""
     place = glyphs.code * 1e7 + glyphs.left + LINE_WEIGHT * glyphs.baseline
-    order = np.argsort(place)
+    order = place.argsort()
     place, reach = place[order], ((1 + LINE_WEIGHT) * OFFSET * glyphs.size)[order]
-    firsts, seconds = [np.zeros(0, int)], [np.zeros(0, int)]
-    near = np.flatnonzero(np.diff(place) < reach[1:])
-    for step in range(1, NEIGHBOURS + 1):
-        near = near[near + step < len(place)]
-        near = near[place[near + step] - place[near] < reach[near + step]]
-        if not len(near):
+    near = (steps(place) < reach[1:]).nonzero()[0]
+    firsts, seconds = [near], [near + 1]
+    for step in range(2, NEIGHBOURS + 1):
+        near = near[: near.searchsorted(len(place) - step)]
+        others = near + step
+        is_near = place[others] - place[near] < reach[others]
+        if not len(near := near[is_near]):
             break
         firsts.append(near)
-        seconds.append(near + step)
+        seconds.append(others[is_near])
     one, other = order[np.concatenate(firsts)], order[np.concatenate(seconds)]
     size, width = glyphs.size[one], glyphs.right[one] - glyphs.left[one]
     across = np.abs(glyphs.left[one] - glyphs.left[other])

@@ -36,7 +36,7 @@ def _shifts(glyphs: Glyphs, starts: Array, lasts: Array) -> dict[int, bool]:
     size, length = glyphs.size[starts], lasts - starts + 1
     is_digits = np.logical_and.reduceat(glyphs.within(*DIGITS), starts)
     is_digits &= length <= FULL_SIZE_DIGITS
-    small = np.flatnonzero((length <= LONGEST) & ((size < max(SMALLER) * size.max()) | is_digits))
+    small = ((length <= LONGEST) & ((size < max(SMALLER) * size.max()) | is_digits)).nonzero()[0]
     if not len(small):
         return {}
     if len(small) * len(starts) <= MOST_PAIRS:  # some programs draw all marks after the text
@@ -72,7 +72,7 @@ def _raised_in_their_font(glyphs: Glyphs) -> Array:
     """The rows of digits that are small and high by design, on the line's own baseline."""
     _, top, _, bottom = glyphs.upright_ink().T
     lift = (glyphs.baseline - bottom) / glyphs.size
-    high = np.flatnonzero(glyphs.within(*DIGITS) & (lift > DESIGNED_LIFT))
+    high = (glyphs.within(*DIGITS) & (lift > DESIGNED_LIFT)).nonzero()[0]
     if len(high) and abs(usual(lift)) > STEP:
         return high[:0]  # this page's ink does not stand on its baselines
     return np.asarray(high[(bottom - top)[high] < DESIGNED_HEIGHT * glyphs.size[high]])

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 MEANINGLESS_SHARE, WORDLIKE_SHARE = 0.3, 0.4
 RIGHT_TO_LEFT_RANGES = (
@@ -48,6 +49,7 @@ _PRIVATE = str.maketrans({"\uf0b7": "•", "\uf0a7": "▪", "\uf0d8": "➢", "\u
                           "\xad": "-", "\u200b": None, "\ufeff": None})  # fmt: skip
 
 
+@lru_cache(maxsize=1024)  # bullets, dashes and accented words come again
 def cleaned(text: str) -> str:
     """Composed Unicode without presentation forms. What has no meaning becomes U+FFFD."""
     if text.isascii() and text.isprintable():

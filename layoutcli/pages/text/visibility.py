@@ -18,7 +18,7 @@ import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats, Pixels
 from layoutcli.geometry import Box, intersection, share_inside, union
-from layoutcli.pages.bulk import Address, Getter, Handle, handle_at, unchecked
+from layoutcli.pages.bulk import Address, Getter, Handle, calls, handle_at, unchecked
 from layoutcli.pages.frame import as_boxes
 from layoutcli.pages.ink import Ink, any_in, running_total
 from layoutcli.pages.objects import IMAGE, PAGE, PATH, SHADING, TEXT, PageObjects
@@ -99,13 +99,15 @@ def _clipped(objects: PageObjects, rows: Array) -> Array:
     def bounds(clip: Handle, path: int) -> Box:
         first = _segment(clip, path, 0)  # the same for all objects under one clip
         if first not in known:
-            segments = map(_segment, repeat(clip), repeat(path), range(_count_segments(clip, path)))
+            segments = calls(
+                _segment, repeat(clip), repeat(path), range(_count_segments(clip, path))
+            )
             points = _points(list(map(handle_at, segments))).tolist() or [[0, 0]]
             known[first] = union((x, y, x, y) for x, y in points)
         return known[first]
 
-    clips = list(map(handle_at, map(_clip, objects.handles_at(rows))))
-    counts, clipped = list(map(_count_clips, clips)), np.zeros(len(rows), bool)
+    clips = list(map(handle_at, calls(_clip, objects.handles_at(rows))))
+    counts, clipped = list(calls(_count_clips, clips)), np.zeros(len(rows), bool)
     if max(counts) <= 0:
         return clipped
     for at, box in enumerate(as_boxes(objects.own_bounds[rows])):
@@ -136,7 +138,7 @@ def _layers(objects: PageObjects, rows: Array, may_have_layers: bool) -> list[Ar
         return names[mark]
 
     handles, groups = objects.handles_at(rows), defaultdict(list)
-    counts = map(_count_marks, handles) if may_have_layers else [0] * len(rows)
+    counts = calls(_count_marks, handles) if may_have_layers else [0] * len(rows)
     holders = objects.holders[rows].tolist()
     for row, handle, count, holder in zip(rows.tolist(), handles, counts, holders, strict=True):
         layer = count and b"".join([layer_of(_mark(handle, index)) for index in range(count)])
@@ -216,7 +218,7 @@ class Visibility:
         self.colours = np.zeros((len(objects.kinds), 3))
         rows = objects.rows_of(TEXT)
         handles = objects.handles_at(rows)
-        modes, fills = np.fromiter(map(_render_mode, handles), int), _fill_colours(handles)
+        modes, fills = np.fromiter(calls(_render_mode, handles), int), _fill_colours(handles)
         self.colours[rows], opacity = fills[:, :3], fills[:, 3]
         is_clear = (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (opacity == 0)
         for at in is_clear.nonzero()[0]:  # a pattern has no colour, and reads as clear
@@ -240,18 +242,18 @@ class Visibility:
         doubtful |= self._ink.is_ground(objects.boxes[rows], self.colours[rows])
         for layer in _layers(objects, rows[~doubtful], may_have_layers)[:MOST_LAYERS]:
             if not _is_drawn(objects, layer):
-                doubtful |= np.isin(rows, layer)
+                doubtful |= objects.flags(layer)[rows]
         if not doubtful.any():
             return
         # Where there is no ink at all, `shows` needs no trial.
         doubtful[doubtful] = self._ink.shows(objects.boxes[rows[doubtful]])
-        behind_scan = self._behind_scan(rows, is_covered)
+        is_behind_scan = objects.flags(self._behind_scan(rows, is_covered))
         self._trials = _trials(objects, rows[doubtful])
         for trial in self._trials:
             unseen = trial.rows[~trial.shows(objects.boxes[trial.rows])]
-            self.unpainted[np.intersect1d(unseen, behind_scan)] = True
+            self.unpainted[unseen] = is_behind_scan[unseen]
             self._is_shown[unseen] = False
-            for row in np.setdiff1d(unseen, behind_scan).tolist():
+            for row in unseen[~is_behind_scan[unseen]].tolist():
                 handle = objects.handles[row]
                 if is_clipped[rows.searchsorted(row)] or _has_glyphs(objects, handle):
                     _take_away(handle)
@@ -281,7 +283,7 @@ class Visibility:
         """Whether these words, each of the object in that row, have left a mark."""
         shown = self._ink.shows(boxes)
         for trial in self._trials:
-            tried = np.isin(rows, trial.rows) & ~self.unpainted[rows]
+            tried = self._objects.flags(trial.rows)[rows] & ~self.unpainted[rows]
             shown[tried] &= trial.shows(boxes[tried])
         return shown
 

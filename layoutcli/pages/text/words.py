@@ -5,6 +5,7 @@ from itertools import compress, pairwise
 import numpy as np
 
 from layoutcli.arrays import Array, Floats
+from layoutcli.pages.bulk import calls
 from layoutcli.pages.content import Word
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.text.direction import logical_word, shaped_brackets
@@ -19,6 +20,7 @@ from layoutcli.pages.text.glyphs import (
     steps,
     upright,
 )
+from layoutcli.pages.text.initials import with_initials_joined
 from layoutcli.pages.text.scripts import cleaned
 from layoutcli.pages.text.spacing import LINE_END_HYPHEN
 
@@ -123,23 +125,25 @@ class Spans:
             for (a, b), backward in zip(spans, self.any_of(is_backward), strict=True)
         ]
 
-    def words(
-        self, seen: Array, fonts: list[Font], unpainted: Array, frame: Frame
-    ) -> tuple[list[Word], Array]:
-        """Those that are seen, and whether the file has a space after each."""
+    def words(self, seen: Array, fonts: list[Font], unpainted: Array, frame: Frame) -> list[Word]:
+        """Those that are seen, each drop capital in its place."""
         glyphs, texts, typical = self.glyphs, self._texts(), self.typical
+        sizes = glyphs.size[typical]
         fixed_pitch = _fixed_pitch(glyphs, fonts, unpainted[glyphs.row])
-        words = map(
+        words = calls(
             Word,
             texts,
             as_boxes(frame.clipped(self.boxes)),
             as_boxes(self._bodies()),
-            glyphs.size[typical].tolist(),
+            sizes.tolist(),
             glyphs.bold[typical].tolist(),
             glyphs.turn[typical].tolist(),
             fixed_pitch[glyphs.font[typical]].tolist(),
             glyphs.italic[typical].tolist(),
             self._is_watermark.tolist(),
         )
-        kept = seen & np.fromiter(map(bool, texts), bool, len(texts)) if "" in texts else seen
-        return list(compress(words, kept.tolist())), glyphs.before_space[self._ends - 1][kept]
+        kept = seen & [bool(text) for text in texts] if "" in texts else seen
+        if not kept.any():
+            return []
+        before_space = glyphs.before_space[self._ends[kept] - 1]
+        return with_initials_joined(list(compress(words, kept.tolist())), sizes[kept], before_space)
