@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
 import cv2
 import numpy as np
 
 from layoutcli.arrays import Array, Floats, Pixels
 from layoutcli.geometry import Box
-from layoutcli.pages.frame import Frame, as_boxes
+from layoutcli.pages.frame import Frame, as_rows
 
 LONGEST_SIDE = 1600  # finer rasters are reduced: boxes gain nothing from more
 AIR = 0.0008
@@ -18,6 +19,7 @@ SPECK = 9  # pixels: a lone one widens to 3 x 3
 BLUE = 2
 MOSTLY = 0.5
 SURROUNDINGS = 0.05  # of the page: how far beyond a box a mark may reach and still be its own
+NEAR = 0.015  # of the page: most marks end within this
 LAST_GLANCE = 6
 GLANCES = np.arange(LAST_GLANCE + 1)[:, None]  # along a box
 CHANNELS = np.arange(3)[:, None, None]
@@ -39,13 +41,13 @@ def any_in(total: Array, places: Array) -> Array:
     return np.asarray(total[y1, x1] - total[y0, x1] - total[y1, x0] + total[y0, x0] > 0)
 
 
-def _outlines(marked: Array, nested: bool) -> Array:
+def _outlines(marked: Array, nested: bool) -> Floats:
     """Left, top, width and height of each connected mark."""
     if nested:
         _, _, stats, _ = cv2.connectedComponentsWithStats(marked)
-        return np.asarray(stats[1:, : cv2.CC_STAT_AREA])  # the first is the background
+        return stats[1:, : cv2.CC_STAT_AREA].astype(float)  # the first is the background
     contours, _ = cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return np.array([cv2.boundingRect(contour) for contour in contours])
+    return as_rows([cast(Box, cv2.boundingRect(contour)) for contour in contours])
 
 
 class Ink:
@@ -124,7 +126,10 @@ class Ink:
         It is much quicker without the `nested` ones, which another mark encloses.
         """
         pixels, frame = self.reduced
-        left, top, right, bottom = frame.to_raster(frame.clipped(within))[0].round().astype(int)
+        left, top, right, bottom = (
+            round(min(1, max(0, edge / side)) * count)
+            for edge, side, count in zip(within, frame.size * 2, frame.raster * 2, strict=True)
+        )
         if right <= left or bottom <= top:
             return np.zeros((0, 4))
         part = pixels[top:bottom, left:right]
@@ -132,26 +137,30 @@ class Ink:
         grey = cv2.min(cv2.cvtColor(part, cv2.COLOR_RGB2GRAY), cv2.extractChannel(part, BLUE))
         contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         _, marked = cv2.threshold(contrast, CLEAR, 1, cv2.THRESH_BINARY)
-        x, y, wide, high = np.reshape(_outlines(marked, nested), (-1, 4)).T
-        x, y = x + left, y + top
-        corners = np.stack([x + 0.5, y + 0.5, x + wide - 0.5, y + high - 0.5], axis=1)
-        return frame.from_raster(corners[wide * high > SPECK])
+        found = _outlines(marked, nested)
+        found = found[found[:, 2] * found[:, 3] > SPECK]
+        found[:, 2:] += found[:, :2]
+        return frame.from_raster(found + np.array([left + 0.5, top + 0.5, left - 0.5, top - 0.5]))
 
     def around(self, box: Box) -> Box | None:
         """The box around the marks that lie mostly in this one."""
-        start, end = np.reshape(box, (2, 2))
-        page = np.array(self._frame.size)
-        reach = np.minimum(end - start + 4 * self.air, SURROUNDINGS * page.max())
-        outer_start, outer_end = start - reach, end + reach
-        edge = 2 * page / self._frame.raster
-        for nested in (False, True):
-            marks = self.marks((*outer_start, *outer_end), nested)
-            low, high = marks[:, :2], marks[:, 2:]
-            shared = (np.minimum(high, end) - np.maximum(low, start)).clip(0).prod(axis=1)
-            is_whole = ((low > outer_start + edge) & (high < outer_end - edge)).all(axis=1)
-            mine = is_whole & (shared > MOSTLY * (high - low).prod(axis=1))
-            if not (~mine & (shared > MOSTLY * (end - start).prod())).any():
-                break  # no frame around the box hides what is in it
+        left, top, right, bottom = box
+        (width, height), (columns, rows) = self._frame.size, self._frame.raster
+        x_edge, y_edge = 2 * width / columns, 2 * height / rows
+        for margin, nested in ((NEAR, False), (SURROUNDINGS, False), (SURROUNDINGS, True)):
+            across = min(right - left + 4 * self.air, margin * max(width, height))
+            down = min(bottom - top + 4 * self.air, margin * max(width, height))
+            marks = self.marks((left - across, top - down, right + across, bottom + down), nested)
+            x0, y0, x1, y1 = marks.T
+            shared = np.maximum(np.minimum(x1, right) - np.maximum(x0, left), 0)
+            shared *= np.maximum(np.minimum(y1, bottom) - np.maximum(y0, top), 0)
+            is_whole = (x0 > left - across + x_edge) & (x1 < right + across - x_edge)
+            is_whole &= (y0 > top - down + y_edge) & (y1 < bottom + down - y_edge)
+            mine = is_whole & (shared > MOSTLY * (x1 - x0) * (y1 - y0))
+            is_framed = (shared[~mine] > MOSTLY * (right - left) * (bottom - top)).any()
+            if not is_framed and (margin == SURROUNDINGS or not shared[~is_whole].any()):
+                break  # no frame hides what is in the box, and no wider look would show more of it
         if not mine.any():
             return None
-        return as_boxes(np.concatenate([low[mine].min(axis=0), high[mine].max(axis=0)])[None])[0]
+        x0, y0, x1, y1 = marks[mine].T
+        return float(x0.min()), float(y0.min()), float(x1.max()), float(y1.max())
