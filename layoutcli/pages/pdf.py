@@ -16,6 +16,7 @@ from layoutcli.errors import InputError
 from layoutcli.geometry import Size, area
 from layoutcli.inputs.limits import check_pixels
 from layoutcli.pages.annotations import flatten, has_written_annotations
+from layoutcli.pages.binding import ignore_binding
 from layoutcli.pages.bookmarks import bookmarks_of
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame
@@ -55,6 +56,7 @@ def _open(data: Path | bytes, password: str | None) -> pdfium.PdfDocument:
         if handle:
             document = pdfium.PdfDocument(handle)
             document.init_forms()  # before any page loads, or form values are not drawn
+            ignore_binding(document)
             return document
         code = raw.FPDF_GetLastError()
         if code == raw.FPDF_ERR_SECURITY:
