@@ -1,9 +1,13 @@
 """The text that a reader sees, word for word. Each fault is built in several ways."""
 
+import math
+import random
+
 import pikepdf
 import pytest
 from pikepdf import Dictionary, Name
 
+from layoutcli.pages.mentions import CHUNK, LAYERS, USER_UNIT, possible_names
 from tests.support import pages
 from tests.support.pages import letter_by_letter, prepared, put, read, width, written
 
@@ -76,6 +80,22 @@ def test_what_is_not_seen_is_not_text(case):
 )  # fmt: skip
 def test_doubtful_text_that_is_seen_stays(page):
     assert read(written(*page)) == NEW
+
+
+def test_a_clear_form_is_tried_in_a_file_without_layers():
+    def edit(pdf, page):
+        in_a_form(put(70, 100, OLD))(pdf, page)
+        page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
+        del pdf.Root.OCProperties, page.Resources.Properties
+
+    data = written(SEEN + "/Clear gs /Form Do", edit)
+    assert LAYERS not in possible_names(data)
+    assert read(data) == NEW
+
+
+@pytest.mark.parametrize("shift", range(-9, 2))
+def test_a_name_is_found_between_two_reads(shift):
+    assert possible_names(b" " * (CHUNK + shift) + b"/UserUnit 2") == {USER_UNIT}
 
 
 def test_a_shown_annotation_is_text():
@@ -236,6 +256,14 @@ def test_right_to_left_punctuation(draw, brackets, shown, letters, expected):
     assert read(written(draw(70, 100, shown), meanings=letters | brackets)) == expected
 
 
+def test_a_book_that_is_bound_on_the_right_keeps_its_punctuation():
+    def edit(pdf, page):
+        pdf.Root.ViewerPreferences = Dictionary(Direction=Name.R2L)
+
+    line = "Grey herons, 12 of them (young), stand"
+    assert read(written(put(70, 100, line), edit)) == line
+
+
 def test_thai_marks_stay_with_their_consonants():
     meanings = {"a": "เ", "n": "จ", "´": "้", "o": "า", "u": "บ", "¨": "ั", "e": "น"}
     # A shaper sets a mark's pen beyond the next letter's, and PDFium sorts by the pen.
@@ -300,12 +328,20 @@ def test_vertical_japanese_reads_from_the_right(vertical_font, with_prose):
     assert pages.regions_of(written(page, edit))[-1].text.split("\n") == COLUMNS
 
 
-@pytest.mark.parametrize(
+SAVED_AS = pytest.mark.parametrize(
     "options",
     [{}, {"object_stream_mode": pikepdf.ObjectStreamMode.generate},
      {"object_stream_mode": pikepdf.ObjectStreamMode.generate, "encryption": pikepdf.Encryption(user="", owner="o")}],
     ids=["plain", "object stream", "encrypted"],
 )  # fmt: skip
+
+
+@SAVED_AS
+def test_a_layer_is_noticed_however_the_file_is_packed(options):
+    assert read(written(*UNSEEN["layer"], **options)) == NEW
+
+
+@SAVED_AS
 @pytest.mark.parametrize("unit", [None, 2.5, 10])
 def test_user_unit(options, unit):
     def edit(pdf, page):
@@ -368,6 +404,29 @@ def test_a_result_does_not_depend_on_the_file_before(monkeypatch, flags, reopene
 def test_type_is_known_without_a_telling_name(name, flags, stem, advance, expected):
     word = prepared(absent(name, flags, stem, advance)).content.words[0]
     assert (word.bold, word.italic, word.fixed_pitch) == expected
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_word_has_the_type_of_its_own_object(seed):
+    """Only some characters are asked for their object, and a short one may lie between two."""
+    rng, page, expected, x = random.Random(seed), "", [], 20
+    while x < 400:
+        text, font = "herons-nesting"[: rng.choice([1, 2, 3, 5, 14])], rng.choice("HB")
+        page += put(x, 100, text + " ", font=font)
+        expected.append((text, font == "B"))
+        x += width(text + " ", font=font)
+    assert [(word.text, word.bold) for word in prepared(written(page)).content.words] == expected
+
+
+def test_a_plot_gives_no_rules_and_leaves_those_after_it():
+    wave = " ".join(
+        f"{50 + n / 100:.2f} {200 + 9 * math.sin(n / 300):.2f} l" for n in range(31_000)
+    )
+    dot = "96 300 m 96 304 96 304 100 304 c 104 304 104 304 104 300 c 104 296 96 296 96 300 c S "
+    content = prepared(written(f"{SEEN} 50 200 m {wave} S {dot} 60 400 200 100 re S")).content
+    assert sorted(content.rules) == [
+        (60, 200, 60, 300), (60, 200, 260, 200), (60, 300, 260, 300), (260, 200, 260, 300),
+    ]  # fmt: skip
 
 
 def test_drawings_and_images_are_placed_through_forms():

@@ -56,7 +56,7 @@ class Ink:
         self.air = AIR * max(frame.size)  # left around fitted text, whose type size is unknown
         scale = min(1, LONGEST_SIDE / max(frame.raster))
         width, height = (max(1, round(side * scale)) for side in frame.raster)
-        self._frame = replace(frame, raster=(width, height))
+        self._frame = frame if scale == 1 else replace(frame, raster=(width, height))
 
     @cached_property
     def is_blank(self) -> bool:

@@ -33,13 +33,14 @@ class PageObjects:
     def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
         self.page, self.frame = page, frame
         self.matrices = [pdfium.PdfMatrix()]  # for each holder, from its space to user space
-        self.handles: list[Handle] = []
-        self._addresses, self._kinds, self._holders = list[int](), bytearray(), list[int]()
+        self._handles, self._addresses = list[Handle](), list[int]()
+        self._kinds, self._holders = bytearray(), list[int]()
         count = raw.FPDFPage_CountObjects(page)
         self._walk(list(calls(_in_page, repeat(handle_of(page.raw)), range(count))), PAGE, depth=0)
+        self.handles: Array = np.fromiter(self._handles, object, len(self._handles))
         self.kinds: Array = np.frombuffer(self._kinds, np.uint8)
         self.holders: Array = np.array(self._holders, int)
-        self.own_bounds: Floats = _bounds(self.handles)  # in the holder's space
+        self.own_bounds: Floats = _bounds(self._handles)  # in the holder's space
         self.user_bounds: Floats = self._in_user_space()
         self.boxes: Floats = frame.from_user(self.user_bounds)  # on the displayed page
 
@@ -50,7 +51,7 @@ class PageObjects:
         for stretch in kinds.split(bytes([FORM])):
             end = start + len(stretch)
             self._addresses += addresses[start:end]
-            self.handles += handles[start:end]
+            self._handles += handles[start:end]
             self._kinds += stretch
             self._holders += [holder] * len(stretch)
             if end < len(kinds) and depth < DEEPEST:
@@ -89,7 +90,7 @@ class PageObjects:
         return np.fromiter(map(rows.get, addresses, repeat(0)), int, len(addresses))
 
     def handles_at(self, rows: Array) -> list[Handle]:
-        return [self.handles[row] for row in rows.tolist()]
+        return list(self.handles[rows].tolist())
 
     def boxes_of(self, *kinds: int) -> tuple[Box, ...]:
         """Cut to the page, and without those that lie off it."""

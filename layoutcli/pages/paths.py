@@ -22,6 +22,7 @@ MOST_STEPS = 30_000  # paths and their points: a page with more is a map or a pl
 LONGEST = 10_000  # points: a longer path is a plot, where a table would need 2,000 cells
 ROUNDED_BOX = 20  # points: a longer path with a curve is a drawing or a letter's outline
 PLAIN_BOX = 5  # points
+LETTER = 4  # times a thin line: a smaller outline with a curve is a letter or a dot in a plot
 ASKEW = 0.02  # the slope of a line that still counts as level or plumb
 MOVE, CURVE = raw.FPDF_SEGMENT_MOVETO, raw.FPDF_SEGMENT_BEZIERTO
 UNPAINTED = -1  # in place of a colour
@@ -56,10 +57,10 @@ def _straight_sides(points: Sequence[Point]) -> list[tuple[Point, Point]]:
     return sides
 
 
-def _segments(path: Handle, count: int) -> list[Handle]:
+def _segments(path: Handle, count: int, is_small: bool) -> list[Handle]:
     """All, or those before the curve that shows it to be a drawing."""
     segments = map(handle_at, calls(_segment, repeat(path), range(count)))
-    if count <= ROUNDED_BOX:
+    if count <= (PLAIN_BOX if is_small else ROUNDED_BOX):
         return list(segments)
     return list(takewhile(lambda segment: _segment_kind(segment) != CURVE, segments))
 
@@ -105,7 +106,7 @@ def read_paint(objects: PageObjects, thin: float) -> Iterator[Paint]:
         if is_line or (stroke == UNPAINTED and count == PLAIN_BOX):
             yield box, fill if stroke == UNPAINTED else stroke
         elif steps <= MOST_STEPS:
-            segments = _segments(path, count)
+            segments = _segments(path, count, max(right - left, top - bottom) < LETTER * thin)
             steps += min(len(segments) + 1, count)
             if len(segments) == count:
                 holder = objects.matrices[objects.holders[row]]

@@ -63,6 +63,11 @@ class Glyphs:
         """Whether each code is one of these or lies between them."""
         return (self.code >= first) & (self.code <= last)
 
+    def in_right_to_left_line(self) -> Array:
+        """Whether each shares its line with a letter of that direction."""
+        line = groups_of(self.line_ends())
+        return np.bincount(line, self.writing == RIGHT_TO_LEFT)[line] > 0
+
     def upright_ink(self) -> Floats:
         return upright(self.ink, self.turn)
 

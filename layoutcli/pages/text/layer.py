@@ -37,9 +37,8 @@ def _as_they_stand(glyphs: Glyphs) -> Glyphs:
     """PDFium reorders a line with right-to-left letters, often wrongly. Here it runs from the left."""
     if not glyphs.has(RIGHT_TO_LEFT):
         return glyphs
-    line = groups_of(glyphs.line_ends())
-    mixed = np.isin(line, line[glyphs.writing == RIGHT_TO_LEFT])
-    return glyphs.take(np.lexsort((np.where(mixed, glyphs.left + glyphs.right, 0), line)))
+    place = np.where(glyphs.in_right_to_left_line(), glyphs.left + glyphs.right, 0)
+    return glyphs.take(np.lexsort((place, groups_of(glyphs.line_ends()))))
 
 
 def _spans(glyphs: Glyphs, objects: PageObjects, visibility: Visibility) -> Spans:

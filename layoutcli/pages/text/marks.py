@@ -61,7 +61,7 @@ def with_marks_joined(glyphs: Glyphs) -> Glyphs:
     kinds = [code for code in unusual if code < LAST_MARK and _is_mark(chr(code))]
     if not kinds:
         return glyphs
-    is_mark = np.isin(codes, kinds)
+    is_mark = np.isin(codes, kinds, kind="table")  # its other method imports masked arrays
     # A character that shares its glyph with another is already in its place.
     shared = (glyphs.ink[1:] == glyphs.ink[:-1]).all(axis=1)
     placed = glyphs.is_stand_in | np.append(shared, False) | np.append(False, shared)
@@ -71,7 +71,7 @@ def with_marks_joined(glyphs: Glyphs) -> Glyphs:
     marks = marks[np.argsort(glyphs.row[marks], kind="stable")]  # as drawn: PDFium sorts by place
     present = map(chr, set(codes[codes < LAST_MARK].tolist()))
     bearers = [ord(c) for c in present if c.isalpha() or unicodedata.category(c) in ("Mc", "Sm")]
-    is_letter = np.isin(codes, bearers) & ~is_mark
+    is_letter = np.isin(codes, np.array(bearers, int), kind="table") & ~is_mark
     is_letter[:-1] &= ~shared  # the last of a ligature's letters stands for them all
     is_letter[1:] |= shared
     letters = _letters_under(glyphs, marks, is_letter)

@@ -14,7 +14,6 @@ from layoutcli.pages.text.glyphs import (
     Glyphs,
     changes,
     either,
-    groups_of,
     padded,
     starts_of,
     steps,
@@ -145,8 +144,7 @@ def word_breaks(glyphs: Glyphs) -> tuple[Array, Floats]:
     by_gap = (np.abs(steps(glyphs.index)) - spaces > 1) | (clustered[1:] & clustered[:-1])
     if glyphs.has(RIGHT_TO_LEFT):
         is_backward = glyphs.writing == RIGHT_TO_LEFT
-        line = groups_of(glyphs.line_ends())
-        by_gap |= np.isin(line, line[is_backward])[1:]
+        by_gap |= glyphs.in_right_to_left_line()[1:]
         # An Arabic letter may reach across the whole of a space.
         by_gap &= ~(is_backward[1:] & is_backward[:-1] & typed & (np.abs(steps(glyphs.index)) == 2))
         # A prefix may lean on a Latin word, but what follows one is another word.
