@@ -39,17 +39,14 @@ def sha256_if_readable(path: Path) -> str | None:
         return None
 
 
-def read_limited(stream: BinaryIO, limit: int) -> bytes:
+def read_limited(source: str | os.PathLike[str] | int, limit: int) -> bytes:
     """All of a file or a pipe. Raises ValueError, without holding more, past `limit` bytes."""
-    too_large = ValueError(f"larger than the limit of {limit // 2**20:,} MiB")
-    if os.fstat(stream.fileno()).st_size > limit:
-        raise too_large
-    data = io.BytesIO()
-    while chunk := stream.read(2**20):
-        data.write(chunk)
-        if data.tell() > limit:
-            raise too_large
-    return data.getvalue()
+    with open(source, "rb", closefd=not isinstance(source, int)) as file:
+        size, data = os.fstat(file.fileno()).st_size, io.BytesIO()
+        while max(size, data.tell()) <= limit:
+            if not data.write(file.read(2**20)):
+                return data.getvalue()
+    raise ValueError(f"larger than the limit of {limit // 2**20:,} MiB")
 
 
 @contextmanager
@@ -64,6 +61,18 @@ def writing(target: object) -> Iterator[None]:
 
 
 @contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A name to write under, which takes the place of `path` if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f"{TEMPORARY}{os.getpid()}-{os.urandom(4).hex()}")
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """A file that appears under its name only once it is whole."""
     with writing(path):
@@ -71,19 +80,12 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
             return
-        path = Path(os.path.realpath(path))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temporary = path.with_name(f"{TEMPORARY}{os.getpid()}-{os.urandom(4).hex()}")
-        try:
-            with temporary.open("xb") as file:
-                if path.exists():
-                    temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
+        with replacing(Path(os.path.realpath(path))) as temporary, temporary.open("xb") as file:
+            if path.exists():
+                temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -81,8 +81,8 @@ def test_a_vast_file_is_refused_unread(read):
 
 
 def test_an_endless_stream_is_refused():
-    with open("/dev/zero", "rb") as endless, pytest.raises(ValueError, match="limit of 3 MiB"):
-        read_limited(endless, 3 * 2**20)
+    with pytest.raises(ValueError, match="limit of 3 MiB"):
+        read_limited("/dev/zero", 3 * 2**20)
 
 
 def test_a_closed_pipe_as_windows_reports_it(monkeypatch):

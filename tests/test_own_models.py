@@ -12,7 +12,7 @@ from layoutcli import LABELS, Detector, ModelError
 from layoutcli.models import checksums
 from layoutcli.models.card_file import card_text, read_card
 from layoutcli.models.catalog import built_in_names, fetch, find_card, unquantised
-from layoutcli.models.heads import paddle, ultralytics_rtdetr
+from layoutcli.models.heads import Paddle, UltralyticsRtDetr
 from layoutcli.quality.matching import drift, match_regions
 from layoutcli.quality.sample import SAMPLE
 from layoutcli.quality.verify import verify
@@ -81,7 +81,7 @@ def test_paddles_order_is_used_and_its_masks_are_not_fetched():
     ]
     assert len(tops) > 2
     assert tops == sorted(tops, reverse=True)
-    assert paddle.outputs(detector.model.graph) == ["fetch_name_0", "fetch_name_1"]
+    assert Paddle().outputs(detector.model.graph) == ["fetch_name_0", "fetch_name_1"]
 
 
 def test_paddles_batches_and_eighth_column():
@@ -93,9 +93,8 @@ def test_paddles_batches_and_eighth_column():
             [1, 1, 0, 0, 4, 4, 0, 0],
         ]
     )
-    first, second = paddle.decode(
-        {"rows": rows, "counts": np.array([3, 1])}, np.array([[1, 1], [4, 8]]), WREN, 0
-    )
+    pages = zip(Paddle().by_page([rows, np.array([3, 1])]), [(1, 1), (4, 8)], strict=True)
+    first, second = (Paddle().decode(page, size, WREN, 0) for page, size in pages)
     assert (first.ranks.tolist(), second.boxes.tolist()) == ([2, 1, 0], [[0, 0, 1, 0.5]])
 
 
@@ -204,7 +203,7 @@ def test_an_ultralytics_rtdetr_is_not_taken_for_yolo(own):
 
 def test_six_columns_may_be_the_scores_of_two_classes():
     rows = np.array([[[0.5, 0.5, 0.2, 0.4, 0.1, 0.8]]])
-    (page,) = ultralytics_rtdetr.decode({"output0": rows}, np.ones((1, 2)), WREN, 0)
+    page = UltralyticsRtDetr().decode(rows, np.ones(2), WREN, 0)
     assert [*page.classes, *page.scores, *page.boxes[0]] == pytest.approx(
         [1, 0.8, 0.4, 0.3, 0.6, 0.7]
     )

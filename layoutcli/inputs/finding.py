@@ -164,8 +164,7 @@ def find_inputs(
 def read_file_list(name: str) -> list[str]:
     """The names in this file or, for `-`, on standard input."""
     try:
-        with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
-            return parse_file_list(read_limited(file, MAX_LIST_BYTES))
+        return parse_file_list(read_limited(0 if name == "-" else name, MAX_LIST_BYTES))
     except (OSError, ValueError) as error:
         raise UsageError(f"--files-from {as_text(name)}: {first_line(error)}") from error
 

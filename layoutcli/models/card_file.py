@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field, to_builtins
 
 from layoutcli.errors import ModelError, first_line
-from layoutcli.files import as_text, decode
+from layoutcli.files import as_text, decode, read_limited
 from layoutcli.labels import LABELS
 from layoutcli.models.card import CARD_SCHEMA, HEADS, Card, Origin, Preprocessing
 from layoutcli.options import FILTERS
@@ -86,14 +86,6 @@ def parse_number(value: Any) -> float:
     if not math.isfinite(number):
         raise ValueError(f"{value!r} is not a number")
     return number
-
-
-def read_small(path: Path) -> bytes:
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"larger than the limit of {MAX_BYTES // 2**20} MiB")
-    return data
 
 
 def _chosen(key: str, value: str, choices: Collection[str]) -> str:
@@ -186,7 +178,7 @@ def _card(file: _CardFile, path: Path) -> Card:
 
 def read_card(path: Path) -> Card:
     try:
-        text = decode(read_small(path))
+        text = decode(read_limited(path, MAX_BYTES))
         if text.count(".") > MAX_DOTS:
             raise ValueError(f"more than the limit of {MAX_DOTS} dots in its keys and numbers")
         parsed = tomllib.loads(text)

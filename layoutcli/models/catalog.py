@@ -17,7 +17,7 @@ from layoutcli.models.card_file import read_card
 from layoutcli.models.checksums import file_hash, weights_hash
 
 if TYPE_CHECKING:
-    from layoutcli.models.drafts import Draft
+    from layoutcli.models.drafts import CardDraft
 
 DEFAULT, FALLBACK = "heron", "wren"
 QUANTISED_FROM = {"wren": "wren-float"}
@@ -44,13 +44,13 @@ def find_card(spec: ModelSpec) -> Card:
     return draft_card(path).finished()
 
 
-def describe(name: str) -> "Draft":
+def describe(name: str) -> "CardDraft":
     """Like `find_card`, but a model that leaves things unstated is no error."""
-    from layoutcli.models.drafts import Draft, draft_card
+    from layoutcli.models.drafts import CardDraft, draft_card
 
     path = Path(name)
     if name in built_in_names() or not name or not path.exists() or card_at(path):
-        return Draft(path, find_card(name))
+        return CardDraft(path, find_card(name))
     return draft_card(path)
 
 
@@ -78,11 +78,8 @@ def checked(name: str, card: Card, data: Path | bytes) -> Weights:
     digest = file_hash(data) if card.origin.repo and isinstance(data, Path) else weights_hash(data)
     if card.origin.sha256 not in (None, digest):
         where = "the bytes given" if isinstance(data, bytes) else as_text(data)
-        remedy = (
-            f"run `layout models pull {name}`"
-            if card.origin.repo
-            else "it is corrupt, or another file"
-        )
+        pull_again = f"run `layout models pull {name}`"
+        remedy = pull_again if card.origin.repo else "it is corrupt, or another file"
         raise ModelError(f"{name}: the sha256 of {where} is not the one in its card: {remedy}")
     return Weights(name, card, digest, data)
 

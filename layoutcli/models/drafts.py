@@ -2,17 +2,18 @@
 
 import ast
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from layoutcli.errors import ModelError, first_line
-from layoutcli.files import as_text
+from layoutcli.files import as_text, read_limited
 from layoutcli.models import heads
 from layoutcli.models.built_in import built_in_card, built_in_names
 from layoutcli.models.card import Card, Origin, Preprocessing
-from layoutcli.models.card_file import RAW_BYTES, UNKNOWN, parse_number, read_small
+from layoutcli.models.card_file import MAX_BYTES, RAW_BYTES, UNKNOWN, parse_number
 from layoutcli.models.checksums import weights_hash
 from layoutcli.models.graph import Graph
 from layoutcli.models.session import read_graph
@@ -28,7 +29,7 @@ PILLOW_FILTERS = {0: "nearest", 2: "bilinear", 3: "bicubic"}
 
 
 @dataclass(frozen=True)
-class Draft:
+class CardDraft:
     path: Path
     card: Card
     unknown: tuple[str, ...] = ()  # keys of the card that hold only placeholders
@@ -56,6 +57,10 @@ def _weights_in(folder: Path) -> Path:
     return files[0]
 
 
+def _stated(facts: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in facts.items() if value is not None}
+
+
 def _from_graph(graph: Graph, head: str) -> dict[str, Any]:
     """Facts, under the card's key names."""
     assert graph.image is not None
@@ -71,9 +76,8 @@ def _from_graph(graph: Graph, head: str) -> dict[str, Any]:
         facts |= {"scale": 1 / 255, **neutral, "fit": ULTRALYTICS_FITS[head], "resize": "bilinear"}
         if None in (facts["height"], facts["width"]):
             with suppress(KeyError, ValueError, SyntaxError, TypeError):
-                facts["height"], facts["width"] = map(
-                    int, ast.literal_eval(graph.metadata["imgsz"])
-                )
+                size = ast.literal_eval(graph.metadata["imgsz"])
+                facts["height"], facts["width"] = map(int, size)
     return facts
 
 
@@ -86,15 +90,13 @@ def _from_preprocessor(config: dict[str, Any]) -> dict[str, Any]:
     """The switches decide: a mean that is listed is often not used."""
     facts: dict[str, Any] = {"channels": "rgb", "fit": None if config.get("do_pad") else "stretch"}
     if "do_rescale" in config:
-        facts["scale"] = parse_number(
-            config.get("rescale_factor", "1/255") if config["do_rescale"] else 1
-        )
+        factor = config.get("rescale_factor", "1/255")
+        facts["scale"] = parse_number(factor if config["do_rescale"] else 1)
     if "do_normalize" in config:
         for key, neutral in (("mean", 0), ("std", 1)):
             values = config[f"image_{key}"] if config["do_normalize"] else neutral
-            facts[key] = tuple(
-                map(parse_number, values if isinstance(values, list) else [values] * 3)
-            )
+            values = values if isinstance(values, list) else [values] * 3
+            facts[key] = tuple(map(parse_number, values))
         if len(facts["mean"]) != 3 or len(facts["std"]) != 3 or min(facts["std"]) <= 0:
             raise ValueError(
                 "image_mean and image_std need three values, and a std must be positive"
@@ -110,49 +112,36 @@ def _from_preprocessor(config: dict[str, Any]) -> dict[str, Any]:
     return facts | {"antialias": facts["resize"] in ("bilinear", "bicubic")}  # Pillow always does
 
 
-def _from_folder(folder: Path) -> dict[str, Any]:
-    facts: dict[str, Any] = {}
-    for name, reader in (
-        ("config.json", _from_config),
-        ("preprocessor_config.json", _from_preprocessor),
-    ):
-        try:
-            if (folder / name).exists():
-                facts |= reader(json.loads(read_small(folder / name)))
-        except (
-            OSError,
-            ValueError,
-            LookupError,
-            TypeError,
-            AttributeError,
-            RecursionError,
-        ) as error:
-            cause = f"{error} is missing" if isinstance(error, KeyError) else first_line(error)
-            raise ModelError(f"{as_text(folder / name)}: cannot be read: {cause}") from error
-    return facts
+def _from_file(path: Path, reader: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
+    try:
+        facts = reader(json.loads(read_limited(path, MAX_BYTES))) if path.exists() else {}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else first_line(error)
+        raise ModelError(f"{as_text(path)}: cannot be read: {cause}") from error
+    return _stated(facts)
 
 
-def draft_card(path: Path) -> Draft:
+def draft_card(path: Path) -> CardDraft:
     file = (_weights_in(path) if path.is_dir() else path).absolute()
     origin = Origin(file, weights_hash(file))
     for known in map(built_in_card, built_in_names()):
         if known.origin.sha256 == origin.sha256:  # a copy carried to an air-gapped machine
-            return Draft(path, replace(known, origin=origin))
+            return CardDraft(path, replace(known, origin=origin))
     graph = read_graph(file)
     head = heads.recognise(graph)
     if head is None or graph.image is None:
         raise ModelError(f"{as_text(path)}: not a layout detector of a known kind: {graph}")
-    facts = _from_graph(graph, head)
+    facts = _stated(_from_graph(graph, head))
     if path.is_dir():
-        facts |= {key: value for key, value in _from_folder(path).items() if value is not None}
+        facts |= _from_file(path / "config.json", _from_config)
+        facts |= _from_file(path / "preprocessor_config.json", _from_preprocessor)
     dtype = "uint8" if graph.image.dtype == "uint8" else "float32"
     if dtype == "uint8" and tuple(facts[key] for key in NORMALISATION) != RAW_BYTES:
         raise ModelError(
             f"{as_text(path)}: its configuration rescales pixels, but the graph takes {graph.image}"
         )
     needed = ("labels", "width", "height", "fit", "channels", *NORMALISATION)
-    unknown = tuple(key for key in needed if facts.get(key) is None)
-    facts = {key: value for key, value in facts.items() if value is not None}
+    unknown = tuple(key for key in needed if key not in facts)
     labels = facts.get("labels", ())
     card = Card(
         name=as_text(path.absolute().stem),
@@ -171,4 +160,4 @@ def draft_card(path: Path) -> Draft:
         trained_resize=facts.get("resize"),
         trained_antialias=facts.get("antialias", False),
     )
-    return Draft(path, card, unknown)
+    return CardDraft(path, card, unknown)

@@ -12,7 +12,6 @@ from layoutcli.models import heads
 from layoutcli.models.card import Card, Preprocessing, Weights
 from layoutcli.models.detection import Detection
 from layoutcli.models.graph import Graph
-from layoutcli.models.heads.base import Candidates
 from layoutcli.models.session import graph_of, open_session, runtime_cause
 from layoutcli.models.synonyms import is_of_either_margin
 from layoutcli.pages.frame import Frame, as_boxes
@@ -21,8 +20,8 @@ from layoutcli.tensors.normalizer import Normalizer
 NOMINAL_SIDE = 1024  # size inputs are whole numbers, so a page's own size would be too coarse
 
 
-def normalizer_for(pre: Preprocessing, layout: str = "chw") -> Normalizer:
-    return Normalizer(pre.scale, pre.mean, pre.std, pre.channels, layout, pre.dtype)
+def normalizer_for(pre: Preprocessing) -> Normalizer:
+    return Normalizer(pre.scale, pre.mean, pre.std, pre.channels, "chw", pre.dtype)
 
 
 def contradiction(card: Card, graph: Graph) -> str | None:
@@ -32,16 +31,10 @@ def contradiction(card: Card, graph: Graph) -> str | None:
         return f"not a layout detector of a known kind: {graph}"
     if not head.fits(graph):
         return f"the card says head = {card.head}, but the graph is {actual}"
-    if image.dtype != card.input.dtype and (image.dtype, card.input.dtype) != (
-        "float16",
-        "float32",
-    ):
+    if card.input.dtype != ("float32" if image.dtype == "float16" else image.dtype):
         return f"the card says dtype = {card.input.dtype}, but the graph takes {image}"
     width, height = card.input.size
-    if any(
-        image.length(axis) not in (None, length)
-        for axis, length in ((1, 3), (2, height), (3, width))
-    ):
+    if any(image.length(axis) not in (None, n) for axis, n in enumerate((3, height, width), 1)):
         return f"the card says {width} x {height}, but the graph takes {image}"
     if (count := head.class_count(graph)) not in (None, len(card.labels)):
         return f"the card lists {len(card.labels)} labels, but the graph has {count} classes"
@@ -78,18 +71,23 @@ class Model:
         if self.card.input.letterbox:
             return np.array([self.card.input.size] * len(frames))
         sizes = np.array([frame.size for frame in frames])
-        return np.asarray(
-            np.ceil(sizes / sizes.max(axis=1, keepdims=True) * NOMINAL_SIDE), np.int64
-        )
+        return np.ceil(sizes / sizes.max(axis=1, keepdims=True) * NOMINAL_SIDE).astype(np.int64)
 
     def feeds(self, batch: Array, frames: Sequence[Frame]) -> dict[str, Array]:
         feeds = {self._image.name: batch} | self._head.size_feeds(self._sizes(frames), self.card)
-        ports = self.graph.inputs
-        return {
-            name: np.ascontiguousarray(feeds[name], ports[name].dtype)
-            for name in ports
-            if name in feeds
-        }
+        ports = (port for port in self.graph.inputs.values() if port.name in feeds)
+        return {port.name: np.ascontiguousarray(feeds[port.name], port.dtype) for port in ports}
+
+    def _run(self, batch: Array, frames: Sequence[Frame], floor: float) -> list[heads.Candidates]:
+        head = self._head
+        try:
+            outputs = self._session.run(head.outputs(self.graph), self.feeds(batch, frames))
+            pages = zip(head.by_page(outputs), self._sizes(frames), strict=True)
+            return [head.decode(page, size, self.card, floor) for page, size in pages]
+        except MemoryError:
+            raise
+        except Exception as error:
+            raise ModelError(f"{self.weights.name}: cannot run: {runtime_cause(error)}") from error
 
     def detect(
         self, batch: Array, frames: Sequence[Frame], threshold: float | None
@@ -97,35 +95,22 @@ class Model:
         """For each page, what passes `threshold` or else the card's own, best first."""
         card, slots = self.card, self._image.length(0) or len(batch)
         limits = np.array(
-            [card.threshold(own) if threshold is None else threshold for own in card.labels]
+            [card.threshold(n) if threshold is None else threshold for n in card.labels]
         )
-        names, pages = self._head.outputs(self.graph), []
+        found = []
         for start in range(0, len(batch), slots):
             part, these = batch[start : start + slots], list(frames[start : start + slots])
             if len(part) < slots:  # a graph with a fixed batch size wants every slot filled
-                part = np.resize(part, (slots, *part.shape[1:]))
-            filled = (these * slots)[:slots]
-            try:
-                outputs = dict(
-                    zip(names, self._session.run(names, self.feeds(part, filled)), strict=True)
-                )
-                found = self._head.decode(outputs, self._sizes(filled), card, float(limits.min()))
-            except MemoryError:
-                raise
-            except Exception as error:
-                raise ModelError(
-                    f"{self.weights.name}: cannot run: {runtime_cause(error)}"
-                ) from error
-            pages += [
-                self._on_page(c, frame, limits) for c, frame in zip(found, these, strict=False)
-            ]
-        return pages
+                part, these = np.resize(part, (slots, *part.shape[1:])), (these * slots)[:slots]
+            found += self._run(part, these, float(limits.min()))
+        return [
+            self._on_page(one, frame, limits) for one, frame in zip(found, frames, strict=False)
+        ]
 
-    def _on_page(self, found: Candidates, frame: Frame, limits: Array) -> list[Detection]:
+    def _on_page(self, found: heads.Candidates, frame: Frame, limits: Array) -> list[Detection]:
         card, classes = self.card, found.classes.astype(int)
-        usable = (
-            (found.scores >= limits.min()) & (classes >= 0) & np.isfinite(found.boxes).all(axis=1)
-        )
+        usable = (found.scores >= limits.min()) & (classes >= 0)
+        usable &= np.isfinite(found.boxes).all(axis=1)
         if (classes[usable] >= len(card.labels)).any():
             raise ModelError(
                 f"{self.weights.name}: the card lists {len(card.labels)} labels, "
@@ -135,9 +120,8 @@ class Model:
         rows = rows[found.scores[rows] >= limits[classes[rows]]]
         rows = rows[np.argsort(-found.scores[rows], kind="stable")]
         foreign, detections = card.labels != LABELS, []
-        for row, box in zip(
-            rows, as_boxes(frame.clipped(frame.from_input(found.boxes[rows]))), strict=True
-        ):
+        boxes = as_boxes(frame.clipped(frame.from_input(found.boxes[rows])))
+        for row, box in zip(rows, boxes, strict=True):
             own = card.labels[classes[row]]
             if (label := _label_at(card, own, box, frame)) and area(box):
                 score = float(found.scores[row])

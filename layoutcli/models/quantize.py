@@ -3,7 +3,9 @@
 import logging
 import tempfile
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from layoutcli.arrays import Array
@@ -13,14 +15,6 @@ from layoutcli.models.session import runtime_cause, save_folded
 # Left in float between convolutions, these would cost two conversions each.
 BETWEEN = {"Relu", "Add", "MaxPool", "AveragePool"}
 DECODER_BEGINS = {"TopK", "GridSample"}
-
-
-class _Feeds:
-    def __init__(self, feeds: Iterable[dict[str, Array]]) -> None:
-        self._feeds = iter(feeds)
-
-    def get_next(self) -> dict[str, Array] | None:
-        return next(self._feeds, None)
 
 
 def trunk_nodes(graph: Any) -> list[str]:
@@ -73,7 +67,7 @@ def quantize(source: Path, target: Path, feeds: Iterable[dict[str, Array]]) -> N
             quantization.quantize_static(
                 folded,
                 target,
-                _Feeds(feeds),
+                SimpleNamespace(get_next=partial(next, iter(feeds), None)),
                 quant_format=quantization.QuantFormat.QDQ,
                 op_types_to_quantize=["Conv", *BETWEEN],
                 nodes_to_quantize=nodes,

@@ -1,7 +1,6 @@
 """onnxruntime sessions: the device, the threads and a cache of optimised graphs."""
 
 import hashlib
-import os
 import platform
 import re
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import Any
 import onnxruntime
 
 from layoutcli.errors import ModelError, first_line
-from layoutcli.files import TEMPORARY
+from layoutcli.files import replacing
 from layoutcli.models.cache import cache_folder, mark_used, prune
 from layoutcli.models.card import Weights
 from layoutcli.models.external_data import external_files
@@ -31,10 +30,8 @@ onnxruntime.disable_telemetry_events()  # for Windows, which ignores the environ
 
 def devices() -> dict[str, str]:
     """The installed providers, by the names that `--device` takes."""
-    names = {
-        p.removesuffix("ExecutionProvider").lower(): p
-        for p in onnxruntime.get_available_providers()
-    }
+    installed = onnxruntime.get_available_providers()
+    names = {name.removesuffix("ExecutionProvider").lower(): name for name in installed}
     names.pop("azure", None)  # a client for remote endpoints, not a device
     return names
 
@@ -80,18 +77,11 @@ def _cached_cpu_session(path: Path, sha256: str, threads: int) -> Session:
     mark_used(cached)
     with suppress(Exception):  # absent or damaged: it is made again
         return _create(cached, CPU, threads, Level.ORT_DISABLE_ALL)
-    temporary = cached.with_name(f"{TEMPORARY}{os.getpid()}-{os.urandom(4).hex()}.onnx")
-    try:
-        cached.parent.mkdir(parents=True, exist_ok=True)
+    # A read-only or full cache must not stop the run.
+    with suppress(Exception), replacing(cached) as temporary:
         prune(cached.parent, GRAPHS_KEPT - 1)
-        session = _create(path, CPU, threads, Level.ORT_ENABLE_ALL, temporary)
-        with suppress(OSError):
-            temporary.replace(cached)
-        return session
-    except Exception:  # a read-only or full cache must not stop the run
-        with suppress(OSError):
-            temporary.unlink()
-        return _create(path, CPU, threads, Level.ORT_ENABLE_ALL)
+        return _create(path, CPU, threads, Level.ORT_ENABLE_ALL, temporary)
+    return _create(path, CPU, threads, Level.ORT_ENABLE_ALL)
 
 
 def _session_on(weights: Weights, provider: str, threads: int) -> Session:
@@ -127,19 +117,16 @@ def cpu_session(path: Path, threads: int) -> Session:
     return _create(path, CPU, threads, Level.ORT_ENABLE_ALL)
 
 
-def graph_of(session: Session) -> Graph:
-    def ports(nodes: list[Any]) -> dict[str, Port]:
-        found = {}
-        for node in nodes:
-            dtype = node.type.removeprefix("tensor(").removesuffix(")")
-            shape = tuple("?" if length is None else length for length in node.shape)
-            found[node.name] = Port(
-                node.name, {"float": "float32", "double": "float64"}.get(dtype, dtype), shape
-            )
-        return found
+def _port(node: Any) -> Port:
+    dtype = node.type.removeprefix("tensor(").removesuffix(")")
+    shape = tuple("?" if length is None else length for length in node.shape)
+    return Port(node.name, {"float": "float32", "double": "float64"}.get(dtype, dtype), shape)
 
-    metadata = dict(session.get_modelmeta().custom_metadata_map)
-    return Graph(ports(session.get_inputs()), ports(session.get_outputs()), metadata)
+
+def graph_of(session: Session) -> Graph:
+    inputs = {node.name: _port(node) for node in session.get_inputs()}
+    outputs = {node.name: _port(node) for node in session.get_outputs()}
+    return Graph(inputs, outputs, dict(session.get_modelmeta().custom_metadata_map))
 
 
 def read_graph(path: Path) -> Graph:

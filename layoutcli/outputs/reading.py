@@ -77,9 +77,7 @@ def parse_results(text: str) -> list[Document]:
 def read_results(path: str | os.PathLike[str]) -> list[Document]:
     """Every document in the file. Raises UsageError when it is not a saved result."""
     try:
-        with open(path, "rb") as file:
-            documents = parse_results(decode(read_limited(file, MAX_RESULT_BYTES)))
-        if documents:
+        if documents := parse_results(decode(read_limited(path, MAX_RESULT_BYTES))):
             return documents
         cause = "it is empty"
     except RecursionError:

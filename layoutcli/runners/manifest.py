@@ -21,8 +21,7 @@ def read_manifest(folder: Path) -> Settings | None:
     """None for a folder that no run has begun."""
     manifest = folder / MANIFEST
     try:
-        with manifest.open("rb") as file:
-            record = DECODER.decode(decode(read_limited(file, MAX_MANIFEST_BYTES)))
+        record = DECODER.decode(decode(read_limited(manifest, MAX_MANIFEST_BYTES)))
         if record["schema"] != MANIFEST_SCHEMA:
             raise ValueError(f"it is {record['schema']}, from a later release")
         return settings_from(record["settings"])
