@@ -15,9 +15,10 @@ OCR_MODES = ("off", "auto", "always")
 COORDS = ("page", "pdf", "normalized")
 
 
-def check_choice(flag: str, value: str, choices: Sequence[str]) -> None:
+def check_choice(flag: str, value: str, choices: Sequence[str]) -> str:
     if value not in choices:
         raise UsageError(f"{flag} {value!r}: choose from {', '.join(choices)}")
+    return value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,8 +62,6 @@ class Options:
             object.__setattr__(self, "pages", as_ranges(self.pages))
         if self.labels is not None:
             given = self.labels.split(",") if isinstance(self.labels, str) else self.labels
-            names = [name.strip() for name in given]
-            for name in names or [""]:
-                check_choice("--labels", name, LABELS)
+            names = [check_choice("--labels", name.strip(), LABELS) for name in list(given) or [""]]
             # One spelling, so that equal choices compare as equal.
             object.__setattr__(self, "labels", tuple(sorted(set(names))))

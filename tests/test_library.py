@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from layoutcli import Detector, Options, Resources, UsageError, find_inputs, read_results
-from layoutcli.cli.terminal import Sink
+from layoutcli.cli.terminal import write
 from layoutcli.files import read_limited
 from layoutcli.inputs.finding import read_file_list
 from tests.support import pdfs
@@ -92,7 +92,7 @@ def test_a_closed_pipe_as_windows_reports_it(monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="141"):  # noqa: PT012
         patch.setattr(sys, "platform", "win32")
-        Sink(WithoutReader(), "standard output").write(["data"])
+        write(WithoutReader(), ["data"])
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from layoutcli.cli.shared import (
     switch,
     with_shared_options,
 )
-from layoutcli.cli.terminal import check_report_format, report
+from layoutcli.cli.terminal import report
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import LayoutError
 from layoutcli.quality import bench as timing
@@ -29,14 +29,8 @@ def _bench_tensor(form: str) -> None:
     rows = [
         (f.method, f"{f.ms:.3f}", f"{f.times_copy:.1f}", "yes" if f.agrees else "NO") for f in fills
     ]
-    title = "A normalised float tensor of 640 x 640"
-    report(
-        form,
-        {"methods": list(map(asdict, fills))},
-        title,
-        ("method", ">ms", ">x copy", "agrees"),
-        rows,
-    )
+    title, record = "A normalised float tensor of 640 x 640", {"methods": list(map(asdict, fills))}
+    report(form, record, title, ("method", ">ms", ">x copy", "agrees"), rows)
     if not all(fill.agrees for fill in fills):
         raise LayoutError("the methods do not agree")
 
@@ -55,16 +49,14 @@ def bench(
 
     Example: layout bench --model wren
     """
-    check_report_format(form)
     if tensor:
         _bench_tensor(form)
         return
     shared = shared.with_trained_filter()
+    repeat = repeat or (1 if names else SAMPLE_REPEATS)
     with (
         open_inputs(names or [str(SAMPLE)]) as inputs,
-        shared.start(
-            inputs.files * (repeat or (1 if names else SAMPLE_REPEATS)), shared.options(text=True)
-        ) as run,
+        shared.start(inputs.files * repeat, shared.options(text=True)) as run,
         Watcher(shared, len(run.inputs)) as watcher,
     ):
         result = timing.bench(run, watcher.watch)
@@ -77,10 +69,5 @@ def bench(
         rows += [("speed", f"{result.pages_per_second:.2f}", "pages a second"),
                  ("peak memory", f"{result.peak_memory_mb:.0f}", "MB a process")]  # fmt: skip
         if result.pages:
-            report(
-                form,
-                {"settings": run.settings.as_dict(), **asdict(result)},
-                title,
-                ("stage", ">value", "unit"),
-                rows,
-            )
+            record = {"settings": run.settings.as_dict(), **asdict(result)}
+            report(form, record, title, ("stage", ">value", "unit"), rows)

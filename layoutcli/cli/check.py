@@ -2,15 +2,21 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from layoutcli.cli.shared import Shared, open_inputs, option, switch, with_shared_options
-from layoutcli.cli.terminal import emit, open_sink, printable
+from layoutcli.cli.shared import (
+    RESULT_FLAGS,
+    Shared,
+    open_inputs,
+    option,
+    switch,
+    with_shared_options,
+)
+from layoutcli.cli.terminal import emit, open_output, printable, write
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import LayoutError, UsageError
 from layoutcli.inputs.finding import Input
@@ -29,8 +35,7 @@ def _options(context: typer.Context, shared: Shared, recorded: Options | None) -
     """A flag counts as typed even when it spells out its default, as `--resize off` does."""
     if recorded is None:
         return shared.options()
-    names = (field.name for field in fields(Options) if hasattr(shared, field.name))
-    sources = {name: context.get_parameter_source(name) for name in names}
+    sources = {name: context.get_parameter_source(name) for name in RESULT_FLAGS}
     typed = [name for name, source in sources.items() if source and source.name != "DEFAULT"]
     return overridden(recorded, {name: getattr(shared, name) for name in typed})
 
@@ -45,9 +50,9 @@ def _look_at(
 
 def _write(path: Path, documents: list[Document]) -> None:
     per_page, indent = path.suffix == ".jsonl", len(documents) == 1
-    with open_sink(path) as sink:
+    with open_output(path) as stream:
         for document in documents:
-            sink.write(document_lines(document, per_page=per_page, indent=indent))
+            write(stream, document_lines(document, per_page=per_page, indent=indent))
 
 
 def _what_held(tolerance: Tolerance) -> str:

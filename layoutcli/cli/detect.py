@@ -2,45 +2,34 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from layoutcli.cli.formats import (
-    FORMATS,
-    write_dataset,
-    write_steps,
-    write_texts,
-)
+from layoutcli.cli.formats import DATASETS, FORMATS, TEXTS, Format
 from layoutcli.cli.shared import (
     LabelFilter,
     OptionalInputNames,
     Shared,
     choice,
+    format_choice,
     open_inputs,
     option,
     switch,
     with_shared_options,
 )
-from layoutcli.cli.terminal import open_sink
-from layoutcli.cli.text_formats import TEXT_FORMATS, TextFormat
+from layoutcli.cli.terminal import open_output
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import UsageError
-from layoutcli.inputs.finding import Input, Inputs, read_file_list
-from layoutcli.options import COORDS, check_choice
-from layoutcli.outputs.markdown_pictures import FIGURES, MarkdownPictures
-from layoutcli.outputs.painting import Painting
+from layoutcli.inputs.finding import Inputs, read_file_list
+from layoutcli.options import COORDS
 from layoutcli.results.structure import CHUNK_SIZE
-from layoutcli.results.types import Document, Page
+from layoutcli.results.types import Document
 from layoutcli.runners.resources import ENGINES
-from layoutcli.runners.run import Run
-from layoutcli.runners.stream import Job, gather
 
 if TYPE_CHECKING:
     from layoutcli.runners.folder import OutputFolder
-
-DATASETS = ("coco", "label-studio")
 
 
 def _listed(files_from: str | None, names: list[str]) -> list[str]:
@@ -54,69 +43,29 @@ def _listed(files_from: str | None, names: list[str]) -> list[str]:
 
 
 def refuse_to_replace_an_input(output: Path | None, inputs: Inputs) -> None:
-    if (
-        output
-        and os.path.isfile(output)
-        and any(os.path.realpath(output) == os.path.realpath(i.path) for i in inputs)
-    ):
+    places = (os.path.realpath(item.path) for item in inputs)
+    if output and os.path.isfile(output) and os.path.realpath(output) in places:
         raise UsageError(f"--output {output} is one of the inputs")
 
 
-def _check_flags(
-    form: str, coords: str, structure: bool, images: Path | None, image_url: str | None
-) -> None:
-    check_choice("--format", form, FORMATS)
-    if form in DATASETS and coords != "page":
-        raise UsageError(f"--format {form} has its own coordinates, so it cannot take --coords")
-    if structure and form != "json":
-        raise UsageError(f"--structure serves --format json, not {form}")
-    if images and form not in (*DATASETS, "markdown"):
-        raise UsageError("--images serves --format markdown, coco and label-studio")
-    if image_url and form != "label-studio":
-        raise UsageError("--image-url serves --format label-studio")
-
-
-def _documents(
-    run: Run, jobs: Iterable[Job], pictures: MarkdownPictures | None, watcher: Watcher
-) -> Iterator[tuple[Input, Document]]:
-    """Whole documents, once the pictures that they link to are written."""
-    steps = watcher.watch(run.steps(jobs, FIGURES if pictures else None))
-    return gather(steps, pictures.save if pictures else None)
-
-
 def _folder(
-    path: Path, text_format: TextFormat, overwrite: bool, places: Mapping[str, Path], shared: Shared
+    path: Path, chosen: Format, overwrite: bool, places: Mapping[str, Path], shared: Shared
 ) -> "OutputFolder":
     from layoutcli.runners.folder import OutputFolder  # only --out-dir waits for it
 
     def render(document: Document) -> str:
-        return text_format.text(document, places.get(document.source, path))
+        return chosen.text(document, places.get(document.source, path))
 
-    def is_whole(document: Document, page: Page) -> bool:
-        return text_format.pictures is None or text_format.pictures.are_saved(document, page)
-
-    return OutputFolder(path, text_format.form, overwrite, render, shared.remark, is_whole)
-
-
-def _into_folder(
-    run: Run,
-    folder: "OutputFolder",
-    pictures: MarkdownPictures | None,
-    shared: Shared,
-    other_files: int,
-) -> None:
-    folder.begin(run.settings)
-    with Watcher(shared, len(run.inputs), other_files, summarises=True) as watcher:
-        jobs = folder.jobs(run.inputs, run.settings, watcher.skip)
-        for item, document in _documents(run, jobs, pictures, watcher):
-            folder.write(item, document)
+    return OutputFolder(
+        path, chosen.name, overwrite, render, shared.remark, chosen.has_its_pictures
+    )
 
 
 @with_shared_options
 def detect(
     shared: Shared,
     names: OptionalInputNames = None,
-    form: Annotated[str, choice("The output's format.", FORMATS, "--format")] = "json",
+    form: Annotated[str, format_choice("The output's format.", FORMATS)] = "json",
     output: Annotated[
         Path | None, option("Write to this file, atomically.", "FILE", "--output", "-o")
     ] = None,
@@ -160,15 +109,17 @@ def detect(
 
     Example: layout detect paper.pdf --resize bilinear --text
     """
-    _check_flags(form, coords, structure, images, image_url)
+    if form in DATASETS and coords != "page":
+        raise UsageError(f"--format {form} has its own coordinates, so it cannot take --coords")
+    if structure and form != "json":
+        raise UsageError(f"--structure serves --format json, not {form}")
+    chosen = Format(form, page_markers, chunk_size, images, image_url)
     if output and out_dir:
         raise UsageError("choose --output or --out-dir, not both")
-    pictures = MarkdownPictures(images) if images and form == "markdown" else None
-    text_format = TextFormat(form, page_markers, chunk_size, pictures)
-    text = text or form in (*TEXT_FORMATS, "table")
+    text = text or form in (*TEXTS, "table")
     options = shared.options(coords=coords, labels=labels, text=text, structure=structure)
     places: dict[str, Path] = {}  # the folder of each input's Markdown, where its links start
-    folder = _folder(out_dir, text_format, overwrite, places, shared) if out_dir else None
+    folder = _folder(out_dir, chosen, overwrite, places, shared) if out_dir else None
     recorded = folder.recorded.model if folder and folder.recorded else None
     if form == "label-studio" and images is None:
         shared.remark(
@@ -182,20 +133,15 @@ def detect(
         with shared.start(inputs, options, recorded, engine=engine, address=address) as run:
             if folder:
                 places |= {item.source: folder.path / item.relative.parent for item in run.inputs}
-                _into_folder(run, folder, pictures, shared, inputs.skipped)
+                folder.begin(run.settings)
+                with Watcher(shared, len(run.inputs), inputs.skipped, summarises=True) as watcher:
+                    jobs = folder.jobs(run.inputs, run.settings, watcher.skip)
+                    steps = watcher.watch(run.steps(jobs, chosen.painting))
+                    for item, document in chosen.documents(steps):
+                        folder.write(item, document)
                 return
             watcher = Watcher(shared, len(run.inputs), inputs.skipped, streams=output is None)
-            with watcher, open_sink(output) as sink:
-                if form in TEXT_FORMATS:
-                    found = _documents(run, map(Job, run.inputs), pictures, watcher)
-                    start = output.parent if output and str(output) != "/dev/stdout" else Path()
-                    write_texts(
-                        (d for _, d in found), text_format, sink, start, len(run.inputs) > 1
-                    )
-                    return
-                painting = Painting("page") if images or form == "label-studio" else None
-                steps = watcher.watch(run.steps(painting=painting))
-                if form in DATASETS:
-                    write_dataset(steps, form, sink, images, image_url)
-                else:
-                    write_steps(steps, form, sink)
+            start = output.parent if output and str(output) != "/dev/stdout" else Path()
+            with watcher, open_output(output) as stream:
+                steps = watcher.watch(run.steps(painting=chosen.painting))
+                chosen.write(steps, stream, start, several=len(run.inputs) > 1)

@@ -83,9 +83,8 @@ def draw(
             steps = repaint(inputs.files, saved, options, painting, shared.resources())
         else:
             steps = stack.enter_context(shared.start(inputs, options)).steps(painting=painting)
-        watcher = stack.enter_context(
-            Watcher(shared, len(inputs.files), inputs.skipped, streams=True)
-        )
+        watcher = Watcher(shared, len(inputs.files), inputs.skipped, streams=True)
+        stack.enter_context(watcher)
         index = stack.enter_context(crop_index(out_dir))
         folder = PictureFolder(out_dir)
         for step in watcher.watch(map(_without_text_warnings, steps)):

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from layoutcli.cli.shared import ReportFormat, Shared, open_inputs, option, with_shared_options
-from layoutcli.cli.terminal import check_report_format, report
+from layoutcli.cli.terminal import report
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import LayoutError, UsageError, missing_extra
 from layoutcli.inputs.page_ranges import is_selected
@@ -55,7 +55,6 @@ def evaluate_set(
 
     Example: layout eval truth.json --model wren --resize bilinear --min-f1 0.8
     """
-    check_report_format(form)
     if min_f1 is not None and not 0 <= min_f1 <= 1:
         raise UsageError("--min-f1 must lie between 0 and 1")
     dataset = read_dataset(path)

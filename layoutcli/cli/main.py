@@ -42,11 +42,8 @@ def _fail(message: str, exit_code: int) -> None:
 def main() -> None:
     _stop_on_signals()
     words = sys.argv[1:]
-    if (
-        words
-        and words[0] in USE_A_WORKER
-        and not {"-h", "--help", "ray", "--engine=ray"} & set(words)
-    ):
+    is_local_work = not {"-h", "--help", "ray", "--engine=ray"} & set(words)
+    if words and words[0] in USE_A_WORKER and is_local_work:
         with suppress(OSError):  # it is tried again, and reported, when a worker is needed
             start_early()
     with lasting_objects():

@@ -16,7 +16,7 @@ from layoutcli.cli.shared import (
     switch,
     with_shared_options,
 )
-from layoutcli.cli.terminal import check_report_format, emit, printable, report, say
+from layoutcli.cli.terminal import emit, printable, report, say
 from layoutcli.errors import LayoutError, ModelError, UsageError
 from layoutcli.files import as_text
 from layoutcli.models import catalog
@@ -37,31 +37,23 @@ def list_models(form: ReportFormat = "table") -> None:
 
     Example: layout models list
     """
-    check_report_format(form)
-    records = []
+    records, rows = [], []
     for card in map(catalog.find_card, catalog.built_in_names()):
         path = catalog.local_path(card)
+        status = "not cached" if path is None else "cached" if card.origin.repo else "built in"
+        size = path.stat().st_size if path else card.origin.size
+        about = {
+            "licence": card.licence,
+            "trained_with": card.trained_flags,
+            "description": card.description,
+        }
         records.append({
-            "name": card.name, "default": card.name == catalog.DEFAULT,
-            "status": "not cached" if path is None else "cached" if card.origin.repo else "built in",
-            "bytes": path.stat().st_size if path else card.origin.size, "licence": card.licence,
-            "trained_with": card.trained_flags, "description": card.description,
-            "sha256": card.origin.sha256, "path": path and as_text(path),
+            "name": card.name, "default": card.name == catalog.DEFAULT, "status": status,
+            "bytes": size, **about, "sha256": card.origin.sha256, "path": path and as_text(path),
         })  # fmt: skip
-    rows = [
-        (
-            r["name"],
-            r["status"],
-            f"{int(str(r['bytes'] or 0)) / 1e6:.0f}",
-            r["licence"],
-            r["trained_with"],
-            r["description"],
-        )
-        for r in records
-    ]
-    report(
-        form, records, "", ("name", "status", ">MB", "licence", "trained with", "what it is"), rows
-    )
+        rows.append((card.name, status, f"{(size or 0) / 1e6:.0f}", *about.values()))
+    columns = ("name", "status", ">MB", "licence", "trained with", "what it is")
+    report(form, records, "", columns, rows)
 
 
 def _verify(weights: catalog.Weights, device: str) -> None:
@@ -85,11 +77,8 @@ def _verify(weights: catalog.Weights, device: str) -> None:
             f"{weights.name}: its card is probably wrong: try {'; '.join(better.changes)}"
         )
     if not verdict.ok:
-        hint = (
-            "check the order of its labels"
-            if given.placed > given.labelled + 0.2
-            else "no usual mistake explains it"
-        )
+        is_mislabelled = given.placed > given.labelled + 0.2
+        hint = "check the order of its labels" if is_mislabelled else "no usual mistake explains it"
         raise LayoutError(f"{weights.name}: does not find the built-in page's layout: {hint}")
 
 
@@ -125,19 +114,14 @@ def inspect(
     from layoutcli.models.model import contradiction
     from layoutcli.models.session import read_graph
 
-    check_report_format(form)
     draft = catalog.describe(name)
     card = draft.card
     if as_card:
         emit(card_text(card, draft.unknown))
         return
-    path = catalog.local_path(card)
-    if path is None and not card.origin.repo:
-        raise ModelError(f"{name}: its weights are missing: {as_text(card.origin.file)}")
+    path = catalog.required_path(name, card)
     graph = read_graph(path) if path else None
-    inputs, outputs = (
-        list(ports.values()) for ports in ((graph.inputs, graph.outputs) if graph else ({}, {}))
-    )
+    inputs, outputs = (graph.inputs.values(), graph.outputs.values()) if graph else ((), ())
     unknown = [key for key in draft.unknown if key != "labels"]
     facts = {
         "name": card.name, "head": card.head, "licence": card.licence,
@@ -151,13 +135,8 @@ def inspect(
     rows += [("input", str(port)) for port in inputs] + [("output", str(port)) for port in outputs]
     rows.append(("labels", ", ".join(card.labels) or "not stated"))
     ports = {"inputs": list(map(asdict, inputs)), "outputs": list(map(asdict, outputs))}
-    report(
-        form,
-        facts | ports | {"labels": card.labels, "unknown": draft.unknown},
-        "",
-        ("field", "value"),
-        rows,
-    )
+    record = facts | ports | {"labels": card.labels, "unknown": draft.unknown}
+    report(form, record, "", ("field", "value"), rows)
     if graph and not draft.unknown and (problem := contradiction(card, graph)):
         raise ModelError(f"{name}: {problem}")
 

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from layoutcli.cli.terminal import say
 from layoutcli.errors import LayoutError, UsageError
 from layoutcli.inputs.finding import Input, Inputs, find_inputs
 from layoutcli.models.catalog import built_in_names, find_card
-from layoutcli.options import FILTERS, OCR_MODES, Options
+from layoutcli.options import FILTERS, OCR_MODES, Options, check_choice
 from layoutcli.runners.resources import USUAL_TIMEOUT, Resources, parse_bytes
 from layoutcli.runners.run import Run
 
@@ -24,10 +24,16 @@ def option(text: str, metavar: str | None = None, *names: str, **more: Any) -> A
     return typer.Option(*names, help=text, metavar=metavar, **more)
 
 
-def choice(text: str, values: Iterable[str], *names: str) -> Any:
+def choice(text: str, values: Iterable[str], *names: str, **more: Any) -> Any:
     """Checked by the library, which has the one-line messages; completed by the shell."""
     listed = list(values)
-    return option(text, "|".join(listed), *names, autocompletion=lambda: listed)
+    return option(text, "|".join(listed), *names, autocompletion=lambda: listed, **more)
+
+
+def format_choice(text: str, formats: Sequence[str]) -> Any:
+    return choice(
+        text, formats, "--format", callback=lambda form: check_choice("--format", form, formats)
+    )
 
 
 def switch(name: str, text: str) -> Any:
@@ -39,7 +45,7 @@ InputNames = Annotated[list[str], typer.Argument(metavar="INPUT...", help=INPUTS
 OptionalInputNames = Annotated[
     list[str] | None, typer.Argument(metavar="INPUT...", help=INPUTS_HELP)
 ]
-ReportFormat = Annotated[str, choice("How to print the findings.", ("table", "json"), "--format")]
+ReportFormat = Annotated[str, format_choice("How to print the findings.", ("table", "json"))]
 LabelFilter = Annotated[
     str | None, option("Keep only these labels, such as table,picture.", "LIST")
 ]
@@ -94,7 +100,7 @@ class Shared:
     )
 
     def options(self, **more: Any) -> Options:
-        return Options(**{name: getattr(self, name) for name in _RESULT_FLAGS} | more)
+        return Options(**{name: getattr(self, name) for name in RESULT_FLAGS} | more)
 
     def with_trained_filter(self) -> "Shared":
         """For commands that measure, and print the filter that they chose."""
@@ -106,11 +112,9 @@ class Shared:
         )
 
     def resources(self, **more: Any) -> Resources:
-        limits: dict[str, Any] = {
-            "page_timeout": USUAL_TIMEOUT if self.page_timeout is None else self.page_timeout,
-            "page_memory": parse_bytes(self.page_memory),
-        }
-        return Resources(workers=self.workers, threads=self.threads, **limits, **more)
+        more["page_timeout"] = USUAL_TIMEOUT if self.page_timeout is None else self.page_timeout
+        more["page_memory"] = parse_bytes(self.page_memory)
+        return Resources(workers=self.workers, threads=self.threads, **more)
 
     @property
     def shows_progress(self) -> bool:
@@ -138,7 +142,7 @@ class Shared:
         )
 
 
-_RESULT_FLAGS = [f.name for f in fields(Options) if hasattr(Shared, f.name)]
+RESULT_FLAGS = [f.name for f in fields(Options) if hasattr(Shared, f.name)]
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

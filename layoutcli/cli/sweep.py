@@ -3,20 +3,22 @@
 from dataclasses import asdict
 
 from layoutcli.cli.shared import InputNames, ReportFormat, Shared, open_inputs, with_shared_options
-from layoutcli.cli.terminal import check_report_format, report
+from layoutcli.cli.terminal import report
 from layoutcli.cli.watcher import Watcher
 from layoutcli.quality import sweep as sweeping
 
-COLUMNS = (
-    "variant",
-    ">pages changed",
-    ">gained",
-    ">lost",
-    ">relabelled",
-    ">F1",
-    ">box drift",
-    ">score drift",
-)
+
+def _row(spread: sweeping.Spread) -> dict[str, object]:
+    return {
+        "variant": spread.variant,
+        ">pages changed": f"{spread.pages_changed} of {spread.pages}",
+        ">gained": spread.gained,
+        ">lost": spread.lost,
+        ">relabelled": spread.relabelled,
+        ">F1": f"{spread.agreement:.3f}",
+        ">box drift": f"{spread.mean_box_drift:.2f} / {spread.max_box_drift:.1f}",
+        ">score drift": f"{spread.mean_score_drift:.3f} / {spread.max_score_drift:.2f}",
+    }
 
 
 @with_shared_options
@@ -27,7 +29,6 @@ def sweep(shared: Shared, names: InputNames, form: ReportFormat = "table") -> No
 
     Example: layout sweep paper.pdf --model wren
     """
-    check_report_format(form)
     shared = shared.with_trained_filter()
     with (
         open_inputs(names) as inputs,
@@ -42,16 +43,6 @@ def sweep(shared: Shared, names: InputNames, form: ReportFormat = "table") -> No
             "reference": reference,
             "variants": list(map(asdict, spreads)),
         }
-        rows = [
-            (s.variant, f"{s.pages_changed} of {s.pages}", s.gained, s.lost, s.relabelled, f"{s.agreement:.3f}",
-             f"{s.mean_box_drift:.2f} / {s.max_box_drift:.1f}", f"{s.mean_score_drift:.3f} / {s.max_score_drift:.2f}")
-            for s in spreads
-        ]  # fmt: skip
-        if spreads:
-            report(
-                form,
-                record,
-                f"{run.settings.model}, against {reference} (drift: mean / largest)",
-                COLUMNS,
-                rows,
-            )
+        if rows := [_row(spread) for spread in spreads]:
+            title = f"{run.settings.model}, against {reference} (drift: mean / largest)"
+            report(form, record, title, list(rows[0]), (list(row.values()) for row in rows))

@@ -6,7 +6,7 @@ from typing import Annotated
 from layoutcli.cli.shared import (
     InputNames,
     Shared,
-    choice,
+    format_choice,
     open_inputs,
     option,
     with_shared_options,
@@ -14,7 +14,6 @@ from layoutcli.cli.shared import (
 from layoutcli.cli.terminal import emit, printable
 from layoutcli.cli.watcher import Watcher
 from layoutcli.files import as_text
-from layoutcli.options import check_choice
 from layoutcli.runners.stream import gather
 
 FORMATS = ("csv", "html", "markdown")
@@ -25,7 +24,7 @@ def tables(
     shared: Shared,
     names: InputNames,
     out_dir: Annotated[Path, option("Where the files and index.json go.", "FOLDER")],
-    form: Annotated[str, choice("The files' format.", FORMATS, "--format")] = "csv",
+    form: Annotated[str, format_choice("The files' format.", FORMATS)] = "csv",
 ) -> None:
     """Write each table to a file of its own. Prints the files written.
 
@@ -33,7 +32,6 @@ def tables(
     """
     from layoutcli.outputs.table_folder import TableFolder
 
-    check_choice("--format", form, FORMATS)
     options, folder = shared.options(text=True), TableFolder(out_dir, form)
     written = wordless = 0
     with (

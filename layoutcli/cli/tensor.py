@@ -9,7 +9,7 @@ import typer
 
 from layoutcli.cli.detect import refuse_to_replace_an_input
 from layoutcli.cli.shared import Shared, choice, open_inputs, option, with_shared_options
-from layoutcli.cli.terminal import open_sink
+from layoutcli.cli.terminal import open_output, write
 from layoutcli.errors import UsageError
 from layoutcli.models.card import Card
 from layoutcli.models.card_file import parse_number
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 PRESETS = ("raw-bytes", "zero-to-one", "imagenet-rgb", "imagenet-bgr", "ocr-recognition")
 
 
-def _normalizer(card: Card, preset: str | None, given: dict[str, str | None]) -> "Normalizer":
+def _normalizer(card: Card, preset: str | None, **flags: str | None) -> "Normalizer":
     from layoutcli.models.model import normalizer_for
     from layoutcli.tensors.normalizer import Normalizer
 
@@ -31,12 +31,10 @@ def _normalizer(card: Card, preset: str | None, given: dict[str, str | None]) ->
     if preset:
         check_choice("--preset", preset, PRESETS)
         base = getattr(Normalizer, preset.replace("-", "_"))()
-    if given["channels"] not in (None, base.channels):  # each colour keeps its own statistics
+    changes: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    if flags["channels"] not in (None, base.channels):  # each colour keeps its own statistics
         base = replace(base, mean=base.mean[::-1], std=base.std[::-1])
     try:
-        changes: dict[str, Any] = {
-            name: value for name, value in given.items() if value is not None
-        }
         for name in {"scale", "mean", "std"} & set(changes):
             numbers = [parse_number(part) for part in changes[name].split(",")]
             (changes[name],) = numbers if name == "scale" else [numbers]
@@ -74,28 +72,21 @@ def tensor(
     import numpy as np
 
     options, card = shared.options(pages=shared.pages or "1"), find_card(shared.model)
-    given = {
-        "scale": scale,
-        "mean": mean,
-        "std": std,
-        "channels": channels,
-        "layout": layout,
-        "dtype": dtype,
-    }
-    normalizer = _normalizer(card, preset, given)
+    normalizer = _normalizer(
+        card, preset, scale=scale, mean=mean, std=std, channels=channels, layout=layout, dtype=dtype
+    )
     with open_inputs([name]) as inputs:
         if len(inputs.files) > 1:
             raise UsageError(f"{name}: holds several documents; name one")
         refuse_to_replace_an_input(output, inputs)
-        batch = normalizer.batch(
-            input_images(inputs.files[0], card, options, shared.resources()), "rgb"
-        )
-    with open_sink(output) as sink:
-        if sink.is_terminal:
+        images = input_images(inputs.files[0], card, options, shared.resources())
+    batch = normalizer.batch(images, "rgb")
+    with open_output(output) as stream:
+        if stream.isatty():
             raise UsageError("a tensor is binary: give --output, or redirect standard output")
         buffer = io.BytesIO()
         np.save(buffer, batch)
-        sink.write([buffer.getvalue()])
+        write(stream, [buffer.getvalue()])
     shared.remark(
         f"{batch.dtype} {list(batch.shape)}, {normalizer.channels.upper()}, sized for {card.name}"
     )

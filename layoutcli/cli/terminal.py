@@ -4,18 +4,18 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from layoutcli.errors import OutputError
-from layoutcli.files import atomic_file, writing
-from layoutcli.options import check_choice
+from layoutcli.errors import OutputError, first_line
+from layoutcli.files import atomic_file
 from layoutcli.outputs.records import dumps
 
 STDOUT = sys.stdout  # kept, because `detect` points sys.stdout away from the data
 CLOSED_PIPE = 141  # what a shell reports for any program whose reader has gone
+Rows = Iterable[Sequence[object]]
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -30,68 +30,54 @@ def say(message: str) -> None:
         sys.stderr.flush()
 
 
-class Sink:
-    """Where a command's data goes. Each write reaches the reader at once."""
-
-    def __init__(self, stream: BinaryIO, name: object) -> None:
-        self._stream, self._name = stream, name
-        self.is_terminal = stream.isatty()
-
-    def write(self, pieces: Iterable[str | bytes]) -> None:
-        try:
-            with writing(self._name), self._noticing_a_closed_pipe():
-                for piece in pieces:
-                    self._stream.write(
-                        piece if isinstance(piece, bytes) else piece.encode("utf-8", "replace")
-                    )
-                self._stream.flush()
-        except BaseException:
-            if STDOUT and self._stream is STDOUT.buffer:  # or Python would flush it again at exit
-                os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
-            raise
-
-    @contextmanager
-    def _noticing_a_closed_pipe(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            # Windows calls a write to a pipe without a reader an invalid argument.
-            on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
-            if isinstance(error, BrokenPipeError) or on_windows:
-                raise SystemExit(CLOSED_PIPE) from None
-            raise
+def _is_a_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to a pipe without a reader an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
-@contextmanager
-def open_sink(path: Path | None = None) -> Iterator[Sink]:
-    if path is None or str(path) in ("-", "/dev/stdout"):
-        if STDOUT is None:
-            raise OutputError("cannot write standard output: it is closed")
-        yield Sink(STDOUT.buffer, "standard output")
-    else:
-        with atomic_file(path) as file:
-            yield Sink(file, path)
+def write(stream: BinaryIO, pieces: Iterable[str | bytes]) -> None:
+    """Call it inside `open_output`. Each write reaches the reader at once."""
+    try:
+        for piece in pieces:
+            stream.write(piece if isinstance(piece, bytes) else piece.encode("utf-8", "replace"))
+        stream.flush()
+    except BaseException as error:
+        is_stdout = STDOUT and stream is STDOUT.buffer
+        if is_stdout:  # or Python would flush it again at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if isinstance(error, OSError) and _is_a_closed_pipe(error):
+            raise SystemExit(CLOSED_PIPE) from None
+        if isinstance(error, OSError) and is_stdout:
+            raise OutputError(f"cannot write standard output: {first_line(error)}") from error
+        raise
+
+
+def open_output(path: Path | None = None) -> AbstractContextManager[BinaryIO]:
+    """Where a command's data goes."""
+    if path and str(path) not in ("-", "/dev/stdout"):
+        return atomic_file(path)
+    if STDOUT is None:
+        raise OutputError("cannot write standard output: it is closed")
+    return nullcontext(STDOUT.buffer)
 
 
 def emit(text: str) -> None:
-    with open_sink() as sink:
-        sink.write([text])
+    with open_output() as stream:
+        write(stream, [text])
 
 
-def table_text(
-    title: str, columns: Sequence[str], rows: Iterable[Sequence[object]], colour: bool
-) -> str:
+def table_text(title: str, columns: Sequence[str], rows: Rows, colour: bool) -> str:
     """A table. A column whose name starts with > is aligned right."""
     from rich import box
-    from rich.console import Console
+    from rich.console import Console, JustifyMethod
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column in columns:
-        table.add_column(
-            column.lstrip(">"), justify="right" if column[0] == ">" else "left", overflow="fold"
-        )
+        side: JustifyMethod = "right" if column.startswith(">") else "left"
+        table.add_column(column.lstrip(">"), justify=side, overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     console = Console(force_terminal=colour, width=None if colour else 160)
@@ -100,17 +86,10 @@ def table_text(
     return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
 
 
-def check_report_format(form: str) -> None:
-    check_choice("--format", form, ("table", "json"))
-
-
-def report(
-    form: str, record: object, title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]
-) -> None:
+def report(form: str, record: object, title: str, columns: Sequence[str], rows: Rows) -> None:
     """The same findings as JSON or as a table."""
     terminal = STDOUT.isatty()
-    emit(
-        dumps(record, terminal) + "\n"
-        if form == "json"
-        else table_text(title, columns, rows, terminal)
-    )
+    if form == "json":
+        emit(dumps(record, terminal) + "\n")
+    else:
+        emit(table_text(title, columns, rows, terminal))

@@ -39,7 +39,7 @@ class Watcher:
         self._latest: Step | None = None
         self._causes: Counter[str] = Counter()
         self._said: set[str] = set()
-        self._current_failed, self._summarises = False, summarises
+        self._summarises = summarises
         self._bar: Progress | None = None
         # Results that scroll by on the same terminal would tear the bar.
         self._wants_bar = shared.shows_progress and not (streams and STDOUT.isatty())
@@ -77,12 +77,12 @@ class Watcher:
                 raise typer.Exit(1)
 
     def _summary(self) -> str:
+        why = ", ".join(f"{code}: {count}" for code, count in self._causes.most_common())
         parts = [
             f"{self._done} done ({_counted(self._pages, 'page')})",
             f"{self._skipped} skipped as already done",
+            f"{self._failed} failed" + (f" ({why})" if why else ""),
         ]
-        why = ", ".join(f"{code}: {count}" for code, count in self._causes.most_common())
-        parts.append(f"{self._failed} failed" + f" ({why})" * bool(why))
         if self._other_files:
             parts.append(f"{_counted(self._other_files, 'other file')} skipped")
         return ", ".join(parts)
@@ -103,7 +103,6 @@ class Watcher:
             self._done, self._pages = self._done - 1, self._pages - self._latest.of
 
     def _fault(self, where: str, error: Notice) -> None:
-        self._current_failed = True
         if (line := f"{where}: {error.message}") not in self._said:
             self._said.add(line)
             self._causes[error.code] += 1
@@ -120,23 +119,21 @@ class Watcher:
                 self._shared.remark(f"warning: {source}: page {page.page}: {warning.message}")
 
     def watch(self, steps: Iterator[Step]) -> Iterator[Step]:
+        has_failed = False  # the document that is being read
         for step in steps:
             source, self._latest = step.document.source, step
-            if step.document.error:
-                self._fault(source, step.document.error)
-            elif step.done and (error := step.done.page.error):
+            page = step.done.page if step.done else None
+            if error := step.document.error or (page and page.error):
                 is_the_files = error in (CHANGED, REMOVED)  # said once, not for each page
-                self._fault(
-                    source if is_the_files else f"{source}: page {step.done.page.page}", error
-                )
-            elif step.done:
+                where = source if page is None or is_the_files else f"{source}: page {page.page}"
+                self._fault(where, error)
+                has_failed = True
+            elif page:
                 self._pages += 1
-                self._warn(source, step.done.page)
+                self._warn(source, page)
             if step.is_last:
-                self._failed, self._done = (
-                    self._failed + self._current_failed,
-                    self._done + (not self._current_failed),
-                )
-                self._current_failed = False
+                self._failed += has_failed
+                self._done += not has_failed
+                has_failed = False
             self._advance(0 if step.is_last else step.position / step.of)
             yield step

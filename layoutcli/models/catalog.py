@@ -73,6 +73,13 @@ def local_path(card: Card) -> Path | None:
     return card.origin.file if card.origin.file.is_file() else None
 
 
+def required_path(name: str, card: Card) -> Path | None:
+    """None only for weights that can be downloaded."""
+    if (path := local_path(card)) is None and not card.origin.repo:
+        raise ModelError(f"{name}: its weights are missing: {as_text(card.origin.file)}")
+    return path
+
+
 def checked(name: str, card: Card, data: Path | bytes) -> Weights:
     # A hub file is one file, and a corrupt one may not parse far enough to say so.
     digest = file_hash(data) if card.origin.repo and isinstance(data, Path) else weights_hash(data)
@@ -89,9 +96,7 @@ def fetch(
 ) -> Weights:
     """The card's weights, downloaded if need be. Only an unnamed model falls back."""
     name = model_name(spec)
-    path = local_path(card)
-    if path is None and not card.origin.repo:
-        raise ModelError(f"{name}: its weights are missing: {as_text(card.origin.file)}")
+    path = required_path(name, card)
     if path is None:
         try:
             hub.probe(card.origin, hub.PATIENCE if spec is not None else hub.QUICK)

@@ -71,7 +71,8 @@ class Model:
         if self.card.input.letterbox:
             return np.array([self.card.input.size] * len(frames))
         sizes = np.array([frame.size for frame in frames])
-        return np.ceil(sizes / sizes.max(axis=1, keepdims=True) * NOMINAL_SIDE).astype(np.int64)
+        shares = sizes / sizes.max(axis=1, keepdims=True)
+        return np.asarray(np.ceil(shares * NOMINAL_SIDE), np.int64)
 
     def feeds(self, batch: Array, frames: Sequence[Frame]) -> dict[str, Array]:
         feeds = {self._image.name: batch} | self._head.size_feeds(self._sizes(frames), self.card)

@@ -16,20 +16,12 @@ from layoutcli.outputs.markdown_text import paragraph
 from layoutcli.outputs.naming import Names
 from layoutcli.outputs.tables import table_csv, table_html, table_markdown
 from layoutcli.results.cells import column_count, header_count, row_count
+from layoutcli.results.structure import Citation
 from layoutcli.results.types import Cell, Document
 from layoutcli.structure.document import structure_of
 from layoutcli.tables.continuation import joined
 
 INDEX_NAME = "index.json"
-
-
-@dataclass(frozen=True)
-class Part:
-    """A region that holds a table, or some of its rows."""
-
-    page: int
-    id: int
-    box: Box
 
 
 @dataclass(frozen=True)
@@ -44,7 +36,7 @@ class Entry:
     rows: int
     columns: int
     header_rows: int
-    parts: tuple[Part, ...]
+    parts: tuple[Citation, ...]  # the regions that hold the table, or some of its rows
 
 
 def _html_page(cells: Sequence[Cell], caption: str) -> str:
@@ -66,14 +58,14 @@ WRITERS: dict[str, tuple[str, Callable[[Sequence[Cell], str], str]]] = {
 }
 
 
-def _tables(document: Document) -> Iterator[tuple[tuple[Cell, ...], str, tuple[Part, ...]]]:
+def _tables(document: Document) -> Iterator[tuple[tuple[Cell, ...], str, tuple[Citation, ...]]]:
     """Each table that has cells, whole, with its caption and its parts."""
     regions = {(page.page, region.id): region for page in document.pages for region in page.regions}
     blocks = structure_of(document)
     for block in blocks:
         found = [(ref.page, regions[ref.page, ref.id]) for ref in block.regions]
         if pieces := [region.cells for _, region in found if region.cells]:
-            parts = tuple(Part(page, r.id, r.box) for page, r in found if r.cells)
+            parts = tuple(Citation(page, r.id, r.box) for page, r in found if r.cells)
             yield joined(pieces), "" if block.caption is None else blocks[block.caption].text, parts
 
 

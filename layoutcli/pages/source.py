@@ -1,6 +1,6 @@
 """Opens a document, whatever its type."""
 
-import os
+import io
 import stat
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -42,15 +42,12 @@ class Source(Protocol):
 
 def open_source(data: Path | bytes, password: str | None = None) -> Source:
     try:
-        if isinstance(data, bytes):
-            size, head, tail = len(data), data[:HEAD_BYTES], data[-4096:]
-        else:
-            if not stat.S_ISREG(data.stat().st_mode):
-                raise InputError("unreadable", "not a regular file")
-            with data.open("rb") as file:
-                size, head = os.fstat(file.fileno()).st_size, file.read(HEAD_BYTES)
-                file.seek(max(0, size - 4096))
-                tail = file.read()
+        if isinstance(data, Path) and not stat.S_ISREG(data.stat().st_mode):
+            raise InputError("unreadable", "not a regular file")
+        with data.open("rb") if isinstance(data, Path) else io.BytesIO(data) as file:
+            head, size = file.read(HEAD_BYTES), file.seek(0, io.SEEK_END)
+            file.seek(max(0, size - 4096))
+            tail = file.read()
         check_bytes(size)
         if not size:
             raise InputError("unreadable", "the file is empty")

@@ -39,11 +39,9 @@ def plan_page(frame: Frame, card: Card, options: Options) -> Plan:
         trained = (
             f" ({card.name} was trained with {card.trained_flags})" if card.trained_flags else ""
         )
-        direct = (
-            "; --direct serves only PDFs"
-            if frame.unit == "px"
-            else ", or draw at that size with --direct"
-        )
+        direct = ", or draw at that size with --direct"
+        if frame.unit == "px":
+            direct = "; --direct serves only PDFs"
         raise InputError(
             "size_mismatch",
             f"the raster is {raster[0]} x {raster[1]} and the model takes {target[0]} x {target[1]}: "

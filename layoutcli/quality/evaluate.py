@@ -10,11 +10,12 @@ from importlib.util import find_spec
 from itertools import combinations
 from typing import Any
 
-from layoutcli.geometry import area, iou, share_inside, union
+from layoutcli.geometry import Box, area, iou, share_inside, union
 from layoutcli.labels import CONTAINERS, WRAPPERS
 from layoutcli.outputs.coco import bbox_of
 from layoutcli.quality.cells import pair_counts
 from layoutcli.quality.dataset import Dataset, TruePage
+from layoutcli.results.codec import Record
 from layoutcli.results.types import Page, Region
 
 MIN_IOU = 0.5
@@ -57,17 +58,13 @@ class Evaluation:
 def _joined_runs(found: list[Region], truth: TruePage, dataset: Dataset) -> list[Region]:
     """Where the set has one box around a whole list, the items found in it count as one."""
     for true in (region for region in truth.regions if region.label in dataset.runs):
-        items = [
-            r
-            for r in found
-            if r.label == true.label and share_inside(r.box, true.boxes[0]) >= INSIDE
-        ]
+        alike = (region for region in found if region.label == true.label)
+        items = [region for region in alike if share_inside(region.box, true.boxes[0]) >= INSIDE]
         if len(items) > 1 and all(iou(a.box, b.box) <= 0.3 for a, b in combinations(items, 2)):
             whole = union(item.box for item in items)
             if sum(area(item.box) for item in items) >= area(whole) / 4:
-                found = [region for region in found if region not in items] + [
-                    replace(items[0], box=whole)
-                ]
+                found = [region for region in found if region not in items]
+                found.append(replace(items[0], box=whole))
     return found
 
 
@@ -98,10 +95,8 @@ def comparable(
     found = []
     for region in page.regions:
         x0, y0, x1, y1 = region.box
-        box, label = (
-            (x0 * across, y0 * down, x1 * across, y1 * down),
-            dataset.merges.get(region.label, region.label),
-        )
+        box = (x0 * across, y0 * down, x1 * across, y1 * down)
+        label = dataset.merges.get(region.label, region.label)
         if label not in ignored and region.id not in held:
             found.append(replace(region, label=label, box=box))
     return _joined_runs(found, truth, dataset)
@@ -109,19 +104,14 @@ def comparable(
 
 def _tally(found: list[Region], truth: TruePage, right: Counter[str], extra: Counter[str]) -> None:
     free = [region for region in truth.regions if not region.crowd]
+    crowds = [region.boxes[0] for region in truth.regions if region.crowd]
     for region in sorted(found, key=lambda region: -(region.score or 0)):
-        fits = [
-            (max(iou(region.box, box) for box in t.boxes), t)
-            for t in free
-            if t.label == region.label
-        ]
-        best = max(fits, key=lambda fit: fit[0], default=None)
-        if best and best[0] >= MIN_IOU:
-            free.remove(best[1])
+        alike = (true for true in free if true.label == region.label)
+        fits = {true: max(iou(region.box, box) for box in true.boxes) for true in alike}
+        if max(fits.values(), default=0) >= MIN_IOU:
+            free.remove(max(fits, key=fits.__getitem__))
             right[region.label] += 1
-        elif not any(
-            t.crowd and share_inside(region.box, t.boxes[0]) >= MIN_IOU for t in truth.regions
-        ):
+        elif all(share_inside(region.box, crowd) < MIN_IOU for crowd in crowds):
             extra[region.label] += 1
 
 
@@ -143,29 +133,22 @@ def _average_precision(pages: Sequence[tuple[TruePage, list[Region]]]) -> tuple[
 
     names = sorted({region.label for truth, _ in pages for region in truth.regions})
 
-    def indexed(rows: Iterable[tuple[int, str, Any, dict[str, Any]]]) -> Any:
-        notes = [
-            {"id": number, "image_id": image, "category_id": names.index(label), "area": area(box),
-             "bbox": bbox_of(box), **more}
-            for number, (image, label, box, more) in enumerate((r for r in rows if r[1] in names), 1)
-        ]  # fmt: skip
+    def indexed(by_page: Iterable[list[tuple[str, Box, Record]]]) -> Any:
+        notes: list[Record] = []
+        for image, regions in enumerate(by_page):
+            for label, box, more in (region for region in regions if region[0] in names):
+                ids = {"id": len(notes) + 1, "image_id": image, "category_id": names.index(label)}
+                notes.append(ids | {"area": area(box), "bbox": bbox_of(box)} | more)
         data: Any = COCO()
         images, categories = ([{"id": i} for i in range(len(each))] for each in (pages, names))
         data.dataset = {"images": images, "categories": categories, "annotations": notes}
         data.createIndex()
         return data
 
+    true = ([(t.label, t.boxes[0], {"iscrowd": int(t.crowd)}) for t in p.regions] for p, _ in pages)
+    found = ([(r.label, r.box, {"score": r.score or 0.0}) for r in regions] for _, regions in pages)
     with redirect_stdout(io.StringIO()):  # it narrates
-        numbered = list(enumerate(pages))
-        true = indexed(
-            (i, t.label, t.boxes[0], {"iscrowd": int(t.crowd)})
-            for i, (p, _) in numbered
-            for t in p.regions
-        )
-        found = indexed(
-            (i, r.label, r.box, {"score": r.score or 0.0}) for i, (_, rs) in numbered for r in rs
-        )
-        evaluator = COCOeval(true, found, "bbox")
+        evaluator = COCOeval(indexed(true), indexed(found), "bbox")
         evaluator.evaluate()
         evaluator.accumulate()
         evaluator.summarize()
@@ -196,10 +179,7 @@ def evaluate(
         for name in sorted(true + extra)
     }
     overall = Counts(right.total(), right.total() + extra.total(), true.total())
-    mean_ap, ap50 = (
-        _average_precision(pages)
-        if with_map and true and find_spec("pycocotools")
-        else (None, None)
-    )
+    has_map = with_map and true and find_spec("pycocotools")
+    mean_ap, ap50 = _average_precision(pages) if has_map else (None, None)
     cells = _cell_counts(pages) if dataset.has_cells else None
     return Evaluation(len(pages), failed, overall, labels, mean_ap, ap50, cells)

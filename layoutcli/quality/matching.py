@@ -27,6 +27,11 @@ def f1(right: int, total: int) -> float:
     return 2 * right / total if total else 1.0
 
 
+def agreement(matchings: Sequence[Matching]) -> float:
+    """F1 over all their pages, with labels."""
+    return f1(sum(len(each.same) for each in matchings), sum(each.total for each in matchings))
+
+
 def match_regions(
     before: Sequence[Region], after: Sequence[Region], min_iou: float = 0.5
 ) -> Matching:

@@ -21,7 +21,7 @@ from layoutcli.pages.source import open_source
 from layoutcli.pipeline.opening import pages_to_do
 from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.stopwatch import Stopwatch
-from layoutcli.quality.matching import f1, match_regions
+from layoutcli.quality.matching import agreement, match_regions
 from layoutcli.results.types import Region
 
 LEAST_AGREEMENT = 0.97
@@ -52,8 +52,9 @@ def sample_pages(
             with closing(open_source(item.path, options.password)) as source:
                 numbers = pages_to_do(source, options)
                 for number in numbers[:: -(-len(numbers) * len(chosen) // MOST_PAGES)]:
-                    drawn = prepare(source, number, model.card, options, Stopwatch())
-                    yield from [] if drawn.is_blank else [Sample(drawn.image, drawn.plan.frame)]
+                    page = prepare(source, number, model.card, options, Stopwatch())
+                    if not page.is_blank:
+                        yield Sample(page.image, page.plan.frame)
         except InputError as error:
             on_error(f"{item.source}: {error}")
 
@@ -64,12 +65,9 @@ def write_int8(model: Model, pages: Iterable[Sample], target: Path) -> catalog.W
     if not isinstance(weights.data, Path):
         raise UsageError("only a model in a file can be optimised")
     quantize(weights.data, target, (model.feeds(model.tensor([p.image]), [p.frame]) for p in pages))
-    card = replace(
-        model.card, name=f"{model.card.name}-int8", origin=Origin(target), built_in=False
-    )
-    return catalog.checked(
-        card.name, replace(card, description=f"{model.card.name} in int8"), target
-    )
+    name, about = f"{model.card.name}-int8", f"{model.card.name} in int8"
+    card = replace(model.card, name=name, description=about, origin=Origin(target), built_in=False)
+    return catalog.checked(name, card, target)
 
 
 def _regions(model: Model, page: Sample, threshold: float | None) -> list[Region]:
@@ -101,20 +99,17 @@ def optimize(
         match_regions(_regions(model, p, threshold), _regions(small, p, threshold))
         for p in held_out
     ]
-    total = sum(matching.total for matching in matchings)
-    if not total:
+    if not any(matching.total for matching in matchings):
         raise LayoutError(
             f"{model.weights.name} finds nothing on the held-out pages, so agreement cannot be measured"
         )
-    agreement = f1(sum(len(matching.same) for matching in matchings), total)
-    if agreement < LEAST_AGREEMENT:
+    if (f1 := agreement(matchings)) < LEAST_AGREEMENT:
         raise LayoutError(
-            f"{model.weights.name}: int8 agrees with float to F1 {agreement:.3f} on {len(held_out)} "
+            f"{model.weights.name}: int8 agrees with float to F1 {f1:.3f} on {len(held_out)} "
             f"held-out pages, under {LEAST_AGREEMENT}: nothing was written"
         )
     origin = Origin(card_path.with_suffix(".onnx"), weights.sha256)
     write_atomically(origin.file, data)
-    write_atomically(
-        card_path, card_text(replace(weights.card, origin=origin), folder=card_path.parent).encode()
-    )
-    return Optimized(card_path, agreement, len(calibration), len(held_out))
+    text = card_text(replace(weights.card, origin=origin), folder=card_path.parent)
+    write_atomically(card_path, text.encode())
+    return Optimized(card_path, f1, len(calibration), len(held_out))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from layoutcli.options import Options
-from layoutcli.quality.matching import Matching, drift, f1, match_regions
+from layoutcli.quality.matching import Matching, agreement, drift, match_regions
 from layoutcli.results.steps import Step
 from layoutcli.results.types import Page
 from layoutcli.runners.run import Run
@@ -38,30 +38,22 @@ class Spread:
 
 
 def variant_name(options: Options) -> str:
-    return (
-        "--direct"
-        if options.direct
-        else f"--resize {options.resize}" + " --antialias" * options.antialias
-    )
+    if options.direct:
+        return "--direct"
+    return f"--resize {options.resize}" + (" --antialias" if options.antialias else "")
 
 
 def _variants(reference: Options) -> list[Options]:
-    filters = [
-        replace(reference, resize=name, antialias=smooth, direct=False) for name, smooth in FILTERS
-    ]
-    return [
-        variant
-        for variant in (*filters, replace(reference, direct=True, dpi=None))
-        if variant != reference
-    ]
+    variants = [replace(reference, resize=f, antialias=on, direct=False) for f, on in FILTERS]
+    variants.append(replace(reference, direct=True, dpi=None))
+    return [variant for variant in variants if variant != reference]
 
 
 def spread(variant: str, matchings: list[Matching]) -> Spread:
     pairs = [pair for matching in matchings for pair in matching.same + matching.relabelled]
     boxes = [drift(pair) for pair in pairs] or [0.0]
-    scores = [
-        abs(a.score - b.score) for a, b in pairs if a.score is not None and b.score is not None
-    ] or [0.0]
+    scored = [(a.score, b.score) for a, b in pairs if a.score is not None and b.score is not None]
+    scores = [abs(before - after) for before, after in scored] or [0.0]
     gained = sum(len(matching.gained) for matching in matchings)
     return Spread(
         variant=variant,
@@ -71,9 +63,7 @@ def spread(variant: str, matchings: list[Matching]) -> Spread:
         gained=gained,
         lost=sum(len(matching.lost) for matching in matchings),
         relabelled=sum(len(matching.relabelled) for matching in matchings),
-        agreement=round(
-            f1(sum(len(m.same) for m in matchings), sum(m.total for m in matchings)), 4
-        ),
+        agreement=round(agreement(matchings), 4),
         mean_box_drift=round(fmean(boxes), 2),
         max_box_drift=round(max(boxes), 2),
         mean_score_drift=round(fmean(scores), 4),
@@ -85,12 +75,8 @@ def sweep(run: Run, watch: Callable[[Iterator[Step]], Iterable[Step]] = iter) ->
     """Every other filter, and drawing directly, against the run's own options."""
 
     def pages(options: Options) -> dict[object, Page]:
-        steps = watch(run.steps(options=options))
-        return {
-            (s.input, s.done.page.page): s.done.page
-            for s in steps
-            if s.done and not s.done.page.error
-        }
+        found = ((s.input, s.done.page) for s in watch(run.steps(options=options)) if s.done)
+        return {(item, page.page): page for item, page in found if not page.error}
 
     reference = pages(run.settings.options)
     spreads = []

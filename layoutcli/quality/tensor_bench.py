@@ -61,9 +61,7 @@ def _methods(image: Pixels, normalizer: Normalizer) -> dict[str, Callable[[], Ar
 
     return {
         LOOP: per_pixel,
-        "plain NumPy": lambda: np.ascontiguousarray((image * alpha + beta).transpose(2, 0, 1))[
-            None
-        ],
+        "plain NumPy": lambda: (image * alpha + beta).transpose(2, 0, 1)[None].copy(),
         "cv2.dnn.blobFromImage": lambda: cv2.dnn.blobFromImageWithParams(image, blob),
         "interleaved pass": interleaved,
         "plane by plane, reused buffer": by_plane,

@@ -22,7 +22,7 @@ WITNESSES = 20  # neighbours of a file that are asked whether their corpus has m
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class InputOrigin:
     result: str  # its name in the output folder, without the format's ending
     path: str  # absolute: holds when the output folder moves alone
     from_here: str  # relative to the output folder: holds when both move together
@@ -57,7 +57,7 @@ class Origins:
 
     def __init__(self, folder: Path, saved: Callable[[PurePath], Document | None]) -> None:
         self._folder, self._saved = Path(os.path.realpath(folder)), saved
-        self._known: dict[str, Origin] = {}
+        self._known: dict[str, InputOrigin] = {}
         self._bytes_read = 0
         self._moves: dict[tuple[Path, Path], bool] = {}
         self.catch_up()
@@ -72,17 +72,17 @@ class Origins:
                     break
                 self._bytes_read += len(line)
                 with suppress(ValueError, TypeError):  # a damaged line costs only its origin
-                    origin = from_record(json.loads(line), Origin)
+                    origin = from_record(json.loads(line), InputOrigin)
                     self._known[origin.result] = origin
 
-    def _origin_of(self, name: PurePath, item: Input) -> Origin:
+    def _origin_of(self, name: PurePath, item: Input) -> InputOrigin:
         path = Path(os.path.realpath(item.path.parent), item.path.name)
         from_here = str(path)
         with suppress(ValueError):  # on Windows, no way leads from one drive to another
             from_here = os.path.relpath(path, self._folder)
-        return Origin(name.as_posix(), str(path), from_here, _mark_of(path.parent))
+        return InputOrigin(name.as_posix(), str(path), from_here, _mark_of(path.parent))
 
-    def _places(self, origin: Origin) -> list[Path]:
+    def _places(self, origin: InputOrigin) -> list[Path]:
         """Where the file is now, if it can be found."""
         places = (Path(origin.path), self._folder / origin.from_here)
         return [place for place in places if os.path.exists(place)]
@@ -123,7 +123,7 @@ class Origins:
             return False  # the same bytes, or a failure on one side: no result can be lost
         return bool(places) or not self._has_moved(origin, self._origin_of(name, item))
 
-    def _has_moved(self, old: Origin, new: Origin) -> bool:
+    def _has_moved(self, old: InputOrigin, new: InputOrigin) -> bool:
         """Whether the folder of a file that is gone has become the folder of this one."""
         if Path(old.path).name != Path(new.path).name:
             return False
@@ -134,7 +134,7 @@ class Origins:
             self._moves[roots] = self._neighbours_arrived(old, *roots)
         return self._moves[roots]
 
-    def _neighbours_arrived(self, gone: Origin, old_root: Path, new_root: Path) -> bool:
+    def _neighbours_arrived(self, gone: InputOrigin, old_root: Path, new_root: Path) -> bool:
         """Whether half of the files that were beside it are at the new place, unchanged."""
         others = (o for o in self._at_start if o != gone and Path(o.path).is_relative_to(old_root))
         arrived = []

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from layoutcli.errors import UsageError
@@ -15,6 +16,7 @@ ENGINES = ("local", "ray")
 GPU_BATCH = 8
 LARGE_MODEL = 40 * 2**20  # bytes
 MOST_LARGE_COPIES = 4  # each holds the weights and their activations: more cores become threads
+QUOTA_FILES = (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"])  # cgroup versions 2 and 1
 OCR_TIMEOUT = 600.0  # seconds: a dense page takes half a minute on a free core
 
 
@@ -72,17 +74,12 @@ def _cpu_quotas(root: Path, membership: Path) -> Iterator[float]:
             if not controllers or "cpu" in controllers.split(","):
                 own = Path(group.lstrip("/"))
                 folders += [root / controllers / part for part in (own, *own.parents)]
-    for folder in folders:
-        for names in (
-            ["cpu.max"],
-            ["cpu.cfs_quota_us", "cpu.cfs_period_us"],
-        ):  # version 2, version 1
-            with suppress(OSError, ValueError):  # "max" means no limit
-                quota, period = map(
-                    int, " ".join((folder / name).read_text() for name in names).split()
-                )
-                if quota > 0:
-                    yield quota / period
+    for folder, names in product(folders, QUOTA_FILES):
+        with suppress(OSError, ValueError):  # "max" means no limit
+            text = " ".join((folder / name).read_text() for name in names)
+            quota, period = map(int, text.split())
+            if quota > 0:
+                yield quota / period
 
 
 def usable_cpus(

@@ -82,10 +82,8 @@ def _bands(source: int, target: int, kernel: str, antialias: bool) -> list[tuple
     bands = []
     for start in range(0, target, BAND):
         centres = (np.arange(start, min(start + BAND, target)) + 0.5) * scale - 0.5
-        low, high = (
-            int(np.floor(centres[0] - radius * stretch)),
-            int(centres[-1] + radius * stretch),
-        )
+        low = int(np.floor(centres[0] - radius * stretch))
+        high = int(centres[-1] + radius * stretch)
         weights = shape(np.abs(np.arange(low, high + 1) - centres[:, None]) / stretch)
         first, last = max(low, 0), min(high, source - 1)
         inside = weights[:, first - low : last - low + 1].copy()
