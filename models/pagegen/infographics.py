@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 from models.pagegen import figures, leaflets, prose
-from models.pagegen.artwork import artwork_path
 from models.pagegen.dice import Colour, Dice
 from models.pagegen.headings import heading
 from models.pagegen.markup import Cell, fitted, placed, region
@@ -196,9 +195,9 @@ def _page(dice: Dice, style: Style, width: int, height: int) -> str:
         style, room = _on(style, paper), (height - foot) * 0.6
         credit = f'#I("page_footer", text(size: 0.85em)[{prose.address(dice)}])'
         out += placed(margin, foot + room / 2, style.rules() + credit)
-        code = f'image("{artwork_path(dice, "barcode")}", width: {room * 2:.0f}pt, height: {room:.0f}pt, fit: "stretch")'
+        code = figures.picture(dice, room * 2, room, "barcode")
         mark = dice.weighted(
-            {figures.logo(dice, room * 0.8): 3, f'#I("picture", {code})': 1, "": 2}
+            {figures.logo(dice, room * 0.8): 3, code: 1, "": 2}
         )
         out += f"#place(top + right, dx: -{margin:.0f}pt, dy: {foot + room / 3:.0f}pt)[{mark}]"
     return out
