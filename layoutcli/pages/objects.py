@@ -86,6 +86,7 @@ class PageObjects:
         return flags
 
     def rows_at(self, addresses: list[int]) -> Array:
+        """Of the objects that PDFium names by these addresses."""
         rows = dict(zip(self._addresses, range(len(self._addresses)), strict=True))
         return np.fromiter(map(rows.get, addresses, repeat(0)), int, len(addresses))
 

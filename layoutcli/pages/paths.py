@@ -68,9 +68,7 @@ def _segments(path: Handle, count: int, is_small: bool) -> list[Handle]:
 def _subpaths(segments: list[Handle], matrix: pdfium.PdfMatrix) -> list[list[Point]]:
     a, b, c, d, e, f = matrix.get()
     subpaths: list[list[Point]] = []
-    for kind, (x, y) in zip(
-        calls(_segment_kind, segments), _points(segments).tolist(), strict=True
-    ):
+    for kind, (x, y) in zip(map(_segment_kind, segments), _points(segments).tolist(), strict=True):
         if kind == MOVE or not subpaths:
             subpaths.append([])
         subpaths[-1].append((a * x + c * y + e, b * x + d * y + f))

@@ -34,7 +34,7 @@ def _swapped(boxes: Iterable[Box]) -> list[Box]:
 
 
 def _level_rules(marks: Iterable[Box], step: float) -> list[Box]:
-    """The lines through the marks that are wider than high, each of pieces that go on from one another."""
+    """Through the marks that are wider than high. Pieces that continue one another are joined."""
     pieces = sorted(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in marks if x1 - x0 > y1 - y0)
     levels: list[list[tuple[float, float, float]]] = []
     last = -math.inf
@@ -117,9 +117,8 @@ def drawn_rules(objects: PageObjects) -> tuple[Box, ...]:
     def shows(line: Box, colour: int) -> bool:
         left, top, right, bottom = line
         x, y = (left + right) / 2, (top + bottom) / 2
-        return (
-            shading.colour_at(x - thin, y - thin) != colour != shading.colour_at(x + thin, y + thin)
-        )
+        beside = shading.colour_at(x - thin, y - thin), shading.colour_at(x + thin, y + thin)
+        return colour not in beside
 
     lines = [box for box, colour in compress(paint, is_line) if shows(box, colour)]
     return _rules(lines + shading.edges(), step)

@@ -95,7 +95,7 @@ def usual(values: Floats) -> float:
     return float(np.sort(values)[len(values) // 2])
 
 
-# These do what `np.diff`, `np.append` and `np.flatnonzero` would, in a third of the time.
+# These do what `np.diff` and `np.append` would, at less cost for a call.
 
 
 def steps(values: Array) -> Array:

@@ -72,7 +72,7 @@ def _raised_in_their_font(glyphs: Glyphs) -> Array:
     """The rows of digits that are small and high by design, on the line's own baseline."""
     _, top, _, bottom = glyphs.upright_ink().T
     lift = (glyphs.baseline - bottom) / glyphs.size
-    high = (glyphs.within(*DIGITS) & (lift > DESIGNED_LIFT)).nonzero()[0]
+    high: Array = (glyphs.within(*DIGITS) & (lift > DESIGNED_LIFT)).nonzero()[0]
     if len(high) and abs(usual(lift)) > STEP:
         return high[:0]  # this page's ink does not stand on its baselines
     return np.asarray(high[(bottom - top)[high] < DESIGNED_HEIGHT * glyphs.size[high]])

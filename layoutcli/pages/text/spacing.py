@@ -105,15 +105,16 @@ def _by_own_spacing(glyphs: Glyphs, gaps: Floats, ends: Array, typed: Array, bre
     ends = ends | changes(glyphs.font)
     ends |= np.abs(steps(glyphs.size)) > SAME_SIZE * glyphs.joint_sizes()
     starts = starts_of(ends)
+    joints, inside = steps(padded(starts, len(glyphs))) - 1, ~ends
+
+    def count(flags: Array) -> Array:
+        return np.add.reduceat(padded(flags & inside, False), starts)
+
     is_open = gaps > NARROWEST
-    flags = np.zeros((6, len(glyphs)), bool)
-    flags[:, :-1] = ~ends, breaks, typed, is_open, is_open & ~breaks, is_open & (gaps < TIGHT)
-    joints, broken, typed_ones, open_ones, unbroken, narrow = np.add.reduceat(
-        flags & flags[0], starts, axis=1
-    )
-    loose = (open_ones > joints / 2) & (broken > 0) & (joints >= TRACKED_LETTERS - 1)
-    tight = (unbroken > 0) & (typed_ones == 0) & (joints >= TRACKED_LETTERS)
-    tight &= narrow >= open_ones / 2
+    open_joints = count(is_open)
+    loose = (open_joints > joints / 2) & (count(breaks) > 0) & (joints >= TRACKED_LETTERS - 1)
+    tight = (count(is_open & ~breaks) > 0) & (count(typed) == 0) & (joints >= TRACKED_LETTERS)
+    tight &= count(is_open & (gaps < TIGHT)) >= open_joints / 2
     for at in (loose | tight).nonzero()[0].tolist():
         start, end = starts[at], starts[at] + joints[at]
         if loose[at]:

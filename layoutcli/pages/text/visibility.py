@@ -108,11 +108,8 @@ def _clipped(objects: PageObjects, rows: Array) -> Array:
 
     clips = list(map(handle_at, calls(_clip, objects.handles_at(rows))))
     counts, clipped = list(calls(_count_clips, clips)), np.zeros(len(rows), bool)
-    if max(counts) <= 0:
-        return clipped
-    for at, box in enumerate(as_boxes(objects.own_bounds[rows])):
-        if counts[at] <= 0:
-            continue
+    some = [at for at, count in enumerate(counts) if count > 0]
+    for at, box in zip(some, as_boxes(objects.own_bounds[rows[some]]), strict=True):
         window = reduce(intersection, (bounds(clips[at], path) for path in range(counts[at])))
         clipped[at] = share_inside(box, window) < UNCLIPPED
     return clipped
