@@ -14,6 +14,7 @@ IMAGE_INSIDE = 0.85  # share of an image that lies in its picture
 WORD_INSIDE = 0.5
 # Words that fill less of their detection than this, where the ink fills more, are only a part of it.
 WORDS_FILL, INK_FILLS = 0.4, 0.7
+MARKER_ROOM = 0.5  # ems before the words of an item: its bullet may be drawn there
 EDGE = 1.0  # page units: a rule may lie on the detection's very edge
 # Rules, fraction bars and tick boxes are drawn, so words alone would not bound these.
 DRAWN = {"table", "formula", "checkbox_selected", "checkbox_unselected"}
@@ -52,6 +53,9 @@ def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
             block.label in DRAWN or iou(marks, block.box) > INK_FILLS
         ):  # part is not in the text layer
             return tight.at(union((tight.box, marks)))
+    if block.label == "list_item" and tight.left - block.left > MARKER_ROOM * tight.size:
+        marker = ink.around((block.left - EDGE, tight.top, tight.left, tight.lines[0].bottom))
+        return tight.at(union((tight.box, marker))) if marker else tight
     return tight
 
 

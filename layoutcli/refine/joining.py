@@ -14,8 +14,6 @@ from layoutcli.refine.survey import Survey
 PROSE = {"text", "list_item", "caption", "footnote"}
 # Distances are in ems.
 STRAY_REACH = 4
-MARKER_REACH = 3.5
-MARKER_LETTERS = 4
 LEADING = 0.6  # between the lines of one paragraph
 SAME_SIZE = 0.15  # share by which two sizes of type may differ
 ALIGNED = 0.8  # share of the narrower block that stands over or under the other
@@ -59,7 +57,7 @@ def _absorb(
 
 
 def stray_lines(blocks: list[Block], page: Survey) -> list[Block]:
-    """A missed marker or line joins the paragraph that it begins or continues."""
+    """A missed line joins the paragraph that it begins or continues."""
 
     def belongs(piece: Block, host: Block) -> bool:
         if (
@@ -68,11 +66,7 @@ def stray_lines(blocks: list[Block], page: Survey) -> list[Block]:
             or gap(piece.box, host.box) > STRAY_REACH * host.size
         ):
             return False
-        first, size = host.lines[0], host.size
-        is_marker = len(piece.words) == 1 and len(piece.words[0].text) <= MARKER_LETTERS
-        if is_marker and piece.right < first.left + size:
-            is_level = y_overlap(piece.box, first.box) > 0
-            return is_level and first.left - piece.right < MARKER_REACH * size
+        size = host.size
         upper, lower = sorted((piece, host), key=lambda block: block.top)
         return (
             len(piece.lines) == 1

@@ -1,6 +1,7 @@
 """Rules that correct a label from what the text says, and from its size and weight."""
 
 import re
+from statistics import median
 
 from layoutcli.geometry import gap, x_overlap, y_overlap
 from layoutcli.labels import FURNITURE
@@ -16,8 +17,11 @@ NUMBER_APART = 1.6  # ems between a page number and the rest of its line
 SEPARATORS = {"|", "•", "·", "-", "–", "—", "/", "page", "p.", "of"}
 HEADING_REACH = 1.5  # ems from a heading down to its text
 NOTE_WORDS = 4
+NOTES_APART = 0.8  # ems
+RAISED_MARK = re.compile(rf"[{patterns.RAISED}]+\s*[^\W\d]")
 FOOTER_LINES = 3
 CALL = re.compile(rf"\w{{3}}[.,;:)”]*[{patterns.RAISED}†‡]")  # a word that calls a note
+TITLED = re.compile(r"\D+\d[\d.-]*[.:]\s+\w")  # of a caption: "Table 3.1. Costs"
 # Sizes, as multiples of the body's.
 LARGEST_NOTE = 0.93
 SMALLEST_HEADING, SMALLEST_BOLD_HEADING = 1.15, 0.98
@@ -42,6 +46,8 @@ def named_captions(blocks: list[Block], page: Survey) -> list[Block]:
         )
         if not able or not is_named_caption(block):
             return False
+        if block.label in ("section_header", "page_header") and TITLED.match(block.line_texts[0]):
+            return True  # its figure may be on the next page
         return any(gap(block.box, figure.box) < CAPTION_REACH * block.size for figure in figures)
 
     blocks = [block.labelled("caption") if is_caption(block) else block for block in blocks]
@@ -126,29 +132,41 @@ def content_in_margins(blocks: list[Block], page: Survey) -> list[Block]:
     return [judged(block) for block in blocks]
 
 
+def _is_a_note(block: Block, column: list[Block], page: Survey) -> bool:
+    below = [other for other in column if other.top > block.top]
+    if not all(other.label in ("footnote", "page_footer") for other in below):
+        return False
+    if not below and block.bottom < FOOT * page.height:
+        return False
+    if RAISED_MARK.match(block.line_texts[0]):
+        return True
+    above = [other.size for other in column if other.label == "text" and other.top < block.top]
+    is_small = block.size < LARGEST_NOTE * (
+        median(above) if block.is_sure and above else max([page.body_size, *above])
+    )
+    goes_on_from_the_last_page = any(
+        note.label == "footnote"
+        and note.size == block.size
+        and gap(note.box, block.box) < NOTES_APART * block.size
+        for note in below
+    )
+    return is_small and (
+        goes_on_from_the_last_page or bool(patterns.NOTE_MARK.match(block.line_texts[0]))
+    )
+
+
 def small_type_at_the_foot(blocks: list[Block], page: Survey) -> list[Block]:
     """Small text that begins with a mark, with nothing but notes below it, is a footnote."""
     judged = {block: block for block in blocks}
     for block in sorted(blocks, key=lambda block: -block.top):
-        if (
-            block.label not in ("text", "list_item")
-            or not block.words
-            or block.top < page.height / 2
-            or not patterns.NOTE_MARK.match(block.line_texts[0])
-        ):
-            continue
-        column = [
-            judged[other]
-            for other in blocks
-            if other is not block and x_overlap(other.box, block.box) > 0
-        ]
-        below = [other for other in column if other.top > block.top]
-        above = [other.size for other in column if other.label == "text" and other.top < block.top]
-        is_small = block.size < LARGEST_NOTE * max([page.body_size, *above])
-        is_last = all(other.label in ("footnote", "page_footer") for other in below)
-        reaches_the_foot = bool(below) or block.bottom > FOOT * page.height
-        if is_small and is_last and reaches_the_foot:
-            judged[block] = block.labelled("footnote")
+        if block.label in ("text", "list_item") and block.words and block.top > page.height / 2:
+            column = [
+                judged[other]
+                for other in blocks
+                if other is not block and x_overlap(other.box, block.box) > 0
+            ]
+            if _is_a_note(block, column, page):
+                judged[block] = block.labelled("footnote")
     return list(judged.values())
 
 

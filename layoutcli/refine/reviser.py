@@ -35,6 +35,8 @@ LARGER = 1.05  # than the body's type
 JOIN_REACH = 1.6  # ems between two blocks that may be one
 LEADING = 0.8  # ems between the lines of a sentence
 PLAIN_WORD = re.compile("[a-z]{2,},?")
+DRAWN_MARKER = 0.5  # ems before the words of an item
+NO_HEADING = re.compile(r"[*©]|\(.*\)$|(?:[a-z]+,? ){4}")
 # The probabilities from which the detector is overruled.
 CUT, JOIN, RELABEL = 0.8, 0.8, 0.8
 CUT_SURE = 0.95  # for a block that the detector is sure of
@@ -151,8 +153,21 @@ def _is_possible(label: str, block: Block, page: Survey) -> bool:
     return True
 
 
+def _is_contradicted(block: Block) -> bool:
+    """Whether the words rule out the detector's label, however sure it is."""
+    if block.label == "list_item":
+        first, *rest = block.lines
+        is_drawn = first.left - block.left > DRAWN_MARKER * block.size
+        hangs = bool(rest) and rest[0].left - first.left > DRAWN_MARKER * block.size
+        return not (block.row(0).is_marked or is_drawn or hangs)
+    if block.label == "section_header":
+        return bool(NO_HEADING.match(block.line_texts[0])) and not block.row(0).face[0]
+    return False
+
+
 def doubtful_labels(blocks: list[Block], page: Survey) -> list[Block]:
     """Where the detector is unsure, the label that type, words and neighbours speak for."""
+    blocks = [b.labelled("text") if b.words and _is_contradicted(b) else b for b in blocks]
     able = revisable(blocks)
     if not (doubtful := [block for block in able if not block.is_sure]):
         return blocks

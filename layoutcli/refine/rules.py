@@ -5,7 +5,7 @@ Each is general, and docs/refinement.md shows what it is worth.
 
 from collections.abc import Callable
 
-from layoutcli.refine import joining, listings, relabelling, reviser, splitting
+from layoutcli.refine import joining, listings, relabelling, reviser, splitting, tabs
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
 
@@ -15,6 +15,7 @@ RULES: dict[str, Rule] = {
     rule.__name__: rule
     for rule in (
         listings.fixed_pitch,
+        tabs.tabbed_lines,
         relabelling.named_captions,
         joining.figure_labels,
         joining.formula_parts,

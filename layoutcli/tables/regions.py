@@ -10,6 +10,7 @@ from layoutcli.geometry import (
     intersection,
     iou,
     share_inside,
+    shared_area,
     top_then_left,
     union,
 )
@@ -30,6 +31,7 @@ INSIDE = 0.7  # share of one box that lies in another
 SAME_BOX = 0.7  # IoU
 RULE_REACH = 1.0  # ems from a table's words to its outer rules
 WORDED = 0.25  # share of a table's box: with words in less, it is an image, or an empty form
+PICTURED = 1 / 3  # share of a grid
 FEWEST_RULES = 3
 
 
@@ -70,6 +72,9 @@ def _with_ruled_tables(blocks: list[Block], rules: Sequence[Box]) -> list[Block]
                 continue
         elif any(b.label != "picture" or iou(b.box, grid) < SAME_BOX for b in around):
             continue  # part of a form or of a figure
+        pictures = [b for b in blocks if b.label == "picture" and b not in around]
+        if sum(shared_area(b.box, grid) for b in pictures) > PICTURED * area(grid):
+            continue  # a gallery
         model = max(
             [holder] if holder else inner + around,
             key=lambda b: area(b.box),

@@ -53,7 +53,11 @@ def _title(sheet: Sheet, run: range) -> Iterator[tuple[int, str]]:
         line = sheet.lines[index]
         if CAPTION.match(line.text):
             label = "caption"
-        elif line.size > TITLE_SIZE * sheet.em and sheet.column_count > 2:
+        elif (
+            line.size > TITLE_SIZE * sheet.em
+            and sheet.column_count > 2
+            and not _is_walled(line, sheet)
+        ):
             label = label or "caption"
         elif _is_prose(line, sheet) and not _is_walled(line, sheet):
             label = label or "text"
