@@ -435,6 +435,48 @@ def test_notes_are_linked_to_their_marks_and_not_to_exponents():
     assert {block.section for block in structure_of(result) if block.kind == "note"} == {None}
 
 
+def cited_notes(*items):
+    blocks = structure_of(document([text(), *items]))
+    return [(b.text[m.start : m.end], blocks[m.note].text) for b in blocks for m in b.marks]
+
+
+def test_every_cell_may_cite_a_note_but_no_exponent_does():
+    rows = ("Reach ¹", "Area, km²"), ("Mill*", "10²"), ("¹Weir", "1,204²"), ("Lock", "*")
+    notes = Item("footnote", "¹ As mapped.\n² Rounded.\n* Closed.", 8)
+    assert cited_notes(table(*rows), notes) == [
+        (" ¹", "As mapped."),
+        ("*", "Closed."),
+        ("¹", "As mapped."),
+        ("²", "Rounded."),
+        ("*", "Closed."),
+    ]
+
+
+def test_tables_and_text_each_cite_their_own_note_of_one_number():
+    birds, unnoted = table(("Birds¹", "Count"), ("Coot", "4")), table(("Fish¹", "Kind", "Count"))
+    items = [unnoted, text("It rained all week.¹"), birds, Item("footnote", "¹ Adults.", 8)]
+    found = cited_notes(*items, text(), Item("footnote", "¹ In May.", 8, top=740))
+    assert found == [("¹", "In May."), ("¹", "Adults.")]
+
+
+def test_stars_of_significance_stay_with_their_values():
+    estimates = table(("Term", "Effect"), ("Rain", "0.4*"), ("Wind", "0.9**"))
+    assert cited_notes(estimates, Item("footnote", "* p < 0.05, ** p < 0.01", 8)) == []
+
+
+@pytest.mark.parametrize(
+    ("top", "words", "left"),
+    [(728, "Counts are rounded. River Trust (2026) 3", "Counts are rounded."),
+     (740, "River Trust (2026) 3\nCounts are rounded.", "Counts are rounded."),
+     (728, "Counts are rounded. River Trust (2026) 9", None),
+     (400, "Counts are by the River Trust (2026) 3", None)],
+)  # fmt: skip
+def test_a_footer_that_was_boxed_with_text_is_taken_out_of_it(top, words, left):
+    pages = [[text(), Item("page_footer", f"River Trust (2026) {n}", 8, top=740)] for n in (1, 2)]
+    last = [text(), text(words, size=8, top=top, width=400, height=24)]
+    assert structure_of(document(*pages, last))[-1].text == (left or words)
+
+
 def test_marks_in_a_released_result_are_plain_digits():
     result = document(
         [text("It was cleared in 1 spring.1 It grew."), Item("footnote", "1By hand.")]

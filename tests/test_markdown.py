@@ -72,6 +72,27 @@ def test_a_notes_reference_makes_no_link_of_what_is_beside_it(body):
     assert shown == f"<p>{body.replace('¹', '[^1]')}</p><p>[^1]: Ibid. <!-- --></p>"
 
 
+NOTED_TABLE = document(
+    [text(), table(("Reach¹", "a|b"), ("Weir!¹(2)", "4")), Item("footnote", "¹ As mapped.", 8)]
+)
+
+
+def test_the_cells_of_a_pipe_table_cite_one_footnote():
+    assert markdown(NOTED_TABLE).endswith(
+        "| Reach[^1] | a\\|b |\n| --- | --- |\n| Weir\\![^1]\\(2) | 4 |\n\n[^1]: As mapped.\n"
+    )
+
+
+def test_the_note_of_an_html_table_stays_a_paragraph():
+    def spanned(region):
+        cells = region.cells and (replace(region.cells[0], column_span=2), *region.cells[2:])
+        return replace(region, cells=cells)
+
+    written = markdown(results.with_regions(NOTED_TABLE, spanned))
+    assert '<th colspan="2">Reach¹</th>' in written
+    assert written.endswith("</table>\n\n¹ As mapped.\n")
+
+
 def test_footnotes_of_one_number_get_labels_that_differ():
     def page(word):
         return [text(f"It was {word}.¹"), text(), Item("footnote", f"1 It was {word} twice.", 8)]

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from layoutcli.outputs.markdown_text import fenced, heading, inline, paragraph, printable
-from layoutcli.outputs.tables import table_markdown
+from layoutcli.outputs.tables import has_spans, pipe_table, table_markdown
+from layoutcli.results.cells import rows_of
 from layoutcli.results.structure import CHECKED, UNCHECKED, Block, RegionRef
-from layoutcli.results.types import Document, Region
+from layoutcli.results.types import Cell, Document, Region
 from layoutcli.structure.document import blocks_of, regions_by_reference
+from layoutcli.structure.drafts import CELL_GAP
 from layoutcli.structure.wording import raised
 from layoutcli.tables.continuation import joined
 
@@ -41,7 +43,8 @@ class _OpenItem:
 def _note_labels(blocks: Sequence[Block], prefix: str) -> dict[int, str]:
     """The printed number, made unique where numbering starts again."""
     labels, seen = {}, Counter[str]()
-    for note in (blocks[mark.note] for block in blocks for mark in block.marks):
+    cited = dict.fromkeys(mark.note for block in blocks for mark in block.marks)
+    for note in (blocks[index] for index in cited):
         name = "".join(filter(str.isdecimal, note.marker or "")) or "note"
         seen[name] += 1
         labels[note.id] = prefix + name + (f"-{seen[name]}" if seen[name] > 1 else "")
@@ -79,9 +82,27 @@ def _picture(block: Block, context: _Context) -> str:
     return f"{place}\n\n{words}" if words else place
 
 
+def _cells(block: Block, regions: Mapping[RegionRef, Region]) -> tuple[Cell, ...]:
+    parts = [regions[reference].cells or () for reference in block.regions]
+    return joined(parts) if all(parts) else ()
+
+
+def _rows(text: str) -> list[list[str]]:
+    return [line.split(CELL_GAP) for line in text.split("\n")]
+
+
+def _can_cite(block: Block, regions: Mapping[RegionRef, Region]) -> bool:
+    """No reference works inside HTML or a fence, and a renderer drops a footnote that has none."""
+    if block.kind != "table" or not block.marks:
+        return True
+    cells = _cells(block, regions)
+    return not has_spans(cells) and _rows(block.text) == rows_of(cells)
+
+
 def _table(block: Block, context: _Context) -> str:
-    parts = [context.regions[reference].cells or () for reference in block.regions]
-    return table_markdown(joined(parts)) if all(parts) else fenced(block.text)
+    if block.marks:
+        return _cited(pipe_table(_rows(_holding_marks(block))), block, context)
+    return table_markdown(_cells(block, context.regions)) or fenced(block.text)
 
 
 def _contents(block: Block) -> str:
@@ -166,9 +187,9 @@ def markdown(
     `images` gives the address of a figure's picture, by the figure's first region. `note_prefix`
     keeps the footnotes of several documents apart in one file.
     """
-    blocks = blocks_of(document)
-    labels = _note_labels(blocks, note_prefix)
-    context = _Context(blocks, regions_by_reference(document), labels, images or {})
+    regions = regions_by_reference(document)
+    blocks = [b if _can_cite(b, regions) else replace(b, marks=()) for b in blocks_of(document)]
+    context = _Context(blocks, regions, _note_labels(blocks, note_prefix), images or {})
     pages = [page.page for page in document.pages if page_markers and page.error is None]
     text = "".join(_pieces(context, pages)).lstrip("\n")
     return text + "\n" if text else ""

@@ -8,6 +8,7 @@ from layoutcli.labels import FURNITURE
 from layoutcli.results.cells import rows_of
 from layoutcli.results.types import Cell
 from layoutcli.structure.drafts import (
+    CELL_GAP,
     DOUBLE_SPACED,
     FLOATS,
     NEXT_LINE,
@@ -33,7 +34,6 @@ RAGGED = 6  # ems by which a full line may fall short of the margin
 COLUMN = 12  # ems: running text is no narrower
 ASIDES = 12  # so many small paragraphs, such as a table's notes, may lie in a paragraph's way
 FLOAT_PAGES = 3  # a paragraph goes on after so many pages of figures at the most
-CELL_GAP = " | "
 
 Run = list[Draft]
 

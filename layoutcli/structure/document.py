@@ -17,16 +17,17 @@ from layoutcli.structure.levels import with_levels
 from layoutcli.structure.listings import with_listings
 from layoutcli.structure.lists import with_markers, with_nesting
 from layoutcli.structure.logos import without_logos
-from layoutcli.structure.notes import Mention, linked_notes, with_notes, with_notes_placed
+from layoutcli.structure.notes import Links, linked_notes, with_notes, with_notes_placed
 from layoutcli.structure.spelling import Spelling
 from layoutcli.structure.title import with_title
 
 
-def _blocks(drafts: Sequence[Draft], links: dict[Draft, Mention]) -> tuple[Block, ...]:
+def _blocks(drafts: Sequence[Draft], links: Links) -> tuple[Block, ...]:
     ids = {draft: index for index, draft in enumerate(drafts)}
     captions = {draft.first: ids[draft] for draft in drafts if draft.kind == "caption"}
     marks: defaultdict[Draft, list[NoteMark]] = defaultdict(list)
-    for note, mention in sorted(links.items(), key=lambda link: link[1].start):
+    each = ((note, mention) for note, mentions in links.items() for mention in mentions)
+    for note, mention in sorted(each, key=lambda link: link[1].start):
         marks[mention.draft].append(NoteMark(ids[note], mention.start, mention.end))
     blocks, open_ = [], list[Draft]()
     for draft in drafts:

@@ -32,6 +32,7 @@ LARGER = 1.12  # type this many times the body's stands out by its size
 SAME_SIZE = 0.06
 SAME_GUESSED_SIZE = 0.15
 PROSE_WORDS = 20
+CELL_GAP = " | "  # in the text of a table
 _DESCENDER = re.compile(r"[gjpqy(),;/]|[^\x00-\u024f]")
 
 

@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
+from layoutcli.geometry import share_inside
 from layoutcli.labels import FURNITURE
 from layoutcli.refine.patterns import PAGE_NUMBER, SOURCE_NOTE
 from layoutcli.results.types import Style
@@ -20,6 +22,8 @@ REPEATS = 3
 MOST_PAGES = 0.6
 SENTENCE_WORDS = 5
 SIDEWAYS = 5  # a box this many times as high as wide holds a line that runs up the margin
+COVERED = 0.5  # of the box that a header or footer has on another page
+RUNNING_TEXT = ("paragraph", "list_item", "note", "heading")
 _NUMBER = re.compile(r"\d{1,9}")
 _IMPRINT = re.compile(r"©|\(c\) \d|(?i:copyright|all rights reserved)")
 
@@ -170,6 +174,33 @@ def _as_content(draft: Draft, body: Style, is_long_document: bool) -> list[Draft
     return [] if is_numbered else [draft]
 
 
+def _as_on_page(running: Draft, page: int) -> str:
+    """A pattern for its words, in which a number may have counted the pages."""
+    step = page - running.page
+    words = r"\s+".join(map(re.escape, running.text.split()))
+    return _NUMBER.sub(lambda number: f"(?:{number[0]}|{int(number[0]) + step})", words)
+
+
+def _less_running_words(draft: Draft, running: Mapping[int, Sequence[Draft]]) -> Draft:
+    """The model may box a header or a footer together with the text beside it."""
+    if draft.kind not in RUNNING_TEXT:
+        return draft
+    for number in range(draft.page - REACH, draft.page + REACH + 1):
+        for other in running.get(number, ()):
+            if share_inside(other.first.box, draft.first.box) < COVERED:
+                continue
+            if any(_wording(own) == _wording(other) for own in running[draft.page]):
+                continue  # this page has it in a region of its own
+            words = _as_on_page(other, draft.page)
+            if found := re.search(rf"\s{words}\Z", draft.text):
+                draft = replace(draft, text=draft.text[: found.start()])
+            elif found := re.match(rf"{words}\s+", draft.text):
+                style = replace(draft.style, lead=max(0, draft.style.lead - found.end()))
+                parts = (replace(draft.first, style=style), *draft.parts[1:])
+                draft = replace(draft, text=draft.text[found.end() :], parts=parts)
+    return draft
+
+
 def without_furniture(drafts: Sequence[Draft], body: Style) -> list[Draft]:
     pages = by_page(drafts)
     repeated = _repeated(pages, body) | set(_banners(drafts, len(pages)))
@@ -189,4 +220,4 @@ def without_furniture(drafts: Sequence[Draft], body: Style) -> list[Draft]:
             kept.append(draft)
         elif _wording(draft) not in wordings or not _in_a_running_row(draft, running):
             kept.append(draft.called("note") if _is_sideways(draft) else draft)
-    return kept
+    return [_less_running_words(draft, running) for draft in kept]

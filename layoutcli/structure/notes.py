@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from layoutcli.structure.drafts import HEADINGS, Draft
+from layoutcli.structure.drafts import CELL_GAP, HEADINGS, Draft
 from layoutcli.structure.wording import NOTE_SIGNS, SUPERSCRIPTS, letters
 
 CITING = ("title", "heading", "paragraph", "list_item", "caption")
@@ -26,6 +26,14 @@ _CLINGING = re.compile(
 )
 # What comes before an exponent: a number, a variable or a unit.
 _BASE = re.compile(r"(?:\d|\b[^\W\d]{1,2}|[⁻⁺])$")
+# In a table a mark may also open its cell or follow a number, but not a unit or a ten.
+_IN_A_CELL = re.compile(
+    rf"(?:^|(?<![⁻⁺{SUPERSCRIPTS}]) ?)(?:⁽([{SUPERSCRIPTS}]{{1,3}})⁾|([{SUPERSCRIPTS}]{{1,3}})⁾?)"
+    rf"|(?:^|(?<=\S)(?=[{NOTE_SIGNS}]++(?!\w))| (?=[{NOTE_SIGNS}]+$))([{NOTE_SIGNS}]{{1,3}})"
+)
+_BASE_IN_A_CELL = re.compile(r"(?:(?<![\d.,])10|\b[^\W\d]{1,2})$")
+_CELL = re.compile(rf"(.*?)(?:{re.escape(CELL_GAP)}|\n|\Z)")
+_SIGNIFICANCE = re.compile(r"(?i)\bp ?[<≤]|signifi[ck]")  # stars that are part of a value
 _ENDNOTES = ("notes", "endnotes", "footnotes", "anmerkungen", "notas")
 
 
@@ -35,6 +43,9 @@ class Mention:
     start: int
     end: int
     doubt: int  # 0 for a raised mark after a word, 1 for what could be an exponent, 2 if not raised
+
+
+Links = dict[Draft, list[Mention]]  # by note
 
 
 def note_marker(text: str) -> tuple[str, str] | None:
@@ -93,21 +104,48 @@ def _mentions(draft: Draft) -> Iterator[tuple[str, Mention]]:
             yield found[1] or found[2], Mention(draft, found.start(), found.end(), 2)
 
 
-def linked_notes(drafts: Sequence[Draft]) -> dict[Draft, Mention]:
+def _marks_in_cells(table: Draft) -> Iterator[tuple[str, Mention]]:
+    for cell in _CELL.finditer(table.text):
+        for found in _IN_A_CELL.finditer(cell[1]):
+            if not (found[2] and _BASE_IN_A_CELL.search(cell[1], 0, found.start())):
+                start, end = (cell.start() + edge for edge in found.span())
+                marker = (found[1] or found[2] or found[3]).translate(_PLAIN)
+                yield marker, Mention(table, start, end, 0)
+
+
+def _table_links(drafts: Sequence[Draft]) -> Links:
+    """Any number of cells may cite a note: the next with that mark, on a page of their table."""
+    links: Links = {}
+    waiting: defaultdict[str, list[Mention]] = defaultdict(list)
+    for draft in drafts:
+        if draft.kind == "table":
+            own = defaultdict(list)
+            for marker, mention in _marks_in_cells(draft):
+                own[marker].append(mention)
+            waiting |= own  # each table counts its notes afresh
+        elif draft.kind == "note" and draft.marker and not _SIGNIFICANCE.search(draft.text):
+            marker = draft.marker.strip(BRACKETS)
+            near = [m for m in waiting[marker] if m.draft.last.page >= draft.page]
+            waiting[marker] = [m for m in near if _page_at(m.draft, m.start) > draft.page]
+            if cited_by := [m for m in near if _page_at(m.draft, m.start) <= draft.page]:
+                links[draft] = cited_by
+    return links
+
+
+def linked_notes(drafts: Sequence[Draft]) -> Links:
     """A footnote's mark is on its page; an endnote's is the last of its number before it."""
     on_page: defaultdict[tuple[int, str], list[Mention]] = defaultdict(list)
     for draft in drafts:
         for marker, mention in _mentions(draft) if draft.kind in CITING else ():
             on_page[_page_at(draft, mention.start), marker].append(mention)
-    links = {}
-    for note in drafts:
-        if (
-            note.kind == "note"
-            and note.marker
-            and (found := on_page[note.page, note.marker.strip(BRACKETS)])
-        ):
-            links[note] = min(found, key=lambda mention: mention.doubt)
-            found.remove(links[note])
+    links = _table_links(drafts)
+    # The text's marks go first to the notes that no table cites.
+    for note in sorted((draft for draft in drafts if draft.kind == "note"), key=links.__contains__):
+        found = on_page[note.page, (note.marker or "").strip(BRACKETS)]
+        best = min(found, key=lambda mention: mention.doubt, default=None)
+        if best and not (best.doubt and note in links):
+            links.setdefault(note, []).append(best)
+            found.remove(best)
     earlier: defaultdict[str, list[tuple[int, Mention]]] = defaultdict(list)
     for (page, marker), found in on_page.items():
         earlier[marker] += [(page, mention) for mention in found if not mention.doubt]
@@ -118,14 +156,14 @@ def linked_notes(drafts: Sequence[Draft]) -> dict[Draft, Mention]:
             while waiting and waiting[-1][0] > note.page:
                 waiting.pop()
             if waiting:
-                links[note] = waiting.pop()[1]
+                links[note] = [waiting.pop()[1]]
     return links
 
 
-def with_notes_placed(drafts: Sequence[Draft], links: dict[Draft, Mention]) -> list[Draft]:
+def with_notes_placed(drafts: Sequence[Draft], links: Links) -> list[Draft]:
     """A footnote comes before the section that cites it ends, and does not cut a list in two."""
     cited: defaultdict[Draft, list[Draft]] = defaultdict(list)
-    for note, mention in links.items():
+    for note, (mention, *_) in links.items():
         if _page_at(mention.draft, mention.start) == note.page:
             cited[mention.draft].append(note)
     ordered: dict[Draft, None] = {}  # a note that is added again keeps its first place
