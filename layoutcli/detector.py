@@ -6,10 +6,10 @@ import os
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO
 
 from layoutcli.arrays import Array
 from layoutcli.errors import InputError, UsageError
@@ -54,7 +54,7 @@ def _named(document: Readable) -> tuple[str, Path | bytes]:
     return "-", bytes(data)
 
 
-class Detector:
+class Detector(AbstractContextManager["Detector"]):
     """Finds the regions of pages. The arguments are the flags of `layout detect`.
 
     `weights` is the ONNX file as bytes, for the card that `model` names; it is never written to
@@ -98,9 +98,6 @@ class Detector:
         self._lock = threading.RLock()  # the model's input buffer serves one page at a time
         _DETECTORS.add(self)
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
@@ -120,9 +117,7 @@ class Detector:
                 if self._weights is None:
                     weights = catalog.fetch(self._spec, self.card, logger.warning)
                 else:
-                    weights = catalog.checked(
-                        catalog.model_name(self._spec), self.card, self._weights
-                    )
+                    weights = catalog.checked(self._spec, self.card, self._weights)
                 self._model, self.card = Model(weights, self._device, self._threads), weights.card
             return self._model
 

@@ -9,6 +9,7 @@ import pytest
 from layoutcli import Resources
 from layoutcli.models import session
 from layoutcli.runners.ray_engine import RayEngine
+from tests.support.command import wait_for
 
 
 class Cluster:
@@ -31,13 +32,18 @@ class Cluster:
 
         return lambda code: SimpleNamespace(remote=actor if isinstance(code, type) else code)
 
+    def wait(self, answers, timeout):
+        is_done = answers != ["slow"] or self.last_is_done.wait(timeout)
+        return answers if is_done else [], []
+
     def get(self, answer):
-        if answer == "slow":
-            assert self.last_is_done.wait(60)
         self.finished.append(answer)
         if answer == "f":
             self.last_is_done.set()
         return answer
+
+    def kill(self, actor):
+        self.finished.append("killed")
 
 
 def engine_on(monkeypatch, gpus=0, device="auto", workers=4):
@@ -55,6 +61,14 @@ def test_a_slow_page_holds_up_only_its_own_actor(monkeypatch):
     answers = [engine.submit(task) for task in tasks]
     assert [answer.result() for answer in answers] == tasks
     assert cluster.finished == [*"abcdef", "slow"]
+
+
+def test_closing_does_not_wait_for_a_slow_page(monkeypatch):
+    engine, cluster = engine_on(monkeypatch, workers=1)
+    answer = engine.submit("slow")
+    wait_for(answer.running)
+    engine.close()
+    assert (str(answer.exception()), cluster.finished) == ("the run was stopped", ["killed"])
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
+from tests.support import hops
 from tests.support.command import ROOT
 
 FOUNDATION = ("version", "errors", "labels", "geometry", "arrays", "files", "validation")
@@ -86,3 +87,10 @@ def test_no_import_runs_in_a_circle():
     }
     assert "layoutcli.pipeline.page" in graph["layoutcli.detector"]
     TopologicalSorter(graph).prepare()  # raises CycleError, naming the modules
+
+
+def test_the_manual_traces_the_way_that_a_page_takes():
+    functions, types = hops.trace(ROOT)
+    manual = (ROOT / "docs/development.md").read_text()
+    assert f"{len(functions)} functions, which hold {len(types)} of" in manual
+    assert [name for name in functions if f"`{name.partition(':')[0]}`" not in manual] == []

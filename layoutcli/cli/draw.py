@@ -26,7 +26,7 @@ from layoutcli.outputs.picture_folder import PictureFolder
 from layoutcli.outputs.reading import read_results
 from layoutcli.outputs.records import Record
 from layoutcli.results.steps import Step
-from layoutcli.runners.repaint import repaint
+from layoutcli.runners.without_model import repaint
 
 TEXT_WARNINGS = ("no_text", "partial_text")
 

@@ -3,8 +3,7 @@
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -160,16 +159,13 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-@contextmanager
 def open_inputs(
     names: list[str], listed: Iterable[str] = (), out_dir: Path | None = None
-) -> Iterator[Inputs]:
+) -> Inputs:
     if names.count("-") > 1:
         raise UsageError("standard input can be read only once")
-    with find_inputs(names, listed, out_dir) as inputs:
-        if not inputs.files:
-            others = f" ({inputs.skipped} other files)" if inputs.skipped else ""
-            raise LayoutError(
-                f"{', '.join(names) or '--files-from'}: no PDF or image found{others}"
-            )
-        yield inputs
+    inputs = find_inputs(names, listed, out_dir)
+    if not inputs.files:
+        others = f" ({inputs.skipped} other files)" if inputs.skipped else ""
+        raise LayoutError(f"{', '.join(names) or '--files-from'}: no PDF or image found{others}")
+    return inputs

@@ -15,7 +15,7 @@ from layoutcli.models.card import Card
 from layoutcli.models.card_file import parse_number
 from layoutcli.models.catalog import find_card
 from layoutcli.options import check_choice
-from layoutcli.runners.input_images import input_images
+from layoutcli.runners.without_model import input_images
 
 if TYPE_CHECKING:
     from layoutcli.tensors.normalizer import Normalizer

@@ -7,9 +7,10 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import BinaryIO, Self
+from typing import BinaryIO
 
 from layoutcli.errors import InputError, UsageError, first_line
 from layoutcli.files import BOOKKEEPING, TEMPORARY, as_text, decode, read_limited, writing
@@ -31,21 +32,14 @@ class Input:
     is_copy: bool = False  # of standard input or a pipe, and gone after the run
 
 
-@dataclass
-class Inputs:
+class Inputs(ExitStack):
     """The files found. Close it to remove the copies made of standard input and pipes."""
 
-    files: list[Input] = field(default_factory=list)
-    skipped: int = 0  # files in folders that are not documents
-    _output: str | None = None
-    _copies: list[Path] = field(default_factory=list)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for copy in self._copies:
-            copy.unlink(missing_ok=True)
+    def __init__(self, out_dir: Path | None) -> None:
+        super().__init__()
+        self.files: list[Input] = []
+        self.skipped = 0  # files in folders that are not documents
+        self._output = os.path.realpath(out_dir) if out_dir else None
 
     def __iter__(self) -> Iterator[Input]:
         return iter(self.files)
@@ -57,7 +51,7 @@ class Inputs:
             writing("a temporary copy of the input"),
             tempfile.NamedTemporaryFile(prefix="layout-input-", delete=False) as copy,
         ):
-            self._copies.append(Path(copy.name))
+            self.callback(Path(copy.name).unlink, missing_ok=True)
             try:
                 while chunk := stream.read(2**20):
                     copy.write(chunk)
@@ -66,9 +60,9 @@ class Inputs:
                         break  # its start is enough to refuse it
             except InputError as problem:
                 error = Notice.of(problem)
-        self.files.append(Input(source, self._copies[-1], PurePath(name), error, is_copy=True))
+        self.files.append(Input(source, Path(copy.name), PurePath(name), error, is_copy=True))
 
-    def _add_folder(self, folder: str, relative: PurePath, seen: set[str]) -> None:
+    def _add_folder(self, folder: str, relative: PurePath, seen: set[str | None]) -> None:
         real = os.path.realpath(folder)
         if real in seen:  # the output folder, or a link that leads back up
             return
@@ -77,14 +71,11 @@ class Inputs:
         except OSError as error:
             self._add_file(folder, relative, Notice.of(unreadable(error)))
             return
+        is_output = self._output and Path(real).is_relative_to(self._output)
         for entry in entries:
             if os.path.isdir(entry.path):
                 self._add_folder(entry.path, relative / entry.name, seen | {real})
-            elif (
-                self._output
-                and OUR_PICTURE.search(entry.name)
-                and Path(real).is_relative_to(self._output)
-            ):
+            elif is_output and OUR_PICTURE.search(entry.name):
                 continue  # the output folder is also the input
             elif _is_document(entry.path):
                 self._add_file(entry.path, relative / entry.name)
@@ -94,11 +85,11 @@ class Inputs:
     def _add_file(self, name: str, relative: PurePath, error: Notice | None = None) -> None:
         self.files.append(Input(as_text(name), Path(name).absolute(), relative, error))
 
-    def _add(self, name: str, relative: PurePath, tree: PurePath, left_out: set[str]) -> None:
+    def _add(self, name: str, relative: PurePath, tree: PurePath) -> None:
         try:
             mode = os.stat(name).st_mode
             if stat.S_ISDIR(mode):
-                self._add_folder(name, tree, left_out - {os.path.realpath(name)})
+                self._add_folder(name, tree, {self._output} - {os.path.realpath(name)})
             elif stat.S_ISREG(mode) and not name.startswith(("/dev/fd/", "/dev/stdin")):
                 self._add_file(name, relative)
             else:
@@ -143,20 +134,18 @@ def find_inputs(
     names: Name | Iterable[Name], listed: Iterable[str] = (), out_dir: Path | None = None
 ) -> Inputs:
     """Expand files, folders and `-`. Paths in `listed` keep their folders in an output folder."""
-    given = _each(names)
-    left_out = {os.path.realpath(out_dir)} if out_dir else set()
-    found = Inputs(_output=next(iter(left_out), None))
+    given, found = _each(names), Inputs(out_dir)
     try:
         for name in given:
             if name == "-":
                 found._add_stream("-", "stdin", sys.stdin.buffer if sys.stdin else io.BytesIO())
                 continue
             own = PurePath(os.path.basename(os.path.abspath(name)))
-            found._add(name, own, own if len(given) > 1 else PurePath(), left_out)
+            found._add(name, own, own if len(given) > 1 else PurePath())
         for name in _each(listed):
-            found._add(name, _mirrored(name), _mirrored(name), left_out)
+            found._add(name, _mirrored(name), _mirrored(name))
     except BaseException:
-        found.__exit__()
+        found.close()
         raise
     return found
 

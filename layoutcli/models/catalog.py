@@ -80,7 +80,8 @@ def required_path(name: str, card: Card) -> Path | None:
     return path
 
 
-def checked(name: str, card: Card, data: Path | bytes) -> Weights:
+def checked(spec: ModelSpec, card: Card, data: Path | bytes) -> Weights:
+    name = model_name(spec)
     # A hub file is one file, and a corrupt one may not parse far enough to say so.
     digest = file_hash(data) if card.origin.repo and isinstance(data, Path) else weights_hash(data)
     if card.origin.sha256 not in (None, digest):
@@ -123,10 +124,10 @@ def unquantised(weights: Weights) -> Weights:
     return weights
 
 
-def pull(spec: ModelSpec, progress: bool = False) -> Weights:
+def pull(name: str, progress: bool = False) -> Weights:
     """Like `fetch`, but downloads a corrupt copy again and never falls back."""
-    card, name = find_card(spec), model_name(spec)
+    card = find_card(name)
     path = local_path(card)
     if card.origin.repo and path and file_hash(path) != card.origin.sha256:
         path.resolve().unlink()
-    return fetch(spec or name, card, lambda _: None, progress)
+    return fetch(name, card, lambda _: None, progress)

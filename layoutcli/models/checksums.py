@@ -39,6 +39,5 @@ def weights_hash(data: Path | bytes) -> str:
         digests = [file_hash(path) for path in (data, *external_files(data))]
     except OSError as error:
         raise ModelError(f"{as_text(error.filename or data)}: {first_line(error)}") from error
-    return (
-        digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
-    )
+    together = hashlib.sha256("".join(digests).encode()).hexdigest()
+    return digests[0] if len(digests) == 1 else together

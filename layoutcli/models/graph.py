@@ -36,7 +36,6 @@ class Graph:
         return next(iter(self.outputs.values()))
 
     def __str__(self) -> str:
-        inputs, outputs = (
-            "; ".join(map(str, ports.values())) for ports in (self.inputs, self.outputs)
-        )
+        inputs = "; ".join(map(str, self.inputs.values()))
+        outputs = "; ".join(map(str, self.outputs.values()))
         return f"it takes {inputs} and gives {outputs}"

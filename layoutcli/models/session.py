@@ -63,9 +63,8 @@ def _optimised_path(sha256: str) -> Path:
     processor = platform.machine()
     try:
         with open("/proc/cpuinfo") as lines:
-            processor += next(
-                (line for line in lines if line.startswith(("flags", "Features"))), ""
-            )
+            features = (line for line in lines if line.startswith(("flags", "Features")))
+            processor += next(features, "")
     except OSError:
         processor += platform.node()
     key = hashlib.sha256(f"{sha256} {onnxruntime.__version__} {processor}".encode()).hexdigest()

@@ -2,12 +2,12 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from layoutcli.geometry import Box
+from layoutcli.geometry import Box, area
 from layoutcli.labels import LABELS
 from layoutcli.outputs.records import Record
 from layoutcli.results.types import Document, Page
@@ -81,6 +81,18 @@ def corners_of(bbox: Bbox) -> Box:
     if not math.isfinite(sum(bbox)) or min(width, height) < 0:
         raise ValueError(f"bbox cannot be {list(bbox)}")
     return left, top, left + width, top + height
+
+
+def boxes_alone(pages: Sequence[list[tuple[str, Box, Record]]], labels: Sequence[str]) -> Record:
+    """As much as pycocotools needs, from each region's label, box and further keys."""
+    notes: list[Record] = []
+    for image, regions in enumerate(pages):
+        for label, box, more in regions:
+            if label in labels:
+                ids = {"id": len(notes) + 1, "image_id": image, "category_id": labels.index(label)}
+                notes.append(ids | {"area": area(box), "bbox": bbox_of(box)} | more)
+    images, categories = ([{"id": i} for i in range(len(each))] for each in (pages, labels))
+    return {"images": images, "categories": categories, "annotations": notes}
 
 
 def _annotations(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from layoutcli.outputs.coco import PageImages
+from layoutcli.outputs.coco import PageImages, bbox_of
 from layoutcli.outputs.painting import COLOURS
 from layoutcli.outputs.records import Record
 from layoutcli.results.types import Document, Page, Region
@@ -22,19 +22,13 @@ def labelling_config() -> str:
 
 
 def _result(region: Region, page: Page, width: int, height: int) -> Record:
-    x0, y0, x1, y1 = region.box
-    across, down = 100 / page.width, 100 / page.height
-    shape = {
-        "x": x0 * across,
-        "y": y0 * down,
-        "width": (x1 - x0) * across,
-        "height": (y1 - y0) * down,
-    }
+    percent = (100 / page.width, 100 / page.height) * 2
+    sides = zip(("x", "y", "width", "height"), bbox_of(region.box), percent, strict=True)
+    shape = {key: round(side * factor, 4) for key, side, factor in sides}
     result: Record = {
         "id": f"r{region.id}", "type": "rectanglelabels", "from_name": "label", "to_name": "image",
         "original_width": width, "original_height": height, "image_rotation": 0,
-        "value": {key: round(value, 4) for key, value in shape.items()}
-        | {"rotation": 0, "rectanglelabels": [region.label]},
+        "value": shape | {"rotation": 0, "rectanglelabels": [region.label]},
     }  # fmt: skip
     return result if region.score is None else result | {"score": region.score}
 

@@ -51,9 +51,8 @@ def _draw_tag(canvas: Pixels, busy: Array, region: Region, box: Sequence[int]) -
     light = np.dot(colour, (0.299, 0.587, 0.114)) > 140
     cv2.rectangle(canvas, (x, y), (x + width, y + TAG_HEIGHT - 1), colour, cv2.FILLED)
     ink = (0, 0, 0) if light else (255, 255, 255)
-    cv2.putText(
-        canvas, text, (x + PADDING, y + TAG_HEIGHT - 5), FONT, FONT_SCALE, ink, 1, cv2.LINE_AA
-    )
+    baseline = (x + PADDING, y + TAG_HEIGHT - 5)
+    cv2.putText(canvas, text, baseline, FONT, FONT_SCALE, ink, 1, cv2.LINE_AA)
     busy[y : y + TAG_HEIGHT, x : x + width] = 1
 
 
@@ -75,9 +74,8 @@ def overlay(
     """
     corners = [[round(edge) for edge in box] for box in boxes]
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    busy = (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 50).astype(
-        np.uint8
-    )
+    edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    busy = (edges > 50).astype(np.uint8)
     canvas = pixels.copy()
     for region, (x0, y0, x1, y1) in zip(regions, corners, strict=True):
         colour = _colour(region.label)

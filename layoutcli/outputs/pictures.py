@@ -59,9 +59,8 @@ def paint(source: SourcePage, page: Page, coords: str, painting: Painting) -> di
     if painting.kind == "page" and is_image:
         return {name: _png(source.pixels(frame.raster))}
     shown = _at_scale(frame, LONG_SIDE / max(frame.size))
-    pixels = resize(
-        source.pixels(frame.raster if is_image else shown.raster), shown.raster, "bilinear", True
-    )
+    pixels = source.pixels(frame.raster if is_image else shown.raster)
+    pixels = resize(pixels, shown.raster, "bilinear", True)
     if painting.kind == "overlay":
         boxes = _on_raster(shown, [region.box for region in page.regions], coords)
         cells = [cell.box for region in page.regions for cell in region.cells or ()]

@@ -19,7 +19,7 @@ MOSTLY = 0.8
 LONGEST_SIDE = 30_000  # pixels: OpenCV turns no larger raster
 
 
-def drawn(page: SourcePage, area: float) -> Pixels:
+def rendered(page: SourcePage, area: float) -> Pixels:
     """The displayed page, in so many pixels if it is a PDF's: an image has only its own."""
     frame = page.frame
     if frame.unit == "px":
@@ -39,7 +39,7 @@ def _by_pixels(page: SourcePage) -> Pose | None:
     from layoutcli.ocr.orientation import text_turn
     from layoutcli.pages.skew import skew_of
 
-    letters = find_letters(drawn(page, AREA))
+    letters = find_letters(rendered(page, AREA))
     lying = text_turn(letters)
     if lying is None:
         return None
@@ -62,7 +62,7 @@ def upright_raster(page: SourcePage, pose: Pose, size: Size, at_hand: Pixels) ->
     """The upright page at this size. `at_hand` is a raster of the displayed page."""
     lying = size[::-1] if pose.turn % 180 else size
     if pose.skew and page.frame.unit != "px" and math.prod(size) < AREA:
-        # Straightening blurs, so it is done on a finer drawing.
-        fine = pose.pixels(drawn(page, AREA))
+        # Straightening blurs, so it is done on a finer raster.
+        fine = pose.pixels(rendered(page, AREA))
         return np.asarray(cv2.resize(fine, size, interpolation=cv2.INTER_AREA), np.uint8)
     return pose.pixels(at_hand if at_hand.shape[1::-1] == lying else page.pixels(lying))

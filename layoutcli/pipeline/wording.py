@@ -15,7 +15,7 @@ from layoutcli.options import Options
 from layoutcli.pages.letters import scaled
 from layoutcli.pages.source import Source
 from layoutcli.pipeline.planning import POINTS_PER_INCH
-from layoutcli.pipeline.posing import drawn
+from layoutcli.pipeline.posing import rendered
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.results.types import Notice
 
@@ -52,7 +52,7 @@ def _fine_raster(source: Source, prepared: Prepared) -> Pixels:
     least, most = OCR_AREAS
     with source.page(prepared.number) as page:
         usual = math.prod(page.frame.scaled(OCR_DPI / POINTS_PER_INCH))
-        raster = drawn(page, min(max(usual, least), most))
+        raster = rendered(page, min(max(usual, least), most))
     if (scale := math.sqrt(most / math.prod(raster.shape[:2]))) < 1:
         raster = scaled(raster, scale)
     return prepared.pose.pixels(raster)

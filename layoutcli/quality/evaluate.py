@@ -12,7 +12,7 @@ from typing import Any
 
 from layoutcli.geometry import Box, area, iou, share_inside, union
 from layoutcli.labels import CONTAINERS, WRAPPERS
-from layoutcli.outputs.coco import bbox_of
+from layoutcli.outputs.coco import boxes_alone
 from layoutcli.quality.cells import pair_counts
 from layoutcli.quality.dataset import Dataset, TruePage
 from layoutcli.results.codec import Record
@@ -134,14 +134,8 @@ def _average_precision(pages: Sequence[tuple[TruePage, list[Region]]]) -> tuple[
     names = sorted({region.label for truth, _ in pages for region in truth.regions})
 
     def indexed(by_page: Iterable[list[tuple[str, Box, Record]]]) -> Any:
-        notes: list[Record] = []
-        for image, regions in enumerate(by_page):
-            for label, box, more in (region for region in regions if region[0] in names):
-                ids = {"id": len(notes) + 1, "image_id": image, "category_id": names.index(label)}
-                notes.append(ids | {"area": area(box), "bbox": bbox_of(box)} | more)
         data: Any = COCO()
-        images, categories = ([{"id": i} for i in range(len(each))] for each in (pages, names))
-        data.dataset = {"images": images, "categories": categories, "annotations": notes}
+        data.dataset = boxes_alone(list(by_page), names)
         data.createIndex()
         return data
 

@@ -23,9 +23,7 @@ class Engine:
         return usable_cpus()
 
     def _new_worker(self, threads: int) -> Any:
-        supervisor = Supervisor(self._resources)
-        supervisor.start()
-        return supervisor
+        return Supervisor(self._resources)
 
     def grow(self, workers: int, threads: int) -> None:
         self._threads.shutdown()
@@ -46,6 +44,6 @@ class Engine:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        while self._workers:
-            self._workers.pop().close()
+        for worker in self._workers:
+            worker.close()
         self._threads.shutdown()

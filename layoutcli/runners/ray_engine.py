@@ -12,7 +12,7 @@ from layoutcli.errors import LayoutError, ModelError, first_line, missing_extra
 from layoutcli.models import ORT_TELEMETRY_SWITCH, catalog
 from layoutcli.runners.engine import Engine
 from layoutcli.runners.resources import Resources, usable_cpus
-from layoutcli.runners.supervisor import Supervisor
+from layoutcli.runners.supervisor import TICK, Supervisor
 from layoutcli.runners.tasks import Detect, Load, Task
 
 RETRIES = 5  # of a task whose actor was lost, with its node or alone
@@ -69,16 +69,21 @@ def _answer(ray: Any, reference: Any) -> Any:
     return answer
 
 
-@dataclass(frozen=True)
+@dataclass
 class _RemoteSupervisor:
     ray: Any
     actor: Any
+    is_closed: bool = False
 
     def run(self, task: Task[Any]) -> Any:
-        return _answer(self.ray, self.actor.run.remote(task))
+        reference = self.actor.run.remote(task)
+        while not self.ray.wait([reference], timeout=TICK)[0]:
+            if self.is_closed:  # killing the actor would end the wait too, but Ray then complains
+                raise LayoutError("the run was stopped")
+        return _answer(self.ray, reference)
 
     def close(self) -> None:
-        self.ray.kill(self.actor)
+        self.is_closed = True
 
 
 def _start_ray(ray: Any, resources: Resources) -> None:
@@ -147,3 +152,6 @@ class RayEngine(Engine):
         super().close()
         if self._owns_ray:
             self._ray.shutdown()
+        else:
+            for worker in self._workers:
+                self._ray.kill(worker.actor)

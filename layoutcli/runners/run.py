@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Self
 
 from layoutcli.inputs.finding import Input
 from layoutcli.models import catalog
@@ -34,7 +34,7 @@ def _start_engine(resources: Resources, device: str) -> Engine:
     return RayEngine(resources, device)
 
 
-class Run:
+class Run(AbstractContextManager["Run"]):
     """Chooses and loads the model once, then detects inputs in order. Use it in a `with` block.
 
     A fault in an input or a page becomes its `error`; only wrong usage and an unusable model
@@ -97,9 +97,6 @@ class Run:
         self.workers = self.workers if chosen == "cpu" else few
         self._engine.grow(self.workers, self.threads)
         return chosen
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -39,9 +39,10 @@ class Supervisor:
         self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._ready = self._closed = False
         self._loaded: tuple[Load, str] | None = None
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._start()
 
-    def start(self) -> None:
+    def _start(self) -> None:
         """Does not wait: the worker's imports overlap with whatever the caller does next."""
         with self._lock:
             if self._closed:
@@ -56,7 +57,8 @@ class Supervisor:
             ).start()
 
     def _discard(self) -> int:
-        process, self._process = self._process, None
+        with self._lock:
+            process, self._process = self._process, None
         if process is None:
             return 0
         process.kill()
@@ -70,41 +72,36 @@ class Supervisor:
             self._closed = True
             self._discard()
 
-    def _receive(self, timeout: float) -> Any:
-        answer, waited = None, 0.0
+    def _death(self) -> InputError:
+        if (code := self._discard()) == OVER_MEMORY:
+            allowed = self._resources.page_memory / 2**20
+            return InputError("memory", f"needs more than {allowed:g} MB (--page-memory)")
+        how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
+        return InputError("crash", f"the worker process died ({how})")
+
+    def _ask(self, task: Task[Any] | int, timeout: float) -> Any:
+        with suppress(OSError, ValueError):  # it has died, which the answer will show
+            if (process := self._process) and process.stdin:
+                pickle.dump(task, process.stdin)
+                process.stdin.flush()
+        waited = 0.0
         while waited < timeout:  # counted in ticks, so that time spent suspended does not count
             with suppress(queue.Empty):
                 answer = self._answers.get(timeout=min(TICK, timeout - waited))
                 if answer is _DIED:
-                    break
+                    raise self._death()
                 if isinstance(answer, LayoutError):
                     raise answer
                 return answer
             waited += TICK
-        with self._lock:
-            code = self._discard()
-        if answer is not _DIED:
-            raise InputError("timeout", f"not done after {timeout:g} s (--page-timeout)")
-        if code == OVER_MEMORY:
-            raise InputError(
-                "memory",
-                f"needs more than {self._resources.page_memory / 2**20:g} MB (--page-memory)",
-            )
-        how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
-        raise InputError("crash", f"the worker process died ({how})")
-
-    def _ask(self, task: Task[Any] | int, timeout: float) -> Any:
-        process = self._process
-        with suppress(OSError, ValueError):  # it has died, which the answer will show
-            if process and process.stdin:
-                pickle.dump(task, process.stdin)
-                process.stdin.flush()
-        return self._receive(timeout)
+        self._discard()
+        raise InputError("timeout", f"not done after {timeout:g} s (--page-timeout)")
 
     def _prepare(self, load: Load | None) -> None:
-        for attempts_left in reversed(range(START_ATTEMPTS)):
+        """A worker that is ready, and has this model."""
+        for _ in range(START_ATTEMPTS):
             try:
-                self.start()
+                self._start()
                 if not self._ready:
                     self._ask(self._resources.page_memory, START_TIMEOUT)
                     self._ready = True
@@ -112,10 +109,10 @@ class Supervisor:
                     self._loaded = load, self._ask(load, START_TIMEOUT)
                 return
             except InputError as error:
-                if not attempts_left and load and self._ready:
-                    raise ModelError(f"{load.weights.name}: cannot be loaded: {error}") from error
-                if not attempts_left:
-                    raise LayoutError(f"a worker cannot start: {error}") from error
+                cause = error
+        if load and self._ready:
+            raise ModelError(f"{load.weights.name}: cannot be loaded: {cause}") from cause
+        raise LayoutError(f"a worker cannot start: {cause}") from cause
 
     def run(self, task: Task[Any], is_repeat: bool = False) -> Any:
         """The answer, of the type that the task declares. The fault of an input is part of it."""

@@ -1,18 +1,20 @@
-"""Paints saved results again, with no model."""
+"""Work for a supervised worker that loads no model: painting saved results, and input images."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from typing import Any
 
 from layoutcli.errors import InputError
 from layoutcli.inputs.finding import Input
+from layoutcli.models.card import Card
 from layoutcli.options import Options
 from layoutcli.outputs.painting import Painting
 from layoutcli.results.steps import Done, Step
 from layoutcli.results.types import Document, Notice, Page
 from layoutcli.runners.engine import Engine
 from layoutcli.runners.resources import Resources
-from layoutcli.runners.tasks import Open, Paint
+from layoutcli.runners.tasks import A, Open, Paint, Task, Tensor
 
 
 def _steps(
@@ -55,3 +57,16 @@ def repaint(
                 yield from _steps(engine, item, saved, options, painting)
             except InputError as error:
                 yield Step(item, Document(item.source, error=Notice.of(error)), None)
+
+
+def input_images(item: Input, card: Card, options: Options, resources: Resources) -> list[Any]:
+    """Each selected page in RGB, at the model's input size. Any fault raises InputError."""
+
+    def ask(task: Task[A | Notice]) -> A:
+        if isinstance(answer := engine.submit(task).result(), Notice):
+            raise InputError(answer.code, f"{item.source}: {answer.message}")
+        return answer
+
+    with closing(Engine(resources)) as engine:
+        opened = ask(Open(item.path, options, (item.source, card)))
+        return [ask(Tensor(item.path, number, options, card)) for number in opened.numbers]
