@@ -24,6 +24,7 @@ from layoutcli.refine.evidence import (
     seam_evidence,
     usual_pitch,
 )
+from layoutcli.refine.fit import MARKER_ROOM
 from layoutcli.refine.lines import reads_from_the_right
 from layoutcli.refine.listings import is_fixed_pitch
 from layoutcli.refine.survey import Survey
@@ -35,7 +36,7 @@ LARGER = 1.05  # than the body's type
 JOIN_REACH = 1.6  # ems between two blocks that may be one
 LEADING = 0.8  # ems between the lines of a sentence
 PLAIN_WORD = re.compile("[a-z]{2,},?")
-DRAWN_MARKER = 0.5  # ems before the words of an item
+RUNS_ON = re.compile("[a-z]{2,},? [a-z]")  # the rest of an item from the last page
 NO_HEADING = re.compile(r"[*©]|\(.*\)$|(?:[a-z]+,? ){4}")
 # The probabilities from which the detector is overruled.
 CUT, JOIN, RELABEL = 0.8, 0.8, 0.8
@@ -157,9 +158,9 @@ def _is_contradicted(block: Block) -> bool:
     """Whether the words rule out the detector's label, however sure it is."""
     if block.label == "list_item":
         first, *rest = block.lines
-        is_drawn = first.left - block.left > DRAWN_MARKER * block.size
-        hangs = bool(rest) and rest[0].left - first.left > DRAWN_MARKER * block.size
-        return not (block.row(0).is_marked or is_drawn or hangs)
+        indents = [first.left - block.left, *(line.left - first.left for line in rest[:1])]
+        has_room_for_a_marker = max(indents) > MARKER_ROOM * block.size
+        return bool(RUNS_ON.match(block.line_texts[0])) and not has_room_for_a_marker
     if block.label == "section_header":
         return bool(NO_HEADING.match(block.line_texts[0])) and not block.row(0).face[0]
     return False
