@@ -153,6 +153,7 @@ FIGURE = "100 280 200 120 re S ", ("picture", (100, 300, 300, 420))
 NEAR_MISSES = {
     "fixed_pitch": [line("text", 70, 300, "https://example.org/birds", font="C")],
     "stray_lines": [(put(70, 252, "A new paragraph that the model missed."), None)],
+    "tabbed_lines": [line("text", 70, 300, "Count:"), line("text", 120, 300, "twelve herons")],
     "named_captions": [FIGURE, line("text", 100, 436, "Figure 3 shows the weir.")],
     "figure_labels": [FIGURE, (put(100, 436, "Source: the keeper"), None)],
     "formula_parts": [(put(70, 300, "Where herons stand, depth = shallow water"), None)],

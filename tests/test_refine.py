@@ -29,7 +29,7 @@ BODY_BOX = ("text", (68, 90, 340, 143))
 PICTURE = (100, 300, 300, 420)
 
 
-def refined(lines, found, without=(), rectangles=(), **options):
+def refined(lines, found, without=(), rectangles=(), certainty=0.9, **options):
     """Lines are (x, baseline from the top, text, size, font); detections (label, box, score)."""
 
     def paint(canvas):
@@ -43,7 +43,7 @@ def refined(lines, found, without=(), rectangles=(), **options):
     with closing(open_source(pdfs.drawn(paint))) as source:
         drawn = prepare(source, 1, find_card("wren"), chosen, Stopwatch())
     detections = [
-        Detection(label, score[0] if score else 0.8, box, certainty=0.9)
+        Detection(label, score[0] if score else 0.8, box, certainty=certainty)
         for label, box, *score in found
     ]
     return finish(drawn, detections, chosen, frozenset(without)).regions
@@ -57,6 +57,8 @@ CASES = {
     "stray_lines": ([(70, 200, "a paragraph that the box cut off before"), (70, 212, "its last line.")],
                     [("text", (68, 190, 260, 203))],
                     [("text", "a paragraph that the box cut off before\nits last line.")]),
+    "tabbed_lines": ([(70, 200, "38.", 10, "Helvetica-Bold"), (105, 200, "Returning officer", 10, "Helvetica-Bold")],
+                     [("section_header", (103, 190, 195, 203))], [("section_header", "38. Returning officer")]),
     "named_captions": ([(100, 436, "Figure 3: A map")], [("picture", PICTURE), ("text", (98, 426, 200, 440))],
                        [("picture", ""), ("caption", "Figure 3: A map")]),
     "figure_labels": ([(308, 350, "North")], [("picture", PICTURE)], [("picture", ""), ("child", "North")]),
@@ -105,6 +107,70 @@ def test_a_captions_name_takes_the_title_under_it():
         BODY + lines, [BODY_BOX, ("picture", PICTURE)], ["line_breaks"], [PICTURE]
     )
     assert (caption.label, caption.text) == ("caption", "Diagram 2\nHerons by month")
+
+
+def test_a_captions_name_takes_the_title_beside_it():
+    lines = [(100, 442, "Diagram 2"), (170, 436, "Herons by month"), (170, 448, "and by pond")]
+    *_, caption = refined(BODY + lines, [BODY_BOX, ("picture", PICTURE)], rectangles=[PICTURE])
+    assert (caption.label, caption.text) == ("caption", "Diagram 2 Herons by month\nand by pond")
+
+
+def test_a_caption_at_the_foot_needs_no_figure_on_its_page():
+    lines = [(70, 600, "Figure 4.16. Options of the tool", 10, "Helvetica-Bold")]
+    _, last = refined(
+        BODY + lines, [BODY_BOX, ("section_header", (68, 590, 230, 603))], certainty=1
+    )
+    assert last.label == "caption"
+
+
+def test_a_column_of_missed_bullets_parts_the_items_beside_it():
+    lines = [
+        (x, 200 + 12 * row, text) for row in range(3) for x, text in ((70, "•"), (95, "A heron"))
+    ]
+    _, *items = refined(BODY + lines, [BODY_BOX, ("list_item", (93, 190, 140, 227))])
+    assert [(item.label, item.text) for item in items] == [("list_item", "• A heron")] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "bullets", "label"),
+    [("and so the item goes on.", [], "text"), ("and so the item goes on.", [(72, 195, 75, 198)], "list_item"),
+     ("n Letters are bullets in some fonts.", [], "list_item")],
+)  # fmt: skip
+def test_the_rest_of_an_item_is_text_unless_a_marker_is_drawn(text, bullets, label):
+    found = [BODY_BOX, ("list_item", (70, 190, 250, 203))]
+    _, item = refined([*BODY, (85, 200, text)], found, rectangles=bullets, certainty=1)
+    assert item.label == label
+    assert (item.box[0] < 73) == bool(bullets)
+
+
+def test_a_remark_in_brackets_is_no_heading():
+    found = [BODY_BOX, ("section_header", (68, 190, 170, 203))]
+    _, remark = refined([*BODY, (70, 200, "(Wardens, 2018)")], found, certainty=1)
+    assert remark.label == "text"
+
+
+def test_a_note_may_be_carried_over_from_the_last_page():
+    lines = [
+        (70, 600, "Book of the Weir, in its second edition.", 8),
+        (70, 611, "3 See the notes.", 8),
+    ]
+    found = [BODY_BOX, ("text", (68, 592, 230, 603)), ("footnote", (68, 603, 140, 614))]
+    _, *notes = refined(BODY + lines, found, ["line_breaks"], certainty=1)
+    assert [note.label for note in notes] == ["footnote", "footnote"]
+
+
+def test_one_large_paragraph_does_not_make_notes_of_a_list():
+    lines = [
+        (70, 40, "A summary in larger type.", 12),
+        (70, 200, "More of the text."),
+        (70, 620, "1. Count."),
+    ]
+    boxes = [
+        ("text", (68, 28, 220, 44)),
+        ("text", (68, 190, 160, 203)),
+        ("list_item", (68, 610, 120, 623)),
+    ]
+    assert refined(BODY + lines, [BODY_BOX, *boxes], certainty=1)[-1].label == "list_item"
 
 
 def test_a_page_number_and_a_name_are_no_note():

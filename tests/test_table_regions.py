@@ -143,3 +143,19 @@ def test_every_word_stays_in_one_region():
         ]  # fmt: skip
         corrected = with_tables_corrected(blocks, rules)
         assert Counter(word for block in corrected for word in block.words) == Counter(words), seed
+
+
+def test_a_large_title_inside_the_grid_is_a_row():
+    page = Drawing()
+    style = [*LOOKS["grid"], ("SPAN", (0, 0), (-1, 0)), ("FONTSIZE", (0, 0), (-1, 0), 15)]
+    box = page.table([["Birds of the ponds", "", ""], *COUNTS], style, at=(60, 100), colWidths=110)
+    assert [region.label for region in regions(page, [("table", box)])] == ["table"]
+
+
+def test_a_grid_of_pictures_is_no_table():
+    page = Drawing()
+    names = [["Heron", "Egret"], ["Coot", "Grebe"]]
+    page.table(names, LOOKS["grid"], at=(60, 100), colWidths=150, rowHeights=120)
+    pictures = [("picture", (x, y, x + 130, y + 90)) for x in (70, 220) for y in (105, 225)]
+    assert "table" in [region.label for region in regions(page, [])]
+    assert "table" not in [region.label for region in regions(page, pictures)]

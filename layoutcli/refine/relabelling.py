@@ -138,21 +138,20 @@ def _is_a_note(block: Block, column: list[Block], page: Survey) -> bool:
         return False
     if not below and block.bottom < FOOT * page.height:
         return False
-    if RAISED_MARK.match(block.line_texts[0]):
+    text = block.line_texts[0]
+    if RAISED_MARK.match(text):
         return True
     above = [other.size for other in column if other.label == "text" and other.top < block.top]
-    is_small = block.size < LARGEST_NOTE * (
-        median(above) if block.is_sure and above else max([page.body_size, *above])
-    )
-    goes_on_from_the_last_page = any(
+    # One large paragraph above must not overrule a detector that is sure.
+    body_size = median(above) if block.is_sure and above else max([page.body_size, *above])
+    is_carried_over = any(
         note.label == "footnote"
         and note.size == block.size
         and gap(note.box, block.box) < NOTES_APART * block.size
         for note in below
     )
-    return is_small and (
-        goes_on_from_the_last_page or bool(patterns.NOTE_MARK.match(block.line_texts[0]))
-    )
+    is_small = block.size < LARGEST_NOTE * body_size
+    return is_small and (is_carried_over or bool(patterns.NOTE_MARK.match(text)))
 
 
 def small_type_at_the_foot(blocks: list[Block], page: Survey) -> list[Block]:

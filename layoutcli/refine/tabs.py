@@ -1,9 +1,11 @@
 """The rule that mends a line which came apart at a tab: after a marker, a number or a key."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from layoutcli.geometry import y_overlap
 from layoutcli.labels import FURNITURE
+from layoutcli.pages.content import Word
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.evidence import REVISED
@@ -33,6 +35,10 @@ def _is_key(block: Block) -> bool:
     return bool(patterns.CAPTION.fullmatch(text)) or (block.score is None and text.endswith(":"))
 
 
+def _is_level(line: Line, other: Line) -> bool:
+    return y_overlap(line.box, other.box) > LEVEL * min(line.height, other.height)
+
+
 def _host_after(line: Line, hosts: list[Block], reach: float, depth: int | None) -> Block | None:
     """The block with the nearest line, among its first `depth`, that goes on to the right."""
     distances = {
@@ -40,11 +46,17 @@ def _host_after(line: Line, hosts: list[Block], reach: float, depth: int | None)
         for host in hosts
         if y_overlap(line.box, host.box) > 0
         for own in host.lines[:depth]
-        if y_overlap(line.box, own.box) > LEVEL * min(line.height, own.height)
+        if _is_level(line, own)
         and -own.size < own.left - line.right < reach * own.size
         and own.right > line.right
     }
     return min(distances, key=distances.__getitem__, default=None)
+
+
+def _level_with(line: Line, host: Block) -> list[Word]:
+    """Its words, on the first line that they touch: between two, they would make a line of their own."""
+    _, top, _, bottom = next(own.box for own in host.lines if _is_level(line, own))
+    return [replace(word, body=(word.left, top, word.right, bottom)) for word in line.words]
 
 
 def _with_leads_joined(
@@ -58,7 +70,8 @@ def _with_leads_joined(
     for lead in leads:
         for line in lead.lines:
             if host := _host_after(line, hosts, reach, depth):
-                changed[host] = changed.get(host, host).joined([lead.holding(line.words)])
+                piece = lead.holding(_level_with(line, host))
+                changed[host] = changed.get(host, host).joined([piece])
                 taken.update(map(id, line.words))
         left_over = [word for word in lead.words if id(word) not in taken]
         if not left_over:

@@ -196,9 +196,7 @@ def _page(dice: Dice, style: Style, width: int, height: int) -> str:
         credit = f'#I("page_footer", text(size: 0.85em)[{prose.address(dice)}])'
         out += placed(margin, foot + room / 2, style.rules() + credit)
         code = figures.picture(dice, room * 2, room, "barcode")
-        mark = dice.weighted(
-            {figures.logo(dice, room * 0.8): 3, code: 1, "": 2}
-        )
+        mark = dice.weighted({figures.logo(dice, room * 0.8): 3, code: 1, "": 2})
         out += f"#place(top + right, dx: -{margin:.0f}pt, dy: {foot + room / 3:.0f}pt)[{mark}]"
     return out
 

@@ -1,10 +1,13 @@
 """Tagged PDFs as truth. Typst writes the tags."""
 
+import shutil
 from collections import Counter
 
+import pytest
 import typst
 
 from models.tagged.convert import trusted_pages
+from models.tagged.printing import plain_content, print_manual
 
 PROSE = "#lorem(60)\n\n"
 
@@ -33,3 +36,31 @@ def test_a_page_that_its_tags_do_not_cover_is_dropped(tmp_path):
     labels, dropped = converted(tmp_path, f"{PROSE * 2}#pdf.artifact[Left out of the tags]")
     assert labels == []
     assert dropped == {"untagged text": 1}
+
+
+def test_a_sentence_about_a_table_is_no_caption(tmp_path):
+    labels, _ = converted(tmp_path, f"{PROSE}Table 5.1 shows the rest.")
+    assert labels == ["text", "text", "page_footer"]
+
+
+@pytest.fixture
+def manual(tmp_path):
+    sentence = "Count the herons from the bank. "
+    path = tmp_path / "manual.html"
+    path.write_text(
+        f"<div class='navheader'>Next</div><script>hide()</script><h3>Counting</h3><p>{sentence * 12}</p>"
+        f"<p>{sentence}</p><ul><li>Adults</li><li>Young</li></ul><pre>count(pond)</pre>"
+    )
+    return path
+
+
+def test_a_manual_loses_its_navigation_and_its_scripts(manual):
+    assert [element.tag for element in plain_content(manual)] == ["h3", "p", "p", "ul", "pre"]
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_a_printed_manual_is_truth(manual):
+    print_manual(manual, manual.with_suffix(".pdf"))
+    (page,) = trusted_pages(manual.with_suffix(".pdf"), Counter())
+    labels = [label for label, _ in page.regions if not label.startswith("page_")]
+    assert labels == ["section_header", "text", "text", "list_item", "list_item", "code"]

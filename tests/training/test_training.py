@@ -10,6 +10,7 @@ import onnxruntime
 import pypdfium2 as pdfium
 import pytest
 import torch
+import typst
 from PIL import Image
 
 from layoutcli import Detector
@@ -21,7 +22,9 @@ from layoutcli.quality.verify import verify
 from models.labelled import LabelledPage, generated_pages, read_coco, write_coco
 from models.pagegen.corpus import write_documents
 from models.pagegen.dice import Dice
-from models.pagegen.documents import document
+from models.pagegen.documents import PRELUDE, document
+from models.pagegen.markup import hanging, region
+from models.pagegen.truth import true_regions
 from models.wren.export import HeronContract, calibration_feeds, export, load_exported, publish
 from models.wren.learner import Learner
 from models.wren.losses import ABSENT, UNKNOWN, Truth, decoder_loss, match
@@ -65,6 +68,15 @@ def test_boxes_hug_the_ink(corpus):
                     )
     assert len(slack) > 200
     assert np.percentile(slack, 97) < 3
+
+
+def test_the_rest_of_a_list_item_is_text():
+    item = region("list_item", hanging("1\\.", "#lorem(80)", 2))
+    source = f"{PRELUDE}#set page(width: 200pt, height: 200pt)\n{item}"
+    begun = set()
+    pages = pdfium.PdfDocument(typst.compile(source.encode()))
+    first, *rest = [label for page in pages for label, _ in true_regions(page, begun)]
+    assert (first, set(rest)) == ("list_item", {"text"})
 
 
 def test_every_character_lies_in_a_region(corpus):
