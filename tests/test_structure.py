@@ -8,7 +8,7 @@ import pytest
 from tests.support import hops
 from tests.support.command import ROOT
 
-FOUNDATION = ("version", "errors", "labels", "geometry", "arrays", "files", "validation")
+FOUNDATION = ("version", "errors", "labels", "geometry", "arrays", "files")
 # These three lean on each other's small modules, so only the test for circles orders them.
 SHARED = ("options", "results", "inputs")
 STAGES = ("pages", "tensors", "models", "ocr", "refine", "tables", "structure", "pipeline")

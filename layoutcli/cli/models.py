@@ -20,7 +20,7 @@ from layoutcli.cli.terminal import emit, printable, report, say
 from layoutcli.errors import LayoutError, ModelError, UsageError
 from layoutcli.files import as_text
 from layoutcli.models import catalog
-from layoutcli.models.card import SIZED_HEADS
+from layoutcli.models.card import SIZED_HEADS, Weights
 from layoutcli.models.card_file import UNKNOWN, card_text
 from layoutcli.runners.resources import usable_cpus
 
@@ -56,7 +56,7 @@ def list_models(form: ReportFormat = "table") -> None:
     report(form, records, "", columns, rows)
 
 
-def _verify(weights: catalog.Weights, device: str) -> None:
+def _verify(weights: Weights, device: str) -> None:
     from layoutcli.models.model import Model
     from layoutcli.quality.verify import verify as try_out
 

@@ -39,11 +39,9 @@ def switch(name: str, text: str) -> Any:
     return typer.Option(name, help=text)
 
 
-INPUTS_HELP = "PDFs, images, folders, or - for standard input."
-InputNames = Annotated[list[str], typer.Argument(metavar="INPUT...", help=INPUTS_HELP)]
-OptionalInputNames = Annotated[
-    list[str] | None, typer.Argument(metavar="INPUT...", help=INPUTS_HELP)
-]
+_INPUTS = typer.Argument(metavar="INPUT...", help="PDFs, images, folders, or - for standard input.")
+InputNames = Annotated[list[str], _INPUTS]
+OptionalInputNames = Annotated[list[str] | None, _INPUTS]
 ReportFormat = Annotated[str, format_choice("How to print the findings.", ("table", "json"))]
 LabelFilter = Annotated[
     str | None, option("Keep only these labels, such as table,picture.", "LIST")

@@ -14,7 +14,7 @@ from layoutcli.files import as_text, decode, read_limited
 from layoutcli.labels import LABELS
 from layoutcli.models.card import CARD_SCHEMA, HEADS, Card, Origin, Preprocessing
 from layoutcli.options import FILTERS
-from layoutcli.validation import converted
+from layoutcli.results.codec import converted
 
 UNKNOWN = "?"  # stands in a drafted card for what its author must fill in
 MAX_BYTES = 2**20  # of a card, and of a model's configuration file

@@ -11,8 +11,7 @@ from layoutcli.files import as_text
 from layoutcli.models import hub
 from layoutcli.models.built_in import built_in_card
 from layoutcli.models.built_in import built_in_names as built_in_names
-from layoutcli.models.card import Card
-from layoutcli.models.card import Weights as Weights
+from layoutcli.models.card import Card, Weights
 from layoutcli.models.card_file import read_card
 from layoutcli.models.checksums import file_hash, weights_hash
 

@@ -10,8 +10,8 @@ from msgspec import Meta, Struct, field
 from layoutcli.geometry import Box, area
 from layoutcli.labels import LABELS
 from layoutcli.outputs.records import Record
+from layoutcli.results.codec import converted
 from layoutcli.results.types import Document, Page
-from layoutcli.validation import converted
 
 # By source and page: a picture's name, width and height.
 PageImages = Mapping[tuple[str, int], tuple[str, int, int]]

@@ -1,10 +1,11 @@
 """What a page holds besides its pixels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from layoutcli.arrays import Floats
 from layoutcli.geometry import Box, Placed
-from layoutcli.pages.frame import as_boxes, turned
+from layoutcli.pages.frame import as_boxes
 from layoutcli.results.types import Notice
 
 
@@ -32,22 +33,14 @@ class Content:
     drawings: tuple[Box, ...] = ()  # of paths and shadings, seen or not, in the order of drawing
     user_unit: float = 1.0
 
-    def rotated(self, size: tuple[float, float], degrees: int) -> "Content":
-        """After a page of this size is turned clockwise."""
-
-        def moved(boxes: Sequence[Box]) -> list[Box]:
-            return as_boxes(turned(boxes, size, degrees))
-
-        places = zip(
-            self.words,
-            moved([w.box for w in self.words]),
-            moved([w.body for w in self.words]),
-            strict=True,
+    def moved(self, place: Callable[[Sequence[Box]], Floats], turn: int = 0) -> "Content":
+        """With every box where `place` puts it, and the words turned clockwise."""
+        boxes = as_boxes(place([word.box for word in self.words]))
+        bodies = as_boxes(place([word.body for word in self.words]))
+        words = tuple(
+            replace(word, box=box, body=body, turn=(word.turn + turn) % 360)
+            for word, box, body in zip(self.words, boxes, bodies, strict=True)
         )
-        words = (
-            replace(word, box=box, body=body, turn=(word.turn + degrees) % 360)
-            for word, box, body in places
-        )
-        images, drawings = tuple(moved(self.images)), tuple(moved(self.drawings))
-        rules = tuple(moved(self.rules))
-        return replace(self, words=tuple(words), images=images, rules=rules, drawings=drawings)
+        others = (self.images, self.rules, self.drawings)
+        images, rules, drawings = (tuple(as_boxes(place(each))) for each in others)
+        return replace(self, words=words, images=images, rules=rules, drawings=drawings)

@@ -1,5 +1,6 @@
 """Carries pixels, words and boxes between the displayed page and that page set upright."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from layoutcli.arrays import Floats, Pixels
 from layoutcli.geometry import Box
 from layoutcli.pages.content import Content
-from layoutcli.pages.frame import Frame, as_boxes, turned
+from layoutcli.pages.frame import Frame, turned
 
 
 def _rotation(degrees: float) -> Floats:
@@ -85,24 +86,18 @@ class Pose:
 
     def content(self, content: Content) -> Content:
         """The displayed page's content on the upright page."""
+        size = self.displayed.size
         if self.turn:
-            content = content.rotated(self.displayed.size, self.turn)
+            content = content.moved(lambda boxes: turned(boxes, size, self.turn), self.turn)
         if not self.skew:
             return content
         before, after = self._centres
 
-        def carried(boxes: list[Box]) -> list[Box]:
+        def carried(boxes: Sequence[Box]) -> Floats:
             """They keep their size: turning them would only widen them."""
             rows = np.reshape(boxes, (-1, 4))
             middles = (rows[:, :2] + rows[:, 2:]) / 2
             shifts = (middles - before) @ _rotation(self.skew) + after - middles
-            return as_boxes(rows + np.tile(shifts, 2))
+            return np.asarray(rows + np.tile(shifts, 2))
 
-        boxes = carried([word.box for word in content.words])
-        bodies = carried([word.body for word in content.words])
-        words = tuple(
-            replace(word, box=box, body=body)
-            for word, box, body in zip(content.words, boxes, bodies, strict=True)
-        )
-        images = tuple(carried(list(content.images)))
-        return replace(content, words=words, images=images, rules=(), drawings=())
+        return replace(content, rules=(), drawings=()).moved(carried)

@@ -11,7 +11,7 @@ from layoutcli.errors import InputError, LayoutError, UsageError
 from layoutcli.files import write_atomically
 from layoutcli.inputs.finding import Input
 from layoutcli.models import catalog
-from layoutcli.models.card import Origin
+from layoutcli.models.card import Origin, Weights
 from layoutcli.models.card_file import card_text
 from layoutcli.models.model import Model
 from layoutcli.models.quantize import quantize
@@ -59,7 +59,7 @@ def sample_pages(
             on_error(f"{item.source}: {error}")
 
 
-def write_int8(model: Model, pages: Iterable[Sample], target: Path) -> catalog.Weights:
+def write_int8(model: Model, pages: Iterable[Sample], target: Path) -> Weights:
     """The quantised weights, with no check of their accuracy."""
     weights = catalog.unquantised(model.weights)
     if not isinstance(weights.data, Path):

@@ -51,10 +51,6 @@ def _methods(image: Pixels, normalizer: Normalizer) -> dict[str, Callable[[], Ar
             plane += beta[channel]
         return out
 
-    def product() -> Array:
-        normalizer.fill(out, [image], "rgb")
-        return out
-
     def copy() -> Array:
         np.copyto(out, filled)
         return out
@@ -65,7 +61,7 @@ def _methods(image: Pixels, normalizer: Normalizer) -> dict[str, Callable[[], Ar
         "cv2.dnn.blobFromImage": lambda: cv2.dnn.blobFromImageWithParams(image, blob),
         "interleaved pass": interleaved,
         "plane by plane, reused buffer": by_plane,
-        "layoutcli Normalizer.fill": product,
+        "layoutcli Normalizer.fill": lambda: out[: normalizer.fill(out, [image], "rgb")],
         COPY: copy,
     }
 

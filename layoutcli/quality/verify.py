@@ -138,10 +138,8 @@ def _better_when_faded(
 
 def verify(model: Model) -> Verdict:
     given = model.card.input
-    normalisations = [
-        (given.scale, given.mean, given.std),
-        *NORMALISATIONS * (given.dtype != "uint8"),
-    ]
+    usual = () if given.dtype == "uint8" else NORMALISATIONS
+    normalisations = [(given.scale, given.mean, given.std), *usual]
     orders = (False, True) if model.card.head in SIZED_HEADS else (given.height_first,)
     variants = dict.fromkeys(
         replace(given, scale=scale, mean=mean, std=std, channels=channels, height_first=order)

@@ -10,6 +10,7 @@ it again when read, so a new field changes no earlier result. A class may say ot
 
 import json
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
@@ -17,10 +18,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from layoutcli.validation import converted
-
 Record = dict[str, Any]
 T = TypeVar("T")
+_ABOUT_A_KEY = re.compile(r"Object (missing required|contains unknown) field `(.*)`")
 
 
 def described(**json_schema: Any) -> msgspec.Meta:
@@ -54,6 +54,21 @@ def to_record(value: Any) -> Record:
     }
 
 
+def converted(parsed: object, kind: type[T], strict: bool = True) -> T:
+    """Raises ValueError, naming the key as its file spells it. Unless `strict`, "7" is a number."""
+    try:
+        return msgspec.convert(parsed, kind, strict=strict)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$")
+        place = place.strip(".`")
+        if about := _ABOUT_A_KEY.fullmatch(cause):
+            key = f"{place}.{about[2]}" if place else about[2]
+            is_missing = about[1].startswith("missing")
+            raise ValueError(f"{key} is missing" if is_missing else f"unknown key {key}") from error
+        cause = cause[0].lower() + cause[1:]
+        raise ValueError(f"{place}: {cause}" if place else cause) from error
+
+
 def require(record: Record, keys: Iterable[str]) -> None:
     for key in keys:
         if key not in record:
@@ -79,9 +94,7 @@ DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 def definitions(*kinds: Any) -> dict[str, Record]:
     """The JSON Schema of these types and of all that they hold, by their names in lower case."""
     _, found = msgspec.json.schema_components(kinds, ref_template="#/$defs/{name}")
-    text = json.dumps(found)
-    for name in found:
-        text = text.replace(f'"#/$defs/{name}"', f'"#/$defs/{name.lower()}"')
+    text = re.sub(r'"#/\$defs/\w+"', lambda reference: reference[0].lower(), json.dumps(found))
     schemas = {name.lower(): schema for name, schema in json.loads(text).items()}
     for kind in kinds:
         schema, keys = schemas[kind.__name__.lower()], _keys(kind)

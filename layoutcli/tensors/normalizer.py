@@ -13,6 +13,7 @@ from layoutcli.arrays import Array, Pixels
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
 IMAGENET_STD = (0.229, 0.224, 0.225)
 SOURCES = ("gray", "rgb", "bgr", "rgba", "bgra")
+CHOICES = {"channels": ("rgb", "bgr"), "layout": ("chw", "hwc"), "dtype": ("float32", "uint8")}
 STRIP_PIXELS = 2**16  # an image is converted in strips that stay in the processor's cache
 
 
@@ -41,11 +42,7 @@ class Normalizer:
             raise ValueError("scale, mean and std must be finite")
         if min(self.scale, *self.std) <= 0:
             raise ValueError("scale and std must be positive")
-        for name, choices in (
-            ("channels", ("rgb", "bgr")),
-            ("layout", ("chw", "hwc")),
-            ("dtype", ("float32", "uint8")),
-        ):
+        for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} is {' or '.join(choices)}, not {getattr(self, name)!r}")
         if self.dtype == "uint8" and (self.alpha, self.beta) != ((1, 1, 1), (0, 0, 0)):
@@ -129,9 +126,7 @@ class Normalizer:
         return count
 
     def _convert(self, image: Pixels, source: str, out: Array) -> None:
-        picks = (
-            [0, 0, 0] if source == "gray" else [source.index(letter) for letter in self.channels]
-        )
+        picks = [0 if source == "gray" else source.index(letter) for letter in self.channels]
         planes = out if self.layout == "chw" else out.transpose(2, 0, 1)
         steps = list(zip(planes, picks, self.alpha, self.beta, strict=True))
         rows = max(1, STRIP_PIXELS // image.shape[1])

@@ -20,10 +20,8 @@ CJK_RANGES = (
     (0xFF00, 0xFFEF),
     (0x20000, 0x3FFFF),
 )
-CLUSTERED_RANGES = (
-    (0x900, 0x109F),
-    (0x1780, 0x17FF),
-)  # Indic scripts, Thai, Lao, Tibetan, Burmese, Khmer
+# Indic scripts, Thai, Lao, Tibetan, Burmese and Khmer
+CLUSTERED_RANGES = ((0x900, 0x109F), (0x1780, 0x17FF))
 
 
 def _any_of(ranges: Sequence[tuple[int, int]]) -> re.Pattern[str]:
@@ -31,15 +29,12 @@ def _any_of(ranges: Sequence[tuple[int, int]]) -> re.Pattern[str]:
 
 
 RIGHT_TO_LEFT, CJK = _any_of(RIGHT_TO_LEFT_RANGES), _any_of(CJK_RANGES)
-_SHAPED = re.compile(
-    "[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5\ufe10-\ufe19\ufe35-\ufe48]+"
-)  # ligatures, Arabic forms, radicals, vertical punctuation
+# Ligatures, Arabic forms, radicals and vertical punctuation
+_SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5\ufe10-\ufe19\ufe35-\ufe48]+")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _MEANINGLESS = re.compile("[\ufffd\ue000-\uf8ff]")
 _WORDLIKE = re.compile(r"\W*([A-Z]?[a-z]*[aeiouy][a-z]*|[A-Z]*[AEIOUY][A-Z]*|[\d.,]+)\W*")
-_SPLIT_AM = re.compile(
-    "\u0e4d([\u0e48-\u0e4b]?)[\u0e32\u0e33]"
-)  # a Thai vowel, drawn as two glyphs
+_SPLIT_AM = re.compile("\u0e4d([\u0e48-\u0e4b]?)[\u0e32\u0e33]")  # a Thai vowel in two glyphs
 # Vowel signs that are drawn before the consonants that they follow in speech and in Unicode.
 _EARLY_VOWELS = "\u093f\u09bf\u09c7\u09c8\u0a3f\u0abf\u0b47\u0bc6-\u0bc8\u0d46-\u0d48"
 _VIRAMAS, _NUKTAS = "\u094d\u09cd\u0a4d\u0acd\u0b4d\u0d4d", "\u093c\u09bc\u0a3c\u0abc\u0b3c"
@@ -69,6 +64,5 @@ def is_garbage(words: Sequence[str], unmapped: bool) -> bool:
     if len(_MEANINGLESS.findall(text)) > MEANINGLESS_SHARE * len(text):
         return True
     # Without a map the codes are often plain ASCII all the same, as in old TeX files.
-    return unmapped and sum(
-        bool(_WORDLIKE.fullmatch(word)) for word in words
-    ) < WORDLIKE_SHARE * len(words)
+    wordlike = (bool(_WORDLIKE.fullmatch(word)) for word in words)
+    return unmapped and sum(wordlike) < WORDLIKE_SHARE * len(words)
