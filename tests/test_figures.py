@@ -105,6 +105,21 @@ def test_an_image_is_a_table_only_if_the_model_is_sure(certainty, label):
     assert [r.label for r in regions(photograph, [("table", FIGURE)], certainty)] == [label]
 
 
+def test_a_title_that_is_an_image_is_a_logo():
+    assert [r.label for r in regions(photograph, [("title", FIGURE)])] == ["picture"]
+
+
+@pytest.mark.parametrize(("has_bar", "label"), [(False, "table"), (True, "picture")])
+def test_a_picture_of_nothing_but_rows_of_words_is_a_table(has_bar, label):
+    def paint(canvas):
+        for row, column in np.ndindex(8, 3):
+            write(canvas, 110 + 100 * column, 315 + 17 * row, f"{'ABC'[column]}{row * row}")
+        if has_bar:
+            canvas.rect(160, 270, 20, 90, fill=1)
+
+    assert regions(paint, [("picture", FIGURE)], 0.5)[0].label == label
+
+
 @pytest.mark.parametrize(
     ("captions", "pictures"),
     [({100: "Figure 1: Herons on the left, and egrets on the right"}, 1),

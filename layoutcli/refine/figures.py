@@ -30,7 +30,8 @@ def _as_one(blocks: list[Block], parts: list[Block]) -> list[Block]:
 def whole_images(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
     """What the model found in one embedded image, where the file has no words, is one picture.
 
-    Not so an image of text, or of a table that the model is sure of: OCR can read those.
+    Not so an image of text, or of a table that the model is sure of: OCR can read those. A title
+    there is a logo.
     """
     if content.text_layer != "native":
         return blocks
@@ -41,7 +42,7 @@ def whole_images(blocks: list[Block], content: Content, frame: Frame) -> list[Bl
         pictured = sum(
             area(part.box)
             for part in parts
-            if part.label == "picture" or (part.label == "table" and not part.is_sure)
+            if part.label in ("picture", "title") or (part.label == "table" and not part.is_sure)
         )
         is_sure_caption = any(p.label == "caption" and p.is_sure for p in parts)
         if pictured > sum(area(part.box) for part in parts) / 2 and not is_sure_caption:

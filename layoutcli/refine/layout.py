@@ -14,7 +14,11 @@ from layoutcli.refine.figures import panels, whole_images
 from layoutcli.refine.fit import fit_to_content
 from layoutcli.refine.line_numbers import without_line_numbers
 from layoutcli.refine.lines import main_turn, reads_from_the_right
-from layoutcli.refine.misreadings import is_misread, with_sideways_tables
+from layoutcli.refine.misreadings import (
+    is_misread,
+    with_sideways_tables,
+    with_wordy_pictures_as_tables,
+)
 from layoutcli.refine.order import reading_order
 from layoutcli.refine.overlaps import without_duplicates
 from layoutcli.refine.relabelling import is_named_caption
@@ -105,6 +109,8 @@ def _worded(blocks: list[Block], content: Content) -> tuple[list[Block], list[Bl
     if watermark := [word for word in content.words if word.watermark]:
         apart.append(block_of(watermark, "page_footer"))
     blocks = with_sideways_tables(blocks, words)
+    if content.text_layer == "native":
+        blocks = with_wordy_pictures_as_tables(blocks, content)
     worded = assign_words(blocks, words)
     kept = [
         block for block, full in zip(blocks, worded, strict=False) if not is_misread(full, content)

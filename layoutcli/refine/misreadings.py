@@ -28,6 +28,8 @@ CAPTION_LINES = 3
 RULE_REACH = 0.6  # ems from a table's words to its outer rules
 UPRIGHT_WORDS = 0.1  # among a sideways table's: more make it a chart with turned labels
 REPLACED = 0.5
+RULE = 2.5  # page units: the thickest
+TABLE_WORDS = 20
 HEADING_WORDS = 5  # to a line
 HEADING_LEADING = 0.6
 PROSE_WORDS = 6
@@ -121,6 +123,30 @@ def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
         and len(column) >= needed * headings
         and not is_ruled
     )
+
+
+def _is_only_words(picture: Block, content: Content) -> bool:
+    """Whether the file has many words there, and draws nothing else but level rules."""
+    if any(shared_area(image, picture.box) for image in content.images):
+        return False
+    drawn = (
+        box for box in content.drawings if share_inside(grown(box, RULE), picture.box) > REPLACED
+    )
+    if any(bottom - top > RULE for _, top, _, bottom in drawn):
+        return False
+    return (
+        sum(share_inside(word.box, picture.box) > REPLACED for word in content.words) >= TABLE_WORDS
+    )
+
+
+def with_wordy_pictures_as_tables(blocks: list[Block], content: Content) -> list[Block]:
+    """The tables' stage makes paragraphs of one that has no columns."""
+    return [
+        block.labelled("table")
+        if block.label == "picture" and not block.is_sure and _is_only_words(block, content)
+        else block
+        for block in blocks
+    ]
 
 
 def is_misread(block: Block, content: Content) -> bool:

@@ -10,6 +10,7 @@ from layoutcli.tables.phrases import TextLine
 from layoutcli.tables.sheet import Sheet
 
 TITLE_SIZE, NOTE_SIZE = 1.4, 0.95  # times the table's type
+WALLED_TITLE_SIZE = 2.0  # inside the grid, less is a row that heads the others
 PROSE_WORDS = 8
 PROSE_WIDTH = 0.7  # share of the table's
 MARK_LETTERS = 3
@@ -46,6 +47,10 @@ def _is_apart(index: int, sheet: Sheet) -> bool:
     return sheet.lines[index].top - sheet.lines[index - 1].bottom > PARAGRAPH_GAP * sheet.em
 
 
+def _is_title_sized(line: TextLine, sheet: Sheet) -> bool:
+    return line.size > (WALLED_TITLE_SIZE if _is_walled(line, sheet) else TITLE_SIZE) * sheet.em
+
+
 def _title(sheet: Sheet, run: range) -> Iterator[tuple[int, str]]:
     """Labels for lone lines at the top."""
     label = None
@@ -53,11 +58,7 @@ def _title(sheet: Sheet, run: range) -> Iterator[tuple[int, str]]:
         line = sheet.lines[index]
         if CAPTION.match(line.text):
             label = "caption"
-        elif (
-            line.size > TITLE_SIZE * sheet.em
-            and sheet.column_count > 2
-            and not _is_walled(line, sheet)
-        ):
+        elif _is_title_sized(line, sheet) and sheet.column_count > 2:
             label = label or "caption"
         elif _is_prose(line, sheet) and not _is_walled(line, sheet):
             label = label or "text"
