@@ -10,6 +10,7 @@ SOURCES ?=
 MATERIAL := gcompris-qt-data opencv-doc mate-backgrounds palapeli-data kicad-doc-en debian-handbook \
 	tuxpaint-stamps-default openclipart-svg kgeography-data python-sklearn-doc python3.11-doc \
 	installation-guide-amd64
+MANUALS := debian-handbook gimp-help-en installation-guide-amd64 postgresql-doc-15 python3.11-doc
 export WREN_MATERIAL := $(WORK)/material
 FONTS := liberation2 dejavu-core crosextra-carlito crosextra-caladea lato open-sans roboto-unhinted \
 	ebgaramond texgyre texgyre-math stix lmodern inter cabin sil-charis paratype firacode inconsolata \
@@ -17,7 +18,7 @@ FONTS := liberation2 dejavu-core crosextra-carlito crosextra-caladea lato open-s
 	wqy-microhei hosny-amiri sil-scheherazade font-awesome dancingscript adf-baskervald adf-gillius \
 	oldstandard sil-gentiumplus jetbrains-mono manrope nanum tlwg-garuda-otf arphic-gbsn00lp
 
-.PHONY: run test lint test-training bench examples wren wren-fonts wren-material wren-tagged \
+.PHONY: run test lint test-training bench examples wren wren-fonts wren-material wren-tagged wren-printed \
 	wren-pages wren-train wren-export wren-score
 
 run: .venv/.run
@@ -71,12 +72,17 @@ wren-fonts:
 # The packages are unpacked, not installed.
 wren-material: .venv/.train
 	mkdir -p $(WORK)/packages
-	cd $(WORK)/packages && apt-get download $(MATERIAL) && for deb in *.deb; do dpkg -x $$deb $${deb%%_*}; done
+	cd $(WORK)/packages && apt-get download $(sort $(MATERIAL) $(MANUALS)) && for deb in *.deb; do dpkg -x $$deb $${deb%%_*}; done
 	$(BIN)/python -m models.pagegen.gather $(WORK)/packages $(WREN_MATERIAL)
 
 # TAGGED is a folder of tagged PDFs.
 wren-tagged: .venv/.train
 	$(BIN)/python -m models.tagged.convert $(TAGGED) $(WORK)/tagged.json
+
+# After wren-material, with Chromium installed.
+wren-printed: .venv/.train
+	$(BIN)/python -m models.tagged.printing $(WORK)/printed $(addprefix $(WORK)/packages/,$(MANUALS))
+	$(BIN)/python -m models.tagged.convert $(WORK)/printed $(WORK)/printed.json
 
 wren-pages: .venv/.train
 	$(BIN)/python -m models.pagegen.corpus $(WORK)/corpus --first 30000 --count $(DOCUMENTS) --processes $(PROCESSES)
@@ -89,7 +95,7 @@ wren-train: .venv/.train
 
 wren-export: .venv/.train
 	$(BIN)/python -m models.wren.export $(WORK)/wren.pt $(WORK)/corpus \
-		$(foreach source,$(SOURCES),$(firstword $(subst =, ,$(source))))
+		$(foreach source,$(SOURCES),$(firstword $(subst =, ,$(source)))) $(EXPORT_ARGS)
 
 wren-score: .venv/.train .venv/.test
 	$(BIN)/python -m models.pagegen.held_out $(WORK)/held-out --count 200

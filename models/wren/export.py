@@ -91,6 +91,15 @@ def load_checkpoint(path: Path) -> Wren:
     return wren
 
 
+def mean_of(wrens: Sequence[Wren]) -> Wren:
+    """Runs that went on from one model lie so close together that their mean works too."""
+    states, mean = [wren.state_dict() for wren in wrens], Wren()
+    mean.load_state_dict(
+        {key: sum(state[key] for state in states) / len(states) for key in states[0]}
+    )
+    return mean
+
+
 def calibration_feeds(
     documents: Sequence[Path], real: Sequence[LabelledPage], count: int = CALIBRATION_PAGES
 ) -> Iterator[dict[str, Array]]:
@@ -146,12 +155,14 @@ def main() -> None:
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("corpus", type=Path, help="generated pages, to measure int8's ranges on")
     parser.add_argument("coco", type=Path, nargs="*", help="real pages, for half of the measuring")
+    parser.add_argument("--mean-with", type=Path, nargs="+", default=[], help="other checkpoints")
     args = parser.parse_args()
     documents = sorted(args.corpus.glob("*.json"))
     if not documents:
         parser.error(f"{args.corpus} holds no generated documents")
     real = [page for path in args.coco for page in read_coco(path)]
-    publish(load_checkpoint(args.checkpoint), calibration_feeds(documents, real))
+    wren = mean_of([load_checkpoint(path) for path in (args.checkpoint, *args.mean_with)])
+    publish(wren, calibration_feeds(documents, real))
 
 
 if __name__ == "__main__":

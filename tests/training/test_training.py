@@ -25,7 +25,14 @@ from models.pagegen.dice import Dice
 from models.pagegen.documents import PRELUDE, document
 from models.pagegen.markup import hanging, region
 from models.pagegen.truth import true_regions
-from models.wren.export import HeronContract, calibration_feeds, export, load_exported, publish
+from models.wren.export import (
+    HeronContract,
+    calibration_feeds,
+    export,
+    load_exported,
+    mean_of,
+    publish,
+)
 from models.wren.learner import Learner
 from models.wren.losses import ABSENT, UNKNOWN, Truth, decoder_loss, match
 from models.wren.network import Guess, Wren
@@ -182,6 +189,13 @@ def test_the_export_equals_the_torch_model(corpus, tmp_path):
         assert np.array_equal(found[0][sure], labels[sure])
         assert np.allclose(found[1][sure], boxes[sure], atol=0.05)
         assert np.allclose(found[2][sure], scores[sure], atol=1e-3)
+
+
+def test_the_mean_of_two_models_lies_between_them():
+    one, other = Wren(), Wren()
+    assert torch.allclose(
+        mean_of([one, other]).start.weight * 2, one.start.weight + other.start.weight
+    )
 
 
 def test_publishing_writes_and_pins_both_files(corpus, tmp_path):
