@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from layoutcli.outputs.markdown import markdown
     from layoutcli.outputs.reading import read_results
     from layoutcli.pipeline.document import read_bookmarks
-    from layoutcli.results.structure import Block, Bookmark, Chunk
+    from layoutcli.results.structure import Bookmark, Chunk, StructureBlock
     from layoutcli.results.types import Cell, Document, Notice, Page, Region, Settings, Style
     from layoutcli.runners.resources import Resources
     from layoutcli.runners.run import Run
@@ -30,9 +30,9 @@ if TYPE_CHECKING:
     from layoutcli.tensors.normalizer import Normalizer
 
 __all__ = [
-    "LABELS", "Block", "Bookmark", "Cell", "Chunk", "Detector", "Document", "InputError",
-    "LayoutError", "ModelError", "Normalizer", "Notice", "Options", "OutputError", "Page", "Region",
-    "Resources", "Run", "Settings", "SizeMismatchError", "Style", "UsageError", "__version__",
+    "LABELS", "Bookmark", "Cell", "Chunk", "Detector", "Document", "InputError", "LayoutError",
+    "ModelError", "Normalizer", "Notice", "Options", "OutputError", "Page", "Region", "Resources",
+    "Run", "Settings", "SizeMismatchError", "StructureBlock", "Style", "UsageError", "__version__",
     "chunks_of", "find_inputs", "markdown", "read_bookmarks", "read_results", "structure_of",
 ]  # fmt: skip
 
@@ -44,7 +44,7 @@ _LAZY = {
     "outputs.markdown": ("markdown",),
     "outputs.reading": ("read_results",),
     "pipeline.document": ("read_bookmarks",),
-    "results.structure": ("Block", "Bookmark", "Chunk"),
+    "results.structure": ("Bookmark", "Chunk", "StructureBlock"),
     "results.types": ("Cell", "Document", "Notice", "Page", "Region", "Settings", "Style"),
     "runners.resources": ("Resources",),
     "runners.run": ("Run",),

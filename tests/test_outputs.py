@@ -18,12 +18,12 @@ from pycocotools.coco import COCO
 
 from layoutcli import (
     LABELS,
-    Block,
     Cell,
     Document,
     Options,
     Page,
     Region,
+    StructureBlock,
     Style,
     UsageError,
     read_results,
@@ -243,7 +243,7 @@ def test_the_added_keys_come_back_and_fit_the_schema():
         stored,
         settings=replace(stored.settings, options=Options(ocr="auto"), ocr_model="reader"),
         pages=(replace(stored.pages[0], regions=(table,), turned=90, ocr=True, user_unit=10.0),),
-        structure=(Block(0, "table", "a", (RegionRef(1, 0),), level=2),),
+        structure=(StructureBlock(0, "table", "a", (RegionRef(1, 0),), level=2),),
     )
     text = "".join(document_lines(document))
     assert (parse_results(text), "\u202e" in text) == ([document], False)

@@ -1,6 +1,7 @@
 """The package's imports flow one way."""
 
 import ast
+from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -87,6 +88,17 @@ def test_no_import_runs_in_a_circle():
     }
     assert "layoutcli.pipeline.page" in graph["layoutcli.detector"]
     TopologicalSorter(graph).prepare()  # raises CycleError, naming the modules
+
+
+def test_no_two_public_classes_share_a_name():
+    names = Counter(
+        node.name
+        for source in SOURCES.values()
+        for node in ast.parse(source).body
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
+    )
+    assert names["Block"] == 1
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_manual_traces_the_way_that_a_page_takes():

@@ -23,8 +23,8 @@ RAW_BYTES = (1, (0, 0, 0), (1, 1, 1))  # scale, mean and std
 
 Side = Annotated[int, Meta(ge=1, le=8192)]
 Share = Annotated[float, Meta(ge=0, le=1)]
-Number = float | str  # a string is a fraction
-PerChannel = Annotated[tuple[Number, ...], Meta(min_length=3, max_length=3)]
+Numeric = float | str  # a string is a fraction
+PerChannel = Annotated[tuple[Numeric, ...], Meta(min_length=3, max_length=3)]
 
 
 class _Table(Struct, forbid_unknown_fields=True):
@@ -46,7 +46,7 @@ class _Input(_Table, kw_only=True, omit_defaults=True):
     pad: Annotated[int, Meta(ge=0, le=255)] = Preprocessing.pad
     dtype: str
     channels: str
-    scale: Number | None = None
+    scale: Numeric | None = None
     mean: PerChannel | None = None
     std: PerChannel | None = None
     size_order: str | None = None

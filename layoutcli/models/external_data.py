@@ -10,7 +10,7 @@ from layoutcli.files import as_text
 
 # Field numbers in onnx.proto: ModelProto.graph, GraphProto.initializer, TensorProto.external_data.
 GRAPH, INITIALIZER, EXTERNAL_DATA = 7, 5, 13
-Span = tuple[int, int]
+ByteRange = tuple[int, int]
 
 
 def _varint(data: mmap.mmap, at: int) -> tuple[int, int]:
@@ -23,7 +23,7 @@ def _varint(data: mmap.mmap, at: int) -> tuple[int, int]:
     raise ValueError("endless number")
 
 
-def _fields(data: mmap.mmap, span: Span, wanted: int) -> Iterator[Span]:
+def _fields(data: mmap.mmap, span: ByteRange, wanted: int) -> Iterator[ByteRange]:
     """Where each length-delimited field with this number lies in a protobuf message."""
     at, end = span
     while at < end:

@@ -18,7 +18,7 @@ PageImages = Mapping[tuple[str, int], tuple[str, int, int]]
 Bbox = tuple[float, float, float, float]  # left, top, width, height
 Id = int | float | str
 Length = Annotated[float, Meta(gt=0, le=1e12)]
-Span = Annotated[int, Meta(ge=1, le=10_000)]
+SpanLength = Annotated[int, Meta(ge=1, le=10_000)]
 
 
 class Category(Struct):
@@ -38,8 +38,8 @@ class TrueCell(Struct, frozen=True):
     row: Annotated[int, Meta(ge=0)]
     column: Annotated[int, Meta(ge=0)]
     text: str = ""
-    row_span: Span = 1
-    column_span: Span = 1
+    row_span: SpanLength = 1
+    column_span: SpanLength = 1
 
 
 class Annotation(Struct):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from layoutcli.geometry import Box, union
 from layoutcli.outputs.painting import Painting
-from layoutcli.results.structure import PICTURED, Block
+from layoutcli.results.structure import PICTURED, StructureBlock
 from layoutcli.results.types import Page
 
 
@@ -24,7 +24,7 @@ class Crop:
         return f"p{self.page:04d}-r{self.ids[0]:03d}-{self.label}.png"
 
 
-def _is_linked(block: Block) -> bool:
+def _is_linked(block: StructureBlock) -> bool:
     """Markdown shows these as pictures."""
     return block.kind == "figure" or (block.kind in PICTURED and not block.text)
 

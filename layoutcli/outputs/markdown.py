@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from layoutcli.outputs.markdown_text import fenced, heading, inline, paragraph, printable
 from layoutcli.outputs.tables import has_spans, pipe_table, table_markdown
 from layoutcli.results.cells import rows_of
-from layoutcli.results.structure import CHECKED, UNCHECKED, Block, RegionRef
+from layoutcli.results.structure import CHECKED, UNCHECKED, RegionRef, StructureBlock
 from layoutcli.results.types import Cell, Document, Region
 from layoutcli.structure.document import blocks_of, regions_by_reference
 from layoutcli.structure.drafts import CELL_GAP
@@ -27,7 +27,7 @@ BREAK = "<!-- -->"
 
 @dataclass(frozen=True)
 class _Context:
-    blocks: Sequence[Block]
+    blocks: Sequence[StructureBlock]
     regions: Mapping[RegionRef, Region]
     labels: Mapping[int, str]  # of the notes that are cited
     images: Mapping[RegionRef, str]
@@ -40,7 +40,7 @@ class _OpenItem:
     indent: int  # of the item's text
 
 
-def _note_labels(blocks: Sequence[Block], prefix: str) -> dict[int, str]:
+def _note_labels(blocks: Sequence[StructureBlock], prefix: str) -> dict[int, str]:
     """The printed number, made unique where numbering starts again."""
     labels, seen = {}, Counter[str]()
     cited = dict.fromkeys(mark.note for block in blocks for mark in block.marks)
@@ -51,21 +51,21 @@ def _note_labels(blocks: Sequence[Block], prefix: str) -> dict[int, str]:
     return labels
 
 
-def _holding_marks(block: Block) -> str:
+def _holding_marks(block: StructureBlock) -> str:
     text = block.text.replace(_MARK, "\ufffd")
     for mark in reversed(block.marks):
         text = text[: mark.start] + _MARK + text[mark.end :]
     return text
 
 
-def _cited(line: str, block: Block, context: _Context) -> str:
+def _cited(line: str, block: StructureBlock, context: _Context) -> str:
     """Puts the references in, and keeps what stands beside them from making links of them."""
     line = re.sub(rf"(?<!\\)(?:\\\\)*(?=[\\!]{_MARK})|(?<={_MARK})(?=\()", r"\g<0>\\", line)
     labels = (context.labels[mark.note] for mark in block.marks)
     return re.sub(_MARK, lambda _: f"[^{next(labels)}]", line) if block.marks else line
 
 
-def _note(block: Block, context: _Context) -> str:
+def _note(block: StructureBlock, context: _Context) -> str:
     if block.id not in context.labels:
         return paragraph(f"{raised(block.marker or '')} {block.text}")
     text = paragraph(block.text)
@@ -73,7 +73,7 @@ def _note(block: Block, context: _Context) -> str:
     return f"[^{context.labels[block.id]}]: {text}{ending}"
 
 
-def _picture(block: Block, context: _Context) -> str:
+def _picture(block: StructureBlock, context: _Context) -> str:
     kind = "picture" if block.kind == "figure" else block.kind
     address = context.images.get(block.regions[0])
     caption = kind if block.caption is None else context.blocks[block.caption].text
@@ -82,7 +82,7 @@ def _picture(block: Block, context: _Context) -> str:
     return f"{place}\n\n{words}" if words else place
 
 
-def _cells(block: Block, regions: Mapping[RegionRef, Region]) -> tuple[Cell, ...]:
+def _cells(block: StructureBlock, regions: Mapping[RegionRef, Region]) -> tuple[Cell, ...]:
     parts = [regions[reference].cells or () for reference in block.regions]
     return joined(parts) if all(parts) else ()
 
@@ -91,7 +91,7 @@ def _rows(text: str) -> list[list[str]]:
     return [line.split(CELL_GAP) for line in text.split("\n")]
 
 
-def _can_cite(block: Block, regions: Mapping[RegionRef, Region]) -> bool:
+def _can_cite(block: StructureBlock, regions: Mapping[RegionRef, Region]) -> bool:
     """No reference works inside HTML or a fence, and a renderer drops a footnote that has none."""
     if block.kind != "table" or not block.marks:
         return True
@@ -99,18 +99,18 @@ def _can_cite(block: Block, regions: Mapping[RegionRef, Region]) -> bool:
     return not has_spans(cells) and _rows(block.text) == rows_of(cells)
 
 
-def _table(block: Block, context: _Context) -> str:
+def _table(block: StructureBlock, context: _Context) -> str:
     if block.marks:
         return _cited(pipe_table(_rows(_holding_marks(block))), block, context)
     return table_markdown(_cells(block, context.regions)) or fenced(block.text)
 
 
-def _contents(block: Block) -> str:
+def _contents(block: StructureBlock) -> str:
     entries = (paragraph(_LEADER.sub(" … ", line)) for line in block.text.split("\n"))
     return "\n".join(f"- {entry}" for entry in entries if entry)
 
 
-def _block(block: Block, context: _Context) -> str:
+def _block(block: StructureBlock, context: _Context) -> str:
     if block.kind == "figure" or not block.text:
         return _picture(block, context)
     text = _holding_marks(block)
@@ -138,7 +138,7 @@ def _goes_on(above: str, bullet: str) -> bool:
     return not (upper and lower) or upper[2] != lower[2] or int(lower[1]) == int(upper[1]) + 1
 
 
-def _item(block: Block, context: _Context, open_: list[_OpenItem]) -> str:
+def _item(block: StructureBlock, context: _Context, open_: list[_OpenItem]) -> str:
     """With the line break before it. `open_` holds the items that it may stand under."""
     marker, level, is_first = block.marker or "", block.level or 1, not open_
     is_numbered = bool(_ORDERED.fullmatch(marker))

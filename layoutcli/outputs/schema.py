@@ -14,6 +14,7 @@ COUNT = {"type": "integer", "minimum": 0}
 HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
 SHARE = {"type": ["number", "null"], "minimum": 0, "maximum": 1}
 DPI = {"type": ["number", "null"], "minimum": 0}
+TITLES = {"StructureBlock": "Block"}  # the JSON has only one kind of block
 
 
 def _object(required: Record, **optional: Any) -> Record:
@@ -26,7 +27,7 @@ def _ref(name: str) -> Record:
 
 
 def json_schema() -> Record:
-    types = definitions(Document, Settings, Options, Page, Region)
+    types = definitions(Document, Settings, Options, Page, Region, titles=TITLES)
     settings, options, page = types["settings"], types.pop("options"), types["page"]
     del settings["properties"]["options"], page["properties"]["error"]
     settings["properties"] |= options["properties"]

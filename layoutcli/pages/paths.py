@@ -16,7 +16,7 @@ from layoutcli.pages.frame import as_boxes
 from layoutcli.pages.objects import PATH, PageObjects
 
 Point = tuple[float, float]
-Paint = tuple[Box, int]  # in user space, with its colour as 0xRRGGBB
+ColouredBox = tuple[Box, int]  # in user space, with its colour as 0xRRGGBB
 
 MOST_STEPS = 30_000  # paths and their points: a page with more is a map or a plot
 LONGEST = 10_000  # points: a longer path is a plot, where a table would need 2,000 cells
@@ -75,7 +75,7 @@ def _subpaths(segments: list[Handle], matrix: pdfium.PdfMatrix) -> list[list[Poi
     return subpaths
 
 
-def _outlines(subpaths: list[list[Point]], fill: int, stroke: int) -> Iterator[Paint]:
+def _outlines(subpaths: list[list[Point]], fill: int, stroke: int) -> Iterator[ColouredBox]:
     for points in subpaths:
         sides = _straight_sides(points)
         if fill != UNPAINTED and len(sides) >= 2:
@@ -84,7 +84,7 @@ def _outlines(subpaths: list[list[Point]], fill: int, stroke: int) -> Iterator[P
             yield from ((_around(side), stroke) for side in sides)
 
 
-def read_paint(objects: PageObjects, thin: float) -> Iterator[Paint]:
+def read_paint(objects: PageObjects, thin: float) -> Iterator[ColouredBox]:
     """In the order of painting. Marks smaller than `thin` each way are left out."""
     rows, steps = objects.rows_of(PATH)[:MOST_STEPS], 0
     for row, box in zip(rows.tolist(), as_boxes(objects.user_bounds[rows]), strict=True):

@@ -14,7 +14,7 @@ from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes, as_rows
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.objects import PageObjects
-from layoutcli.pages.paths import Paint, read_paint
+from layoutcli.pages.paths import ColouredBox, read_paint
 
 # Lengths are in steps, 800 to the page's longer side: about a point on Letter or A4.
 STEPS = 800
@@ -70,7 +70,7 @@ def _level_edges(canvas: Array, xs: list[float], ys: list[float]) -> list[Box]:
 class _Shading:
     """The page's fills, painted on a grid whose only lines are their edges."""
 
-    def __init__(self, fills: list[Paint], step: float) -> None:
+    def __init__(self, fills: list[ColouredBox], step: float) -> None:
         def snapped(edge: float) -> float:  # which bounds the grid's size
             return round(edge / step * 2) * step / 2
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import Protocol
 
-Pair = tuple[str, str, str]  # "across" or "down", and the two texts
+Adjacency = tuple[str, str, str]  # "across" or "down", and the two texts
 
 
 class GridCell(Protocol):
@@ -39,7 +39,7 @@ def _successors(lanes: Iterable[tuple[int, int, int]]) -> set[tuple[int, int]]:
     }
 
 
-def neighbours(cells: Sequence[GridCell]) -> Counter[Pair]:
+def neighbours(cells: Sequence[GridCell]) -> Counter[Adjacency]:
     """Each cell that has text, with the next such cell to its right and the next below."""
     filled = [cell for cell in cells if cell.text.strip()]
     texts = [_essence(cell.text) for cell in filled]
@@ -64,5 +64,5 @@ def pair_counts(
     found: Iterable[Sequence[GridCell]], true: Iterable[Sequence[GridCell]]
 ) -> Counter[str]:
     """For one page's tables: how many pairs are `right`, how many `found`, how many `true`."""
-    ours, theirs = (sum(map(neighbours, tables), Counter[Pair]()) for tables in (found, true))
+    ours, theirs = (sum(map(neighbours, tables), Counter[Adjacency]()) for tables in (found, true))
     return Counter(right=(ours & theirs).total(), found=ours.total(), true=theirs.total())

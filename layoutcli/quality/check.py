@@ -7,10 +7,10 @@ from pathlib import PurePath
 
 from layoutcli.quality.changes import Offset, changes_between, in_page_units, sentences
 from layoutcli.quality.changes import Tolerance as Tolerance
-from layoutcli.quality.second_look import Dispute, Look, standing_changes
+from layoutcli.quality.second_look import Dispute, SecondLook, standing_changes
 from layoutcli.results.types import Document, Page
 
-# As a `Look`, for any of the new documents.
+# As a `SecondLook`, for any of the new documents.
 LookAt = Callable[[Document, Mapping[int, Offset]], Mapping[int, Page]]
 
 
@@ -24,7 +24,7 @@ def _fate(old: Page | None, new: Page | None) -> str | None:
 
 
 def _page_differences(
-    old: Document, new: Document, coords: str, tolerance: Tolerance, look: Look | None
+    old: Document, new: Document, coords: str, tolerance: Tolerance, look: SecondLook | None
 ) -> Iterator[tuple[int, str]]:
     olds, news = ({page.page: page for page in document.pages} for document in (old, new))
     disputes = {}

@@ -17,7 +17,7 @@ PAGES_TO_A_COPY = 16  # an image's pages are in memory together
 
 
 def look_again(run: Run, item: Input, offsets: Offsets) -> dict[int, Page]:
-    """A `second_look.Look`. This process opens only pages that a worker has just got through."""
+    """A `SecondLook`. This process opens only pages that a worker has just got through."""
     pages = []
     for numbers in batches(sorted(offsets), PAGES_TO_A_COPY):
         options = replace(run.settings.options, pages=",".join(map(str, numbers)))

@@ -30,7 +30,7 @@ from layoutcli.results.types import Page
 
 # Detects these pages again, each with its content moved back by its offset. Offsets run along the
 # axes of the result's boxes, in the page's unit. A page that cannot be done is left out.
-Look = Callable[[Mapping[int, Offset]], Mapping[int, Page]]
+SecondLook = Callable[[Mapping[int, Offset]], Mapping[int, Page]]
 
 # Around the saved place. They round to the eight neighbours of an image's pixel, and on a PDF
 # they meet the pixel grid at different fractions.
@@ -114,7 +114,7 @@ def _confirmed(changes: list[Change], again: list[Change], tolerance: Tolerance)
 
 
 def standing_changes(
-    disputes: Mapping[int, Dispute], look: Look, coords: str, tolerance: Tolerance
+    disputes: Mapping[int, Dispute], look: SecondLook, coords: str, tolerance: Tolerance
 ) -> dict[int, list[Change]]:
     """By page, the changes that every further look confirms."""
     standing = {

@@ -11,7 +11,7 @@ it again when read, so a new field changes no earlier result. A class may say ot
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -91,10 +91,16 @@ def _finite(text: str) -> float:
 DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
-def definitions(*kinds: Any) -> dict[str, Record]:
-    """The JSON Schema of these types and of all that they hold, by their names in lower case."""
+def definitions(*kinds: Any, titles: Mapping[str, str]) -> dict[str, Record]:
+    """The JSON Schema of these types and of all that they hold, by their titles in lower case.
+
+    A type's title is its name, unless `titles` gives it another.
+    """
     _, found = msgspec.json.schema_components(kinds, ref_template="#/$defs/{name}")
-    text = re.sub(r'"#/\$defs/\w+"', lambda reference: reference[0].lower(), json.dumps(found))
+    text = json.dumps(found)
+    for name, title in titles.items():
+        text = text.replace(name, title)
+    text = re.sub(r'"#/\$defs/\w+"', lambda reference: reference[0].lower(), text)
     schemas = {name.lower(): schema for name, schema in json.loads(text).items()}
     for kind in kinds:
         schema, keys = schemas[kind.__name__.lower()], _keys(kind)

@@ -50,7 +50,7 @@ class NoteMark:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class StructureBlock:
     """One thing to a reader. Blocks name each other by `id`, their place in the structure."""
 
     ALWAYS: ClassVar = ("section",)

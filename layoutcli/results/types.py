@@ -9,7 +9,7 @@ from layoutcli.labels import LABELS
 from layoutcli.options import Options
 from layoutcli.results.cells import rows_of
 from layoutcli.results.codec import Record, described, to_record
-from layoutcli.results.structure import Block, Bookmark
+from layoutcli.results.structure import Bookmark, StructureBlock
 from layoutcli.version import __version__
 
 SCHEMA = "layoutcli/1"
@@ -169,7 +169,7 @@ class Document:
     settings: Settings | None = None
     pages: tuple[Page, ...] = ()
     error: Notice | None = None
-    structure: tuple[Block, ...] | None = None
+    structure: tuple[StructureBlock, ...] | None = None
     bookmarks: tuple[Bookmark, ...] = field(default=(), compare=False, repr=False)  # never saved
 
     @property

@@ -9,10 +9,10 @@ from itertools import groupby
 from layoutcli.results.cells import header_count
 from layoutcli.results.structure import (
     CHUNK_SIZE,
-    Block,
     Chunk,
     Citation,
     RegionRef,
+    StructureBlock,
     check_chunk_size,
 )
 from layoutcli.results.types import Document, Region
@@ -56,7 +56,7 @@ def _spans(text: str, start: int, room: int, taken: int) -> Iterator[tuple[int, 
     yield start, len(text)
 
 
-def _header(block: Block, regions: Mapping[RegionRef, Region], room: int) -> str:
+def _header(block: StructureBlock, regions: Mapping[RegionRef, Region], room: int) -> str:
     """The rows that each piece of a table repeats; none if they would leave no room for a row."""
     if block.kind != "table":
         return ""
@@ -67,14 +67,14 @@ def _header(block: Block, regions: Mapping[RegionRef, Region], room: int) -> str
     return header if len(header) + min(longest, room // 2) <= room else ""
 
 
-def _regions_within(block: Block, start: int, end: int) -> tuple[RegionRef, ...]:
+def _regions_within(block: StructureBlock, start: int, end: int) -> tuple[RegionRef, ...]:
     if not block.starts:
         return block.regions
     first = bisect_left(block.starts, block.starts[bisect_right(block.starts, start) - 1])
     return block.regions[first : bisect_left(block.starts, end) if end < len(block.text) else None]
 
 
-def _opening(block: Block) -> str:
+def _opening(block: StructureBlock) -> str:
     if block.kind == "list_item":
         marker = block.marker or "-"
         is_shown = marker.isprintable() and marker != "\ufffd"
@@ -82,7 +82,7 @@ def _opening(block: Block) -> str:
     return f"{raised(block.marker)} " if block.marker else ""
 
 
-def _parts(block: Block, header: str, room: int, taken: int) -> Iterator[_Piece]:
+def _parts(block: StructureBlock, header: str, room: int, taken: int) -> Iterator[_Piece]:
     """A block that is too long for a chunk."""
     opening = _opening(block)[-(room // 2) :]
     for start, end in _spans(block.text, len(header), room - len(opening + header), taken):
@@ -93,7 +93,7 @@ def _parts(block: Block, header: str, room: int, taken: int) -> Iterator[_Piece]
 
 
 def _pieces(
-    section: Sequence[Block], regions: Mapping[RegionRef, Region], room: int
+    section: Sequence[StructureBlock], regions: Mapping[RegionRef, Region], room: int
 ) -> Iterator[_Piece]:
     captions_above = {block.caption for block in section if block.caption == block.id - 1}
     taken, is_in_list = 0, False
@@ -131,9 +131,11 @@ def _packed(pieces: Iterable[_Piece], room: int) -> Iterator[list[_Piece]]:
     yield held
 
 
-def _sections(blocks: Sequence[Block]) -> Iterator[tuple[int | None, list[Block]]]:
+def _sections(
+    blocks: Sequence[StructureBlock],
+) -> Iterator[tuple[int | None, list[StructureBlock]]]:
     """Headings with no text of their own go with their first subsection, which lies in them."""
-    waiting: list[Block] = []
+    waiting: list[StructureBlock] = []
     groups = [
         (section, list(group))
         for section, group in groupby(blocks, lambda b: b.id if b.kind in HEADINGS else b.section)
@@ -146,7 +148,7 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[int | None, list[Block]
             waiting = []
 
 
-def _path(blocks: Sequence[Block], section: int | None) -> tuple[str, ...]:
+def _path(blocks: Sequence[StructureBlock], section: int | None) -> tuple[str, ...]:
     if section is None:
         return ()
     return (*_path(blocks, blocks[section].section), printable(blocks[section].text))

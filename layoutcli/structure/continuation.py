@@ -35,7 +35,7 @@ COLUMN = 12  # ems: running text is no narrower
 ASIDES = 12  # so many small paragraphs, such as a table's notes, may lie in a paragraph's way
 FLOAT_PAGES = 3  # a paragraph goes on after so many pages of figures at the most
 
-Run = list[Draft]
+Chain = list[Draft]
 
 
 def _last_line_is_full(draft: Draft) -> bool:
@@ -99,45 +99,45 @@ def _is_over_a_break(above: Part, below: Part) -> bool:
     return below.page == above.page + 1 or (below.page == above.page and is_next_column)
 
 
-def _table_goes_on(run: Run, lower: Draft) -> bool:
-    if not _is_over_a_break(run[-1].last, lower.first) or not lower.text:
+def _table_goes_on(chain: Chain, lower: Draft) -> bool:
+    if not _is_over_a_break(chain[-1].last, lower.first) or not lower.text:
         return False
     if cells := lower.first.region.cells:
-        ends = [run[0].first, run[-1].last] if len(run) > 1 else [run[0].first]
+        ends = [chain[0].first, chain[-1].last] if len(chain) > 1 else [chain[0].first]
         return all(part.region.cells for part in ends) and continues(_cells(ends), cells)
-    return run[0].lines[0] == lower.lines[0] and not run[0].first.region.cells
+    return chain[0].lines[0] == lower.lines[0] and not chain[0].first.region.cells
 
 
 def _is_continued_caption(draft: Draft) -> bool:
     return draft.kind == "caption" and bool(CONTINUED.search(draft.line))
 
 
-def _same_float(runs: Sequence[Run], draft: Draft, continued: set[Part]) -> Run | None:
+def _same_float(chains: Sequence[Chain], draft: Draft, continued: set[Part]) -> Chain | None:
     """The table or listing that the draft goes on with: only notes may lie between."""
     if draft.caption and draft.caption not in continued:
         return None
-    for run in reversed(runs[-ASIDES:]):
-        upper = run[-1]
+    for chain in reversed(chains[-ASIDES:]):
+        upper = chain[-1]
         if upper.kind == draft.kind == "table":
-            return run if _table_goes_on(run, draft) else None
+            return chain if _table_goes_on(chain, draft) else None
         if upper.kind == draft.kind:
             is_same = upper.kind == "contents" or _is_over_a_break(upper.last, draft.first)
-            return run if is_same else None
+            return chain if is_same else None
         if upper.kind != "note" and upper.first not in continued:
             break
     return None
 
 
-def _same_text(runs: Sequence[Run], draft: Draft) -> Run | None:
+def _same_text(chains: Sequence[Chain], draft: Draft) -> Chain | None:
     """The paragraph or item that the draft goes on with, past floats and smaller type."""
     is_interrupted, asides = False, 0
-    for run in reversed(runs):
-        upper = run[-1]
+    for chain in reversed(chains):
+        upper = chain[-1]
         if upper.last.page < draft.page - FLOAT_PAGES or asides > ASIDES:
             break
         if upper.kind in FLOWING:
             if _text_goes_on(upper, draft, is_interrupted):
-                return run
+                return chain
             is_smaller = upper.style.size < draft.style.size and not upper.last.has_size_of(
                 draft.first
             )
@@ -150,7 +150,7 @@ def _same_text(runs: Sequence[Run], draft: Draft) -> Run | None:
     return None
 
 
-def _same_note(last: Run | None, draft: Draft) -> Run | None:
+def _same_note(last: Chain | None, draft: Draft) -> Chain | None:
     if last is None or draft.marker or draft.page - last[-1].page > 1:
         return None
     is_open = not ends_sentence(last[-1].text) if last[0].marker else breaks_off(last[-1].text)
@@ -158,9 +158,9 @@ def _same_note(last: Run | None, draft: Draft) -> Run | None:
     return last if is_whole and (is_open or begins_small(draft.text)) else None
 
 
-def _table_texts(run: Run) -> list[str]:
+def _table_texts(chain: Chain) -> list[str]:
     """Each part's rows, a line to a row, without a header that is said again."""
-    head, *rest = run
+    head, *rest = chain
     if not head.first.region.cells:
         return [head.text, *(draft.text.partition("\n")[2] for draft in rest)]
     rows = rows_of(head.first.region.cells)
@@ -176,16 +176,16 @@ def _stacked(texts: Sequence[str]) -> tuple[str, list[int]]:
     return "\n".join(filter(None, texts)), starts
 
 
-def _whole(run: Run, spelling: Spelling) -> Draft:
-    kind = run[0].kind
+def _whole(chain: Chain, spelling: Spelling) -> Draft:
+    kind = chain[0].kind
     if kind == "table":
-        text, starts = _stacked(_table_texts(run))
+        text, starts = _stacked(_table_texts(chain))
     elif kind in ("code", "formula", "contents"):
-        text, starts = _stacked([draft.text for draft in run])
+        text, starts = _stacked([draft.text for draft in chain])
     else:
-        text, starts = spelling.joined(draft.text for draft in run)
-    each = [start for draft, start in zip(run, starts, strict=True) for _ in draft.parts]
-    return merged(run, text, each if len(run) > 1 else ())
+        text, starts = spelling.joined(draft.text for draft in chain)
+    each = [start for draft, start in zip(chain, starts, strict=True) for _ in draft.parts]
+    return merged(chain, text, each if len(chain) > 1 else ())
 
 
 def with_continuations(
@@ -193,22 +193,22 @@ def with_continuations(
 ) -> list[Draft]:
     """Also reflows the lines of running text. Nothing goes on over a page that is `unread`."""
     continued = {draft.first for draft in drafts if _is_continued_caption(draft)}
-    done: list[Run] = []
-    runs: list[Run] = []
-    note: Run | None = None
+    done: list[Chain] = []
+    chains: list[Chain] = []
+    note: Chain | None = None
     page = 0
     for draft in drafts:
         if draft.page != page and not unread.isdisjoint(range(page + 1, draft.page)):
-            done, runs, note = done + runs, [], None
-        page, run = draft.page, None
+            done, chains, note = done + chains, [], None
+        page, chain = draft.page, None
         if draft.kind in FLOWING:
-            run = _same_text(runs, draft)
+            chain = _same_text(chains, draft)
         elif draft.kind in ("table", "code", "contents"):
-            run = _same_float(runs, draft, continued)
+            chain = _same_float(chains, draft, continued)
         elif draft.kind == "note":
-            run = _same_note(note, draft)
-        if run is None:
-            runs.append(run := [])
-        run.append(draft)
-        note = run if draft.kind == "note" else note
-    return [_whole(run, spelling) for run in done + runs]
+            chain = _same_note(note, draft)
+        if chain is None:
+            chains.append(chain := [])
+        chain.append(draft)
+        note = chain if draft.kind == "note" else note
+    return [_whole(chain, spelling) for chain in done + chains]

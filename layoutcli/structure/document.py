@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from layoutcli.results.structure import PICTURED, Block, Bookmark, NoteMark, RegionRef
+from layoutcli.results.structure import PICTURED, Bookmark, NoteMark, RegionRef, StructureBlock
 from layoutcli.results.types import Document, Page, Region
 from layoutcli.structure.bookmarks import with_bookmarks
 from layoutcli.structure.contents import with_contents
@@ -22,7 +22,7 @@ from layoutcli.structure.spelling import Spelling
 from layoutcli.structure.title import with_title
 
 
-def _blocks(drafts: Sequence[Draft], links: Links) -> tuple[Block, ...]:
+def _blocks(drafts: Sequence[Draft], links: Links) -> tuple[StructureBlock, ...]:
     ids = {draft: index for index, draft in enumerate(drafts)}
     captions = {draft.first: ids[draft] for draft in drafts if draft.kind == "caption"}
     marks: defaultdict[Draft, list[NoteMark]] = defaultdict(list)
@@ -34,7 +34,7 @@ def _blocks(drafts: Sequence[Draft], links: Links) -> tuple[Block, ...]:
         if draft.kind in HEADINGS:
             open_ = [above for above in open_ if (above.level or 0) < (draft.level or 0)]
         blocks.append(
-            Block(
+            StructureBlock(
                 id=ids[draft],
                 kind=draft.kind,
                 text=draft.text,
@@ -54,7 +54,7 @@ def _blocks(drafts: Sequence[Draft], links: Links) -> tuple[Block, ...]:
 
 def structure_of(
     document: Document, bookmarks: Sequence[Bookmark] | None = None
-) -> tuple[Block, ...]:
+) -> tuple[StructureBlock, ...]:
     """The blocks of a result that has text, in reading order. Furniture is in none of them.
 
     Without `bookmarks`, those count that came with the result.
@@ -78,12 +78,12 @@ def structure_of(
     return _blocks(with_notes_placed(drafts, links), links)
 
 
-def blocks_of(document: Document) -> tuple[Block, ...]:
+def blocks_of(document: Document) -> tuple[StructureBlock, ...]:
     """The structure that came with the result, or else one made now."""
     return structure_of(document) if document.structure is None else document.structure
 
 
-def page_figures(page: Page, coords: str) -> tuple[Block, ...]:
+def page_figures(page: Page, coords: str) -> tuple[StructureBlock, ...]:
     """As much as one page can tell: its figures whole, and what each caption describes."""
     drafts = page_drafts(page, coords)
     spelling = Spelling(draft.text for draft in drafts)

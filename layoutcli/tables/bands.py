@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from layoutcli.tables.rows import Row
+from layoutcli.tables.rows import TableRow
 from layoutcli.tables.ruling import Rule
 from layoutcli.tables.sheet import Sheet
 
@@ -16,7 +16,7 @@ LOWEST_BLANK = 0.9  # an empty ruled row that is lower is a double rule or a spa
 class Band:
     top: float
     bottom: float
-    row: Row
+    row: TableRow
     rules: list[Rule]  # along its top
 
     @property
@@ -37,16 +37,16 @@ def _blank_rows(sheet: Sheet, rules: list[Rule]) -> list[tuple[float, float]]:
     ]
 
 
-def bands_of(sheet: Sheet, rows: list[Row]) -> list[Band]:
+def bands_of(sheet: Sheet, rows: list[TableRow]) -> list[Band]:
     """The rows with their places, and among them the empty rows of a grid."""
     _, top, _, bottom = sheet.box
     between, slack = sheet.ruling.level.between, ON_THE_EDGE * sheet.em
-    starts: list[tuple[float, Row, list[Rule]]] = [(top, rows[0], [])]
-    for above, row in pairwise([*rows, Row()]):
+    starts: list[tuple[float, TableRow, list[Rule]]] = [(top, rows[0], [])]
+    for above, row in pairwise([*rows, TableRow()]):
         last = above.lines[-1]
         rules = between(last.middle, row.lines[0].middle if row.lines else bottom + slack)
         for start, end in _blank_rows(sheet, rules):
-            starts.append((start, Row(), between(start - slack, start + slack)))
+            starts.append((start, TableRow(), between(start - slack, start + slack)))
             rules = [rule for rule in rules if rule.at >= end]
         if row.lines:
             start = rules[0].at if rules else (last.bottom + row.lines[0].top) / 2

@@ -8,7 +8,7 @@ from math import inf
 
 from layoutcli.tables.links import CLEARLY
 from layoutcli.tables.phrases import TextLine
-from layoutcli.tables.rows import LOOSE, Row
+from layoutcli.tables.rows import LOOSE, TableRow
 from layoutcli.tables.ruling import covered
 from layoutcli.tables.sheet import Sheet
 
@@ -128,7 +128,7 @@ def _widened(line: TextLine, below: TextLine, sheet: Sheet) -> TextLine:
     return replace(line, phrases=[wider.get(phrase, phrase) for phrase in line.phrases])
 
 
-def _is_under_a_span(line: TextLine, row: Row, later: Sequence[TextLine]) -> bool:
+def _is_under_a_span(line: TextLine, row: TableRow, later: Sequence[TextLine]) -> bool:
     """Whether the row has a heading over several columns, and those have headings of their own."""
     for above in row.phrases:
         under = {p.first for each in later for p in each.phrases if p.first in above.columns}
@@ -140,11 +140,11 @@ def _is_under_a_span(line: TextLine, row: Row, later: Sequence[TextLine]) -> boo
     return False
 
 
-def header_rows(sheet: Sheet, count: int, row_gap: float | None) -> list[Row]:
+def header_rows(sheet: Sheet, count: int, row_gap: float | None) -> list[TableRow]:
     """The first `count` lines as rows. `row_gap` is the space between the body's, in ems."""
     lines = sheet.lines[:count]
     lines = [_widened(*pair, sheet) for pair in pairwise(lines)] + lines[-1:]
-    rows = [Row([line]) for line in lines[:1]]
+    rows = [TableRow([line]) for line in lines[:1]]
     is_ruled = any(sheet.rules_above[1:count]) or sheet.is_grid
     for index, (above, line) in enumerate(pairwise(lines), 1):
         gap = (line.top - above.bottom) / sheet.em
@@ -155,6 +155,6 @@ def header_rows(sheet: Sheet, count: int, row_gap: float | None) -> list[Row]:
             or is_apart
             or _is_under_a_span(line, rows[-1], lines[index:stop])
         ):
-            rows.append(Row(stands_apart=is_apart))
+            rows.append(TableRow(stands_apart=is_apart))
         rows[-1].lines.append(line)
     return rows

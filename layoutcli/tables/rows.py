@@ -28,7 +28,7 @@ FOR_EACH_BAND, SHARE, SHARE_IN_A_GRID = 0.34, 0.5, 0.9
 
 
 @dataclass(slots=True, eq=False)
-class Row:
+class TableRow:
     lines: list[TextLine] = field(default_factory=list)
     stands_apart: bool = False  # by space alone, from the header row above
 
@@ -158,7 +158,7 @@ class Body:
             is_loose = bands == 1 or full >= max(bands - 1, SHARE * len(starts))
         return set(starts) if is_loose or len(records) >= FOR_EACH_BAND * bands else records
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[TableRow]:
         ruled = {self._first_line, *(cut.index for cut in self._cuts if cut.is_ruled)}
         starts = sorted({*ruled, *self._unruled_starts(len(ruled)), len(self._lines)})
-        return [Row(self._lines[start:stop]) for start, stop in pairwise(starts)]
+        return [TableRow(self._lines[start:stop]) for start, stop in pairwise(starts)]
