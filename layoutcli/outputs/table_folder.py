@@ -18,7 +18,7 @@ from layoutcli.outputs.tables import table_csv, table_html, table_markdown
 from layoutcli.results.cells import column_count, header_count, row_count
 from layoutcli.results.structure import Citation
 from layoutcli.results.types import Cell, Document
-from layoutcli.structure.document import structure_of
+from layoutcli.structure.document import regions_by_reference, structure_of
 from layoutcli.tables.continuation import joined
 
 INDEX_NAME = "index.json"
@@ -60,10 +60,9 @@ WRITERS: dict[str, tuple[str, Callable[[Sequence[Cell], str], str]]] = {
 
 def _tables(document: Document) -> Iterator[tuple[tuple[Cell, ...], str, tuple[Citation, ...]]]:
     """Each table that has cells, whole, with its caption and its parts."""
-    regions = {(page.page, region.id): region for page in document.pages for region in page.regions}
-    blocks = structure_of(document)
+    blocks, regions = structure_of(document), regions_by_reference(document)
     for block in blocks:
-        found = [(ref.page, regions[ref.page, ref.id]) for ref in block.regions]
+        found = [(ref.page, regions[ref]) for ref in block.regions]
         if pieces := [region.cells for _, region in found if region.cells]:
             parts = tuple(Citation(page, r.id, r.box) for page, r in found if r.cells)
             yield joined(pieces), "" if block.caption is None else blocks[block.caption].text, parts

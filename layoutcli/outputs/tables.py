@@ -20,15 +20,11 @@ def _field(text: str) -> str:
     return "'" + text if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
 
-def csv_text(rows: Sequence[Sequence[str]]) -> str:
+def table_csv(cells: Sequence[Cell]) -> str:
     """With a byte-order mark, without which Excel does not take the file for UTF-8."""
     buffer = io.StringIO()
-    csv.writer(buffer).writerows([_field(text) for text in row] for row in rows)
+    csv.writer(buffer).writerows([_field(text) for text in row] for row in rows_of(cells))
     return "\ufeff" + buffer.getvalue()
-
-
-def table_csv(cells: Sequence[Cell]) -> str:
-    return csv_text(rows_of(cells))
 
 
 def _html_text(text: str) -> str:

@@ -38,9 +38,7 @@ def _refuse_to_mix(kept: Document, new: Document) -> None:
         return
     now = _with_pages(new.settings, kept.settings.options.pages)
     now = replace(now, device=kept.settings.device)
-    if now.is_upgrade_of(kept.settings):
-        now = replace(now, model_sha256=kept.settings.model_sha256)
-    if changes := now.changes_from(kept.settings):
+    if changes := now.conflicts_with(kept.settings):
         raise UsageError(f"--update of a part would mix settings ({changes[0]}): update the whole")
 
 

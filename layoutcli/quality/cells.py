@@ -7,22 +7,12 @@ or merged costs only the pairs that it is in.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
-from typing import Protocol
+
+from layoutcli.outputs.coco import TrueCell
+from layoutcli.results.types import Cell
 
 Adjacency = tuple[str, str, str]  # "across" or "down", and the two texts
-
-
-class GridCell(Protocol):
-    @property
-    def row(self) -> int: ...
-    @property
-    def column(self) -> int: ...
-    @property
-    def row_span(self) -> int: ...
-    @property
-    def column_span(self) -> int: ...
-    @property
-    def text(self) -> str: ...
+GridCell = Cell | TrueCell
 
 
 def _essence(text: str) -> str:

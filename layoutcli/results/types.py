@@ -1,6 +1,6 @@
 """The result types. Their fields are the JSON keys of docs/output.md."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from layoutcli.errors import InputError
@@ -149,6 +149,12 @@ class Settings:
                 0, f"model was {was}, is {now}" if was != now else "the model's card changed"
             )
         return changes
+
+    def conflicts_with(self, earlier: "Settings") -> list[str]:
+        """Why their results cannot be mixed. New weights for wren are no change of settings."""
+        if self.is_upgrade_of(earlier):
+            earlier = replace(earlier, model_sha256=self.model_sha256)
+        return self.changes_from(earlier)
 
     def is_upgrade_of(self, earlier: "Settings") -> bool:
         """Both are the packaged model, with other weights: a new version of the tool."""

@@ -77,7 +77,7 @@ class OutputFolder:
         remove_stale_temporaries(self.path)
 
     def _admit(self, settings: Settings, recorded: Settings) -> None:
-        if changes := _changes(settings, recorded):
+        if changes := settings.conflicts_with(recorded):
             raise UsageError(
                 f"{as_text(self.path)} holds results with other settings ({'; '.join(changes)}): "
                 "use the same ones, another folder, or --overwrite"
@@ -178,7 +178,7 @@ class OutputFolder:
 
     def _refuse_a_takeover(self) -> None:
         recorded = self._recorded()
-        if self._begun and recorded and (changes := _changes(recorded, self._begun)):
+        if self._begun and recorded and (changes := recorded.conflicts_with(self._begun)):
             raise UsageError(
                 f"{as_text(self.path)}: another run has overwritten it with other settings "
                 f"({'; '.join(changes)})"
@@ -189,13 +189,6 @@ def _markdown(document: Document) -> str:
     from layoutcli.outputs.markdown import markdown  # a run that writes JSON does not wait for it
 
     return markdown(document)
-
-
-def _changes(settings: Settings, earlier: Settings) -> list[str]:
-    """New weights for wren are a new version of the tool, and no change of settings."""
-    if settings.is_upgrade_of(earlier):
-        earlier = replace(earlier, model_sha256=settings.model_sha256)
-    return settings.changes_from(earlier)
 
 
 def _good_pages(document: Document) -> dict[int, Page]:
@@ -212,7 +205,7 @@ def _is_finished(saved: Document) -> bool:
 
 def _job(item: Input, saved: Document | None, settings: Settings) -> Job:
     """With the saved pages that still hold."""
-    if saved is None or saved.settings is None or _changes(settings, saved.settings):
+    if saved is None or saved.settings is None or settings.conflicts_with(saved.settings):
         return Job(item)
     if not (settings.same_model(saved.settings) or _is_finished(saved)):
         return Job(item)  # a result has one hash of weights, so half of one cannot be continued
@@ -224,7 +217,8 @@ def _job(item: Input, saved: Document | None, settings: Settings) -> Job:
 def _is_same_task(saved: Document, new: Document) -> bool:
     if saved.settings is None or new.settings is None:
         return False
-    return saved.source_sha256 == new.source_sha256 and not _changes(new.settings, saved.settings)
+    is_same_file = saved.source_sha256 == new.source_sha256
+    return is_same_file and not new.settings.conflicts_with(saved.settings)
 
 
 def _is_repeat(saved: Document, new: Document) -> bool:
