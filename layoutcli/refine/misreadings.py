@@ -29,7 +29,7 @@ RULE_REACH = 0.6  # ems from a table's words to its outer rules
 UPRIGHT_WORDS = 0.1  # among a sideways table's: more make it a chart with turned labels
 REPLACED = 0.5
 RULE = 2.5  # page units: the thickest
-TABLE_WORDS = 20
+PICTURED_CELLS = 20
 HEADING_WORDS = 5  # to a line
 HEADING_LEADING = 0.6
 PROSE_WORDS = 6
@@ -125,25 +125,21 @@ def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
     )
 
 
-def _is_only_words(picture: Block, content: Content) -> bool:
-    """Whether the file has many words there, and draws nothing else but level rules."""
+def _is_only_cells(picture: Block, content: Content) -> bool:
+    """Whether the file has many short phrases there, and draws nothing else but level rules."""
     if any(shared_area(image, picture.box) for image in content.images):
         return False
-    drawn = (
-        box for box in content.drawings if share_inside(grown(box, RULE), picture.box) > REPLACED
-    )
-    if any(bottom - top > RULE for _, top, _, bottom in drawn):
+    thick = ((x0, y0, x1, y1) for x0, y0, x1, y1 in content.drawings if y1 - y0 > RULE)
+    if any(share_inside(grown(box, RULE), picture.box) > REPLACED for box in thick):
         return False
-    return (
-        sum(share_inside(word.box, picture.box) > REPLACED for word in content.words) >= TABLE_WORDS
-    )
+    runs = runs_of(word for word in content.words if share_inside(word.box, picture.box) > REPLACED)
+    return len(runs) >= PICTURED_CELLS and median(run.word_count for run in runs) <= CELL_WORDS
 
 
 def with_wordy_pictures_as_tables(blocks: list[Block], content: Content) -> list[Block]:
-    """The tables' stage makes paragraphs of one that has no columns."""
     return [
         block.labelled("table")
-        if block.label == "picture" and not block.is_sure and _is_only_words(block, content)
+        if block.label == "picture" and not block.is_sure and _is_only_cells(block, content)
         else block
         for block in blocks
     ]
