@@ -9,9 +9,9 @@ from layoutcli.refine import joining, listings, relabelling, reviser, splitting,
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
 
-Rule = Callable[[list[Block], Survey], list[Block]]
+Correction = Callable[[list[Block], Survey], list[Block]]
 
-RULES: dict[str, Rule] = {
+RULES: dict[str, Correction] = {
     rule.__name__: rule
     for rule in (
         listings.fixed_pitch,

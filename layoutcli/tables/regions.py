@@ -24,7 +24,7 @@ from layoutcli.tables.lattices import ruled_tables
 from layoutcli.tables.phrases import TextLine
 from layoutcli.tables.rejecting import as_text, is_chart
 from layoutcli.tables.sheet import Sheet, sheet_of
-from layoutcli.tables.trimming import Part, parts_of
+from layoutcli.tables.trimming import LabelledLines, parts_of
 from layoutcli.tables.view import View
 
 INSIDE = 0.7  # share of one box that lies in another
@@ -103,7 +103,7 @@ def _words_of(lines: Sequence[TextLine]) -> list[Word]:
     return list({id(word): word for word in words}.values())  # a leader may cut a word in two
 
 
-def _divided(table: Block, parts: list[Part], rules: Sequence[Box]) -> list[Block]:
+def _divided(table: Block, parts: list[LabelledLines], rules: Sequence[Box]) -> list[Block]:
     """A block for each part. Leaders and typed rules, which are in no line, go to the nearest."""
     groups = [_words_of(lines) for _, lines in parts]
     boxes = [union(word.box for word in words) for words in groups]

@@ -8,7 +8,7 @@ from layoutcli.refine.patterns import BULLET, CAPTION, ENUMERATOR
 from layoutcli.tables.header import header_lines
 from layoutcli.tables.phrases import TextLine
 from layoutcli.tables.sheet import Sheet
-from layoutcli.tables.trimming import Part
+from layoutcli.tables.trimming import LabelledLines
 
 PARAGRAPH_GAP = 0.7  # ems
 SPARSE = 0.6  # share of the slots
@@ -30,8 +30,8 @@ def _opens_an_item(line: TextLine) -> bool:
     return bool(BULLET.match(text) or ENUMERATOR.match(text))
 
 
-def _paragraphs(lines: list[TextLine], em: float) -> list[Part]:
-    parts: list[Part] = []
+def _paragraphs(lines: list[TextLine], em: float) -> list[LabelledLines]:
+    parts: list[LabelledLines] = []
     for line in lines:
         if _opens_an_item(line):
             parts.append(("list_item", []))
@@ -41,7 +41,7 @@ def _paragraphs(lines: list[TextLine], em: float) -> list[Part]:
     return parts
 
 
-def as_text(sheet: Sheet) -> list[Part] | None:
+def as_text(sheet: Sheet) -> list[LabelledLines] | None:
     """Its paragraphs or items; None for a true table."""
     if sheet.column_count == 1 and sum(map(bool, sheet.rules_above)) < 2:
         return _paragraphs(sheet.lines, sheet.em)

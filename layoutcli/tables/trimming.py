@@ -16,7 +16,7 @@ PROSE_WIDTH = 0.7  # share of the table's
 MARK_LETTERS = 3
 PARAGRAPH_GAP = 0.9  # ems
 
-Part = tuple[str, list[TextLine]]  # with a region's label
+LabelledLines = tuple[str, list[TextLine]]  # with a region's label
 
 
 def _stands_alone(line: TextLine, sheet: Sheet) -> bool:
@@ -130,7 +130,7 @@ def _second_header(sheet: Sheet) -> int | None:
     return None
 
 
-def parts_of(sheet: Sheet) -> list[Part]:
+def parts_of(sheet: Sheet) -> list[LabelledLines]:
     """The lines in runs, of which those that are rows are a "table"."""
     lines = sheet.lines
     labels = ["table"] * len(lines)
