@@ -11,11 +11,13 @@ from layoutcli import Options
 from layoutcli.geometry import grown, iou
 from layoutcli.models.catalog import find_card
 from layoutcli.models.detection import Detection
+from layoutcli.pages.content import Word
 from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import finish
 from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.refine.block import Block
+from layoutcli.refine.lettering import with_icons_as_pictures
 from layoutcli.refine.order import reading_order
 from layoutcli.refine.patterns import CAPTION
 from layoutcli.refine.rows import OPENINGS, PLAIN_OPENING
@@ -207,15 +209,35 @@ def test_duplicates_resolve_the_same_in_any_order():
 
 
 def test_a_page_taken_for_a_picture_keeps_its_text():
-    picture, child = refined(BODY, [("picture", (0, 0, 500, 700))])
+    picture, child = refined(BODY, [("picture", (0, 0, 500, 700))], certainty=1)
     assert (picture.text, child.parent, child.recovered, child.score) == (
         "",
         picture.id,
         True,
         None,
     )
-    (alone,) = refined(BODY, [("picture", (0, 0, 500, 700))], labels=["text"])
+    (alone,) = refined(BODY, [("picture", (0, 0, 500, 700))], certainty=1, labels=["text"])
     assert (alone.id, alone.order, alone.parent, alone.text) == (1, 1, None, child.text)
+
+
+def test_a_doubtful_picture_of_mere_words_is_text():
+    assert [region.label for region in refined(BODY, [("picture", (60, 80, 350, 150))])] == ["text"]
+
+
+@pytest.mark.parametrize(
+    ("size", "around", "labels", "is_a_word"),
+    [(30, None, ["picture"], False), (30, "picture", ["picture"], False), (30, "formula", ["formula"], True),
+     (10, None, [], True)],
+)  # fmt: skip
+def test_a_large_icon_from_a_font_is_a_picture(size, around, labels, is_a_word):
+    box = (70, 200, 70 + size, 200 + size)
+    icon = Word("\uf0e0", box, box, size)
+    text = Word("running", (70, 100, 110, 110), (70, 100, 110, 110), 10)
+    blocks, words = with_icons_as_pictures(
+        [Block(around, 0.9, box)] if around else [], [text, icon]
+    )
+    assert [block.label for block in blocks] == labels
+    assert (icon in words) == is_a_word
 
 
 def test_raw_boxes_stay_and_may_share_words():

@@ -12,12 +12,12 @@ from layoutcli.pages.ink import Ink
 from layoutcli.refine.block import Block, block_of
 from layoutcli.refine.figures import panels, whole_images
 from layoutcli.refine.fit import fit_to_content
+from layoutcli.refine.lettering import with_icons_as_pictures, without_pictures_of_words
 from layoutcli.refine.line_numbers import without_line_numbers
 from layoutcli.refine.lines import main_turn, reads_from_the_right
 from layoutcli.refine.misreadings import (
     is_misread,
     with_sideways_tables,
-    with_wordy_pictures_as_tables,
 )
 from layoutcli.refine.order import reading_order
 from layoutcli.refine.overlaps import without_duplicates
@@ -110,7 +110,8 @@ def _worded(blocks: list[Block], content: Content) -> tuple[list[Block], list[Bl
         apart.append(block_of(watermark, "page_footer"))
     blocks = with_sideways_tables(blocks, words)
     if content.text_layer == "native":
-        blocks = with_wordy_pictures_as_tables(blocks, content)
+        blocks, words = with_icons_as_pictures(blocks, words)
+        blocks = without_pictures_of_words(blocks, words, content)
     worded = assign_words(blocks, words)
     kept = [
         block for block, full in zip(blocks, worded, strict=False) if not is_misread(full, content)

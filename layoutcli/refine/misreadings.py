@@ -28,8 +28,6 @@ CAPTION_LINES = 3
 RULE_REACH = 0.6  # ems from a table's words to its outer rules
 UPRIGHT_WORDS = 0.1  # among a sideways table's: more make it a chart with turned labels
 REPLACED = 0.5
-RULE = 2.5  # page units: the thickest
-PICTURED_CELLS = 20
 HEADING_WORDS = 5  # to a line
 HEADING_LEADING = 0.6
 PROSE_WORDS = 6
@@ -123,26 +121,6 @@ def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
         and len(column) >= needed * headings
         and not is_ruled
     )
-
-
-def _is_only_cells(picture: Block, content: Content) -> bool:
-    """Whether the file has many short phrases there, and draws nothing else but level rules."""
-    if any(shared_area(image, picture.box) for image in content.images):
-        return False
-    thick = ((x0, y0, x1, y1) for x0, y0, x1, y1 in content.drawings if y1 - y0 > RULE)
-    if any(share_inside(grown(box, RULE), picture.box) > REPLACED for box in thick):
-        return False
-    runs = runs_of(word for word in content.words if share_inside(word.box, picture.box) > REPLACED)
-    return len(runs) >= PICTURED_CELLS and median(run.word_count for run in runs) <= CELL_WORDS
-
-
-def with_wordy_pictures_as_tables(blocks: list[Block], content: Content) -> list[Block]:
-    return [
-        block.labelled("table")
-        if block.label == "picture" and not block.is_sure and _is_only_cells(block, content)
-        else block
-        for block in blocks
-    ]
 
 
 def is_misread(block: Block, content: Content) -> bool:

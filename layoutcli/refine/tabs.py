@@ -14,6 +14,7 @@ from layoutcli.refine.survey import Survey
 
 MARKER_REACH, KEY_REACH = 3.5, 6  # ems
 MARKER_LETTERS = 4
+LARGEST_LEAD = 1.5  # times the type that follows: a larger number is a badge
 KEY_WORDS = 8
 KEY_LINES = 2  # a key may be centred beside so many
 LEVEL = 0.25  # share of a line's height that it has in common with the next on its row
@@ -49,6 +50,7 @@ def _host_after(line: Line, hosts: list[Block], reach: float, depth: int | None)
         if _is_level(line, own)
         and -own.size < own.left - line.right < reach * own.size
         and own.right > line.right
+        and line.size < LARGEST_LEAD * own.size
     }
     return min(distances, key=distances.__getitem__, default=None)
 
