@@ -315,5 +315,6 @@ def test_every_word_is_in_one_cell_and_no_cells_overlap():
             for across in range(cell.column_span)
         ]
         assert len(set(slots)) == len(slots) == row_count(cells) * column_count(cells), seed
+        assert {cell.column for cell in cells} == set(range(column_count(cells))), seed
         assert sum(area(cell.box) for cell in cells) == pytest.approx(area(box)), seed
         assert not any(shared_area(a.box, b.box) for a, b in combinations(cells, 2)), seed

@@ -48,12 +48,14 @@ def cells_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> tuple[Cel
     depth = max((index + 1 for index, band in enumerate(bands) if band.row in header), default=0)
     slots = Slots(sheet, bands, depth)
     merge_spans(slots)
+    spans = list(slots.within(slots.rows, slots.columns))
+    starts = sorted({span.columns.start for span in spans})  # a column that begins no cell is none
     return tuple(
         Cell(
             row=span.rows.start,
-            column=span.columns.start,
+            column=starts.index(span.columns.start),
             row_span=len(span.rows),
-            column_span=len(span.columns),
+            column_span=sum(start in span.columns for start in starts),
             header=span.rows.start < depth,
             box=sheet.view.to_page(
                 (
@@ -65,5 +67,5 @@ def cells_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> tuple[Cel
             ),
             text=_text(span.phrases),
         )
-        for span in slots.within(slots.rows, slots.columns)
+        for span in spans
     )
