@@ -21,6 +21,7 @@ ENOUGH_LABELLED = 0.5  # lower: models differ on titles, captions and lists
 CLEARLY_BETTER = 0.08  # of quality: a wrong normalisation often still finds most regions
 AS_GOOD = 0.03
 MOST_REGIONS = 0.8
+DOUBT = 0.5  # share of the regions: enough to look again, as the faded page then decides
 FADED_CONTRAST = 1 / 4
 BETTER_WHEN_FADED = 0.2
 NONE, ONES = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
@@ -97,9 +98,9 @@ def _trial(model: Model, preprocessing: Preprocessing) -> Trial:
     )
 
 
-def _is_broadly_surer(trial: Trial, given: Trial) -> bool:
+def _is_broadly_surer(trial: Trial, given: Trial, share: float = MOST_REGIONS) -> bool:
     surer = sum(new > old for new, old in zip(trial.weights, given.weights, strict=True))
-    return surer >= MOST_REGIONS * given.expected
+    return surer >= share * given.expected
 
 
 def _beats(trial: Trial, given: Trial) -> bool:
@@ -129,7 +130,7 @@ def _better_when_faded(
         for variant, trial in trials.items()
         if trial.works and trial.quality > as_given.quality
     ]
-    is_in_doubt = any(_is_broadly_surer(trials[variant], as_given) for variant in suspects)
+    is_in_doubt = any(_is_broadly_surer(trials[variant], as_given, DOUBT) for variant in suspects)
     if not is_in_doubt or model.card.input.dtype == "uint8":
         return []
     enough = _quality_when_faded(model, model.card.input) + BETTER_WHEN_FADED
