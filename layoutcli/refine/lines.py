@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter, itemgetter
@@ -22,6 +22,8 @@ TALLER = 1.05
 INITIAL_SIZE, INITIAL_LETTERS = 2, 2  # a drop capital: times the body's size; with a quote mark
 # About a word, in a script that has no spaces.
 UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0eff]{5}")
+# All but Latin letters, punctuation and symbols, which read from the left and keep their spaces.
+UNUSUAL_LETTER = re.compile("[^\x00-\u02ff\u2000-\u20cf\u2100-\u2bff]")
 
 Member = tuple[Box, Word]  # a word and its body, with the page turned so that it reads across
 by_place = itemgetter(0)
@@ -62,8 +64,9 @@ def type_size(words: Collection[Word]) -> float:
 
 def reads_from_the_right(words: Sequence[Word]) -> bool:
     text = "".join([word.text for word in words])
-    count = 0 if text.isascii() else len(RIGHT_TO_LEFT.findall(text))
-    return count > 0 and count > sum(map(str.isalpha, text)) / 2
+    if text.isascii() or not RIGHT_TO_LEFT.search(text):
+        return False
+    return len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text)) / 2
 
 
 @dataclass(slots=True, eq=False)  # never changed, but not frozen, like a word
@@ -86,7 +89,7 @@ class Line(Placed):
         if right_to_left:
             return right_to_left_line(texts)
         plain = " ".join(texts)
-        if plain.isascii():
+        if plain.isascii() or not UNUSUAL_LETTER.search(plain):
             return plain
         if RIGHT_TO_LEFT.search(plain):
             return left_to_right_line(texts)
@@ -113,25 +116,44 @@ def _line(words: list[Word]) -> Line:
     return Line(tuple(words), box, type_size(words))
 
 
+def _stretches(words: Sequence[Word], turn: int, largest: float) -> Iterator[Line]:
+    """Words that follow one another on one baseline, in one size of type up to the `largest`.
+
+    Most files store a whole line so, and it then needs neither sorting nor measuring.
+    """
+    start = 0
+    (left, top, right, bottom), size = upright(words[0].body, turn), words[0].size
+    for at, word in enumerate(words[1:], 1):
+        x0, y0, x1, y1 = upright(word.body, turn) if turn else word.body
+        if not (y0 == top and y1 == bottom and x0 > right and word.size == size <= largest):
+            yield Line(tuple(words[start:at]), (left, top, right, bottom), size)
+            start, left, top, bottom, size = at, x0, y0, y1, word.size
+        right = x1
+    yield Line(tuple(words[start:]), (left, top, right, bottom), size)
+
+
 def _rows(words: Sequence[Word], turn: int) -> list[Line]:
     size, placed = type_size(words), []
-    for word in words:
-        _, top, _, bottom = upright(word.body, turn) if turn else word.body
-        if word.size > INITIAL_SIZE * size and len(word.text) <= INITIAL_LETTERS:
-            _, top, _, _ = upright(word.box, turn)  # it belongs to the first line beside it
+    for stretch in _stretches(words, turn, INITIAL_SIZE * size):
+        _, top, _, bottom = stretch.box
+        if stretch.size > INITIAL_SIZE * size and len(stretch.words[0].text) <= INITIAL_LETTERS:
+            _, top, _, _ = upright(stretch.words[0].box, turn)  # it joins the first line beside it
             bottom = top + size
-        placed.append(((top + bottom) / 2, word.size if word.size < size else size, word))
+        placed.append(((top + bottom) / 2, stretch.size if stretch.size < size else size, stretch))
     placed.sort(key=by_place)
-    rows: list[list[Word]] = []
+    rows: list[list[Line]] = []
     guide = guide_height = 0.0
-    for middle, height, word in placed:
+    for middle, height, stretch in placed:
         if not rows or middle - guide >= (height if height > guide_height else guide_height) / 2:
             rows.append([])
             guide, guide_height = middle, height
         elif height > TALLER * guide_height:  # the row began with a superscript
             guide, guide_height = middle, height
-        rows[-1].append(word)
-    return [_line(row) for row in rows]
+        rows[-1].append(stretch)
+    return [
+        row[0] if len(row) == 1 else _line([word for stretch in row for word in stretch.words])
+        for row in rows
+    ]
 
 
 def lines_of(words: Sequence[Word]) -> list[Line]:

@@ -64,6 +64,9 @@ def _may_hold_a_picture(content: Content, known: list[Block], long_side: float) 
 def _loose_edges(ink: Ink, known: list[Block], frame: Frame, scale: float) -> Array:
     pixels, _ = ink.reduced
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    # Halving is fifty times as quick as any other reduction.
+    while max(grey.shape) >= 4 * CELLS and min(grey.shape) > 1:
+        grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     small = cv2.resize(grey, frame.scaled(scale), interpolation=cv2.INTER_AREA)
     edges = (cv2.morphologyEx(small, cv2.MORPH_GRADIENT, BRIDGE[1:, 1:]) > CONTRAST).view(np.uint8)
     for block in known:
