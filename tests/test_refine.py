@@ -19,8 +19,8 @@ from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.refine.block import Block
 from layoutcli.refine.lettering import with_icons_as_pictures
 from layoutcli.refine.order import reading_order
-from layoutcli.refine.patterns import CAPTION
-from layoutcli.refine.rows import OPENINGS, PLAIN_OPENING
+from layoutcli.refine.patterns import CAPTION, PLAIN_OPENING
+from layoutcli.refine.rows import OPENINGS
 from layoutcli.refine.rules import RULES
 from tests.support import pdfs
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from layoutcli.geometry import Box
 from layoutcli.options import Options
-from layoutcli.pages.frame import as_boxes
+from layoutcli.pages.frame import as_boxes, as_rows
 from layoutcli.pipeline.planning import plan_warnings
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.refine.block import Block
@@ -17,7 +17,9 @@ LENGTH_DIGITS, SCORE_DIGITS, FRACTION_DIGITS = 2, 4, 5
 def reported_boxes(boxes: Sequence[Box], prepared: Prepared, coords: str) -> list[Box]:
     """Boxes on the upright page, as the output gives them."""
     digits = FRACTION_DIGITS if coords == "normalized" else LENGTH_DIGITS
-    converted = prepared.pose.displayed.to_coords(prepared.pose.to_displayed(boxes), coords)
+    pose = prepared.pose
+    displayed = pose.to_displayed(boxes) if pose.turn or pose.skew else as_rows(boxes)
+    converted = pose.displayed.to_coords(displayed, coords)
     return as_boxes(converted.round(digits) + 0.0)  # no -0.0
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import compress
-from statistics import median
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from layoutcli.geometry import Box, gap, share_inside, top_then_left, union, x_o
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
+from layoutcli.refine.tabular import are_cells
 
 PROSE = {"text", "list_item", "caption", "footnote"}
 # Distances are in ems.
@@ -24,7 +24,6 @@ ROW_REACH = 3
 BETWEEN = 0.3  # share of a region that puts it between two cells
 LONG_HOST = 300  # words: it takes its pieces all at once, or its lines would be made again for each
 OPEN_GROUPS = 40
-CELL_WORDS = 4
 LEAST_CELLS, LEAST_ROWS = 6, 3
 SIDE_BY_SIDE = 0.6  # share of a table's lines that have a neighbour
 GRID_SAMPLE = 400  # lines
@@ -156,7 +155,7 @@ def missed_cells(blocks: list[Block], page: Survey) -> list[Block]:
         # Columns of running text, which a high threshold also leaves uncovered, are no table.
         sample = cells[:: len(cells) // GRID_SAMPLE + 1]
         counts = (line.word_count for cell in sample for line in cell.lines)
-        if len(cells) >= LEAST_CELLS and median(counts) <= CELL_WORDS and _is_grid(cells):
+        if len(cells) >= LEAST_CELLS and are_cells(counts) and _is_grid(cells):
             cells = [
                 cells[0].holding(word for cell in cells for word in cell.words).labelled("table")
             ]
@@ -196,5 +195,7 @@ def formula_parts(blocks: list[Block], page: Survey) -> list[Block]:
         b.labelled("formula") if b.score is None and b.label == "text" and is_maths(b) else b
         for b in blocks
     ]
+    if not any(block.label == "formula" for block in blocks):
+        return blocks
     pieces = [b for b in blocks if b.words and (b.score is None or is_number(b))]
     return _absorb(blocks, sorted(pieces, key=lambda block: block.label == "formula"), belongs)

@@ -103,10 +103,13 @@ def raw_layout(detections: Sequence[Detection], content: Content, frame: Frame) 
 
 def _worded(blocks: list[Block], content: Content) -> tuple[list[Block], list[Block]]:
     """The blocks with their words, and apart from them the text that belongs to no sentence."""
-    words = [word for word in content.words if not word.watermark]
+    watermark = [word for word in content.words if word.watermark]
+    words = (
+        [word for word in content.words if not word.watermark] if watermark else [*content.words]
+    )
     blocks, words, numberings = without_line_numbers(blocks, words)
     apart = [block_of(numbers, "page_header") for numbers in numberings]
-    if watermark := [word for word in content.words if word.watermark]:
+    if watermark:
         apart.append(block_of(watermark, "page_footer"))
     blocks = with_sideways_tables(blocks, words)
     if content.text_layer == "native":
@@ -148,6 +151,14 @@ def _corrected(blocks: list[Block], frame: Frame, without: frozenset[str]) -> li
     return body + rest
 
 
+def _on_the_page(block: Block, frame: Frame) -> Block:
+    (left, top, right, bottom), (width, height) = block.box, frame.size
+    if 0 <= left <= right <= width and 0 <= top <= bottom <= height:
+        return block
+    [box] = as_boxes(frame.clipped(block.box))
+    return block.at(box)
+
+
 def refined_layout(
     detections: Sequence[Detection],
     content: Content,
@@ -166,5 +177,4 @@ def refined_layout(
     if "panels" not in without:
         blocks = panels(blocks, frame)
     blocks = _with_scraps_joined(blocks) + apart
-    boxes = as_boxes(frame.clipped([block.box for block in blocks]))
-    return nested([block.at(box) for block, box in zip(blocks, boxes, strict=True)], content, frame)
+    return nested([_on_the_page(block, frame) for block in blocks], content, frame)

@@ -1,26 +1,24 @@
 """Where type and pictures are taken for each other: icons from a font, and pictures of mere words."""
 
-from statistics import median
-
 from layoutcli.geometry import grown, share_inside, shared_area
 from layoutcli.labels import WRAPPERS
 from layoutcli.pages.content import Content, Word
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import runs_of, type_size
+from layoutcli.refine.patterns import SYMBOL
+from layoutcli.refine.tabular import are_cells
 
-PRIVATE_USE = "\ue000", "\uf8ff"  # where fonts keep their icons
 ICON_SIZE = 1.6  # times the page's type: a smaller one is a bullet
 INSIDE = 0.5
 RULE = 2.5  # page units: the thickest
-LEAST_CELLS, CELL_WORDS = 20, 4
+LEAST_CELLS = 20
 
 
 def with_icons_as_pictures(
     blocks: list[Block], words: list[Word]
 ) -> tuple[list[Block], list[Word]]:
     """The blocks with a picture for each large icon, and the words without those icons."""
-    first, last = PRIVATE_USE
-    symbols = [word for word in words if first <= word.text <= last and len(word.text) == 1]
+    symbols = [word for word in words if len(word.text) == 1 and SYMBOL.match(word.text)]
     least = ICON_SIZE * type_size(words) if symbols else 0
     icons = []
     for symbol in (symbol for symbol in symbols if symbol.size > least):
@@ -52,6 +50,6 @@ def without_pictures_of_words(
         runs = runs_of(word for word in words if share_inside(word.box, block.box) > INSIDE)
         if not runs:
             kept.append(block)
-        elif len(runs) >= LEAST_CELLS and median(run.word_count for run in runs) <= CELL_WORDS:
+        elif len(runs) >= LEAST_CELLS and are_cells(run.word_count for run in runs):
             kept.append(block.labelled("table"))
     return kept

@@ -19,11 +19,11 @@ from layoutcli.refine.lines import (
     type_size,
     upright,
 )
+from layoutcli.refine.tabular import are_cells
 
 ROW_REACH = 2.5  # ems between a table's rows, or up to its caption
 LEAST_ROWS, LEAST_CELLS = 3, 8
 FULL_ROWS = 0.6  # share of a table's rows that have several cells
-CELL_WORDS = 4
 CAPTION_LINES = 3
 RULE_REACH = 0.6  # ems from a table's words to its outer rules
 UPRIGHT_WORDS = 0.1  # among a sideways table's: more make it a chart with turned labels
@@ -60,7 +60,7 @@ def _table_and_caption(pile: Sequence[Line]) -> list[Block]:
     full = [at for at, count in enumerate(counts) if count > 1]
     if len(full) < LEAST_ROWS or len(full) < FULL_ROWS * (full[-1] + 1 - full[0]):
         return []
-    is_terse = median(pile[at].word_count / counts[at] for at in full) <= CELL_WORDS
+    is_terse = are_cells(pile[at].word_count / counts[at] for at in full)
     if not is_terse or sum(counts[at] for at in full) < LEAST_CELLS:
         return []
     above, rows, below = pile[: full[0]], pile[full[0] : full[-1] + 1], pile[full[-1] + 1 :]
@@ -95,10 +95,10 @@ def with_sideways_tables(blocks: list[Block], words: Sequence[Word]) -> list[Blo
 
 def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
     """A few short lines in heading type on the left, and one column of paragraphs beside them."""
-    if len(table.words) < PROSE_WORDS * len(table.lines) / 2:
-        return False
     leftmost = min(table.words, key=lambda word: word.left)
     if not leftmost.bold and leftmost.size < LARGER * table.size:
+        return False
+    if len(table.words) < PROSE_WORDS * len(table.lines) / 2:
         return False
     runs = runs_of(table.words)
     prose = [run for run in runs if run.word_count >= PROSE_WORDS]

@@ -1,8 +1,8 @@
 """Reading order, by cutting the page into columns and bands."""
 
 import math
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
 from layoutcli.geometry import Box, Placed, gap, share_inside, top_then_left, union, x_overlap
@@ -31,13 +31,17 @@ class _Unit(Placed):
 
     box: Box
     blocks: tuple[Block, ...]
+    labels: set[str] = field(init=False)
 
-    def has(self, labels: Container[str]) -> bool:
-        return any(block.label in labels for block in self.blocks)
+    def __post_init__(self) -> None:
+        self.labels = {block.label for block in self.blocks}
+
+    def has(self, labels: set[str]) -> bool:
+        return not self.labels.isdisjoint(labels)
 
     @property
     def is_heading(self) -> bool:
-        return all(block.label in HEADINGS for block in self.blocks)
+        return self.labels <= HEADINGS
 
 
 def _groups(units: list[_Unit], axis: int, slack: float) -> list[list[_Unit]]:
@@ -46,12 +50,14 @@ def _groups(units: list[_Unit], axis: int, slack: float) -> list[list[_Unit]]:
     reach = 0.0
     for unit in sorted(units, key=lambda unit: (unit.box[axis], unit.box[1 - axis])):
         start, end = unit.box[axis], unit.box[axis + 2]
-        margin = min(slack, (end - start) / 4)
+        quarter = (end - start) / 4
+        margin = quarter if quarter < slack else slack
         if not groups or start + margin >= reach:
-            groups.append([])
+            groups.append([unit])
             reach = end - margin
-        groups[-1].append(unit)
-        reach = max(reach, end - margin)
+        else:
+            groups[-1].append(unit)
+            reach = end - margin if end - margin > reach else reach
     return groups
 
 
@@ -112,7 +118,9 @@ def _heads_a_column(above: list[_Unit], band: list[_Unit], slack: float) -> bool
 
 
 def _ordered(units: list[_Unit], slack: float, depth: int = 0) -> list[_Unit]:
-    if len(units) < 2 or depth > DEEPEST:
+    if len(units) < 2:
+        return units
+    if depth > DEEPEST:
         return sorted(units, key=top_then_left)
     parts = _columns(units, slack)
     if len(parts) == 1:
@@ -155,15 +163,12 @@ def _with_side_headings(units: list[_Unit]) -> list[_Unit]:
         return unit.is_heading or (0 < len(words) <= SIDE_WORDS and all(w.bold for w in words))
 
     headings = [unit for unit in units if is_heading(unit)]
-    body = [unit for unit in units if not is_heading(unit)]
+    body = [unit for unit in units if unit not in headings]
     rest = []
     for heading in headings:
         reach = SIDE_LEVEL * (heading.blocks[0].size or heading.height or 1)
-        level = [
-            u
-            for u in body + headings
-            if u.left > heading.right and abs(u.top - heading.top) < reach
-        ]
+        _, top, right, _ = heading.box
+        level = [u for u in body + headings if u.left > right and abs(u.top - top) < reach]
         text = min(level, key=lambda unit: (round(unit.left / reach), unit.top), default=None)
         if text is None or text not in body:  # what is beside it has a heading of its own
             rest.append(heading)
@@ -203,10 +208,11 @@ def reading_order(
 
     ordered: list[Block] = []
     for stage in (HEADERS, BODY, NOTES, FOOTERS):
-        units = [unit(block) for block in blocks if STAGES.get(block.label, BODY) == stage]
-        if len(units) < 2:
-            ordered += [found.blocks[0] for found in units]
+        own = [block for block in blocks if STAGES.get(block.label, BODY) == stage]
+        if len(own) < 2:
+            ordered += own
             continue
+        units = [unit(block) for block in own]
         if stage == BODY and len(units) <= SECTION:
             units = _with_captions(_with_turned_text(units, scale, turn), scale, SLACK * scale)
             units = _with_side_headings(units)

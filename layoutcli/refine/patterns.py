@@ -1,4 +1,4 @@
-"""How captions, list items, notes and page numbers begin."""
+"""How captions, list items, notes, page numbers and plain lines begin."""
 
 import re
 
@@ -12,8 +12,11 @@ _INDEX = r"(?:[A-Z][.-]?)?\d+(?:[.\-–]\d+)*[a-z]?|[IVX]+\b"
 CAPTION = re.compile(
     rf"(?i:{_NOUNS})\.?\s*(?::|(?>{_INDEX})\s*(?:$|[.:|–—-]|(?![a-z,;()\s])))", re.MULTILINE
 )
-BULLETS = "•●○◦▪▫■□‣⁃∙►▶➢➤⮚✓✔❖◆◇\ue000-\uf8ff"  # for a character class; the range is symbol fonts'
+# For character classes.
+PRIVATE_USE = "\ue000-\uf8ff"  # where fonts keep their symbols and icons
+BULLETS = f"•●○◦▪▫■□‣⁃∙►▶➢➤⮚✓✔❖◆◇{PRIVATE_USE}"
 DASHES = "-–—*·o"  # these mark an item only before a space
+SYMBOL = re.compile(f"[{PRIVATE_USE}]")
 BULLET = re.compile(f"[{BULLETS}]")
 ENUMERATOR = re.compile(
     rf"(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})[.)]|\[\d{{1,3}}\]|[{DASHES}])(?:\s|$)"
@@ -31,5 +34,9 @@ SOURCE_NOTE = re.compile(r"(?i:sources?|notes?|quelle|fuente|fonte)\s*[:：]|[*�
 PAGE_NUMBER = re.compile(
     r"(?i:page\s+)?[-–]?\s*(?:\d{1,4}|[ivxl]{1,6})\s*[-–]?(?:\s*(?:of|/)\s*\d+)?"
 )
+PLAIN_WORD = re.compile("[a-z]{2,},?")
+MID_SENTENCE = re.compile(f"{PLAIN_WORD.pattern} [a-z]")
+# The same with any capitals in the first word. Most lines begin so, and then have no mark.
+PLAIN_OPENING = re.compile(f"(?ai:{PLAIN_WORD.pattern}) [a-z]")
 EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*[a-z]?\)")
 RELATION = re.compile("[=≈≤≥≪≫≠≡∈∑∫√±→]")

@@ -7,13 +7,15 @@ detector only when they are confident. docs/refinement.md says how they are trai
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import starmap
 from pathlib import Path
+from struct import Struct
 
 import numpy as np
 
 from layoutcli.arrays import Floats
 from layoutcli.geometry import gap, top_then_left
+from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.evidence import (
     REVISED,
@@ -35,8 +37,6 @@ HEADING_LINES = 2
 LARGER = 1.05  # than the body's type
 JOIN_REACH = 1.6  # ems between two blocks that may be one
 LEADING = 0.8  # ems between the lines of a sentence
-PLAIN_WORD = re.compile("[a-z]{2,},?")
-RUNS_ON = re.compile("[a-z]{2,},? [a-z]")  # the rest of an item from the last page
 NO_HEADING = re.compile(r"[*©]|\(.*\)$|(?:[a-z]+,? ){4}")
 # The probabilities from which the detector is overruled.
 CUT, JOIN, RELABEL = 0.8, 0.8, 0.8
@@ -51,14 +51,15 @@ def stored_weights() -> dict[str, Floats]:
 
 def squashed(evidence: Sequence[Sequence[float]]) -> Floats:
     """Small differences count, and large ones hardly more than middling ones."""
-    values = np.fromiter(chain.from_iterable(evidence), np.float32)
+    row = Struct(f"{len(evidence[0])}f")  # quicker than numpy at reading Python's numbers
+    values = np.frombuffer(b"".join(starmap(row.pack, evidence)), np.float32)
     return np.arcsinh(values).reshape(len(evidence), -1)
 
 
 def probabilities(network: str, evidence: Sequence[Sequence[float]]) -> Floats:
     weights, values = stored_weights(), squashed(evidence)
     for layer in range(LAYERS):
-        values = values.clip(min=0) if layer else values
+        values = np.maximum(values, 0) if layer else values
         values = values @ weights[f"{network}.{layer}.weight"] + weights[f"{network}.{layer}.bias"]
     odds = np.exp(values - values.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
@@ -100,7 +101,7 @@ def _runs_on(seam: Seam) -> bool:
     ending, word = upper.words[-1].text[-1], lower.words[0]
     return (
         (ending.isalpha() or ending in ",-")
-        and PLAIN_WORD.fullmatch(word.text) is not None
+        and patterns.PLAIN_WORD.fullmatch(word.text) is not None
         and upper.size == lower.size
         and lower.top - upper.bottom < LEADING * lower.size
         and block.right - upper.right < word.width + lower.size
@@ -156,11 +157,11 @@ def _is_possible(label: str, block: Block, page: Survey) -> bool:
 
 def _is_contradicted(block: Block) -> bool:
     """Whether the words rule out the detector's label, however sure it is."""
-    if block.label == "list_item":
+    if block.label == "list_item" and patterns.MID_SENTENCE.match(block.line_texts[0]):
         first, *rest = block.lines
         indents = [first.left - block.left, *(line.left - first.left for line in rest[:1])]
         has_room_for_a_marker = max(indents) > MARKER_ROOM * block.size
-        return bool(RUNS_ON.match(block.line_texts[0])) and not has_room_for_a_marker
+        return not has_room_for_a_marker  # the rest of an item from the last page
     if block.label == "section_header":
         return bool(NO_HEADING.match(block.line_texts[0])) and not block.row(0).face[0]
     return False
@@ -173,9 +174,9 @@ def doubtful_labels(blocks: list[Block], page: Survey) -> list[Block]:
     if not (doubtful := [block for block in able if not block.is_sure]):
         return blocks
     chances = probabilities("labels", label_evidence(doubtful, blocks, able, page))
-    revised = {
-        block: block.labelled(REVISED[own.argmax()])
-        for block, own in zip(doubtful, chances, strict=True)
-        if own.max() > RELABEL and _is_possible(REVISED[own.argmax()], block, page)
-    }
+    revised = {}
+    for block, own in zip(doubtful, chances.tolist(), strict=True):
+        label = REVISED[own.index(max(own))]
+        if label != block.label and max(own) > RELABEL and _is_possible(label, block, page):
+            revised[block] = block.labelled(label)
     return [revised.get(block, block) for block in blocks]

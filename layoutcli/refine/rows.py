@@ -11,8 +11,6 @@ OPENINGS = (
     patterns.SOURCE_NOTE, re.compile(r"(?:[A-Z]{1,3}\.)?\d{1,2}(?:\.\d{1,2})+\.?\s"),
     re.compile(r"\d{1,3}\s"), re.compile(r"[A-Z]\.\s|[IVX]+\.\s"), re.compile(r"[\[【]\d{4}"),
 )  # fmt: skip
-# Most lines begin with two plain words, and so with none of the above.
-PLAIN_OPENING = re.compile(r"[A-Za-z]{2,},? [a-z]")
 
 
 @dataclass(slots=True, eq=False)
@@ -39,16 +37,19 @@ class Row:
 def row_of(line: Line, text: str) -> Row:
     words, first, last = line.words, text[0], text[-1]
     opening = [0.0] * len(OPENINGS)
-    if not PLAIN_OPENING.match(text):
+    if not patterns.PLAIN_OPENING.match(text):
         opening = [pattern.match(text) is not None for pattern in OPENINGS]
     opening += first.islower(), first.isupper(), first.isdigit(), len(words[0].text) == 1
     ending: list[float] = [
         patterns.SENTENCE_END.search(text[-4:]) is not None,
         last == ":", last == ";", last == ",", last == "-", last.isalpha(), last.isdigit(),
     ]  # fmt: skip
+    bold = italic = 0
+    for word in words:
+        bold += word.bold
+        italic += word.italic
     face = [
-        len([word for word in words if word.bold]) / len(words),
-        len([word for word in words if word.italic]) / len(words),
+        bold / len(words), italic / len(words),
         words[0].bold, words[-1].bold, words[0].italic, words[0].fixed_pitch, text.isupper(),
     ]  # fmt: skip
     return Row(line, words[1 if len(words) > 1 else 0].left, opening, ending, face)

@@ -7,14 +7,18 @@ from layoutcli.refine.survey import Survey
 
 def _item_starts(block: Block) -> list[int]:
     """A dash or a number can begin any wrapped line: it marks an item only when others do too."""
-    bullets = [i for i, text in enumerate(block.line_texts) if patterns.BULLET.match(text)]
+    texts = block.line_texts
+    if bullets := [at for at, text in enumerate(texts) if patterns.BULLET.match(text)]:
+        return bullets
+    if not patterns.ENUMERATOR.match(texts[0]):
+        return []
     margin = min(line.left for line in block.lines) + block.size
     counted = [
-        i
-        for i, text in enumerate(block.line_texts)
-        if patterns.ENUMERATOR.match(text) and block.lines[i].left < margin
+        at
+        for at, text in enumerate(texts)
+        if patterns.ENUMERATOR.match(text) and block.lines[at].left < margin
     ]
-    return bullets or (counted if len(counted) > 1 and counted[0] == 0 else [])
+    return counted if len(counted) > 1 and counted[0] == 0 else []
 
 
 def list_markers(blocks: list[Block], page: Survey) -> list[Block]:

@@ -65,7 +65,8 @@ def _with_leads_joined(
     blocks: list[Block], is_lead: Callable[[Block], bool], reach: float, depth: int | None
 ) -> list[Block]:
     able = [b for b in blocks if b.words and b.label in REVISED and b.label not in FURNITURE]
-    leads = [block for block in able if is_lead(block)]
+    if not (leads := [block for block in able if is_lead(block)]):
+        return blocks
     hosts = [block for block in able if block not in leads]
     changed: dict[Block, Block] = {}
     taken = set[int]()

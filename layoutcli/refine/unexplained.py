@@ -1,5 +1,7 @@
 """Gives a region to ink that has none, as missed words get one."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -11,9 +13,11 @@ from layoutcli.pages.ink import Ink
 from layoutcli.refine.block import Block
 
 CELLS = 200  # along the page's long side: ink is examined on this grid
+HALVED_FROM = 3.5  # pixels to a cell
 CONTRAST = 14  # levels between neighbouring cells
 AROUND = 2  # cells beyond a region that are still its own
 BRIDGE = np.ones((3, 3), np.uint8)  # marks this close belong together
+PARENT = 3  # in OpenCV's hierarchy of outlines
 # Lengths are shares of the page's long side.
 SMALLEST_PICTURE = 0.07
 BLEED = 0.015  # from the page's edge: small shapes that reach it are ornament
@@ -65,7 +69,7 @@ def _loose_edges(ink: Ink, known: list[Block], frame: Frame, scale: float) -> Ar
     pixels, _ = ink.reduced
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     # Halving is fifty times as quick as any other reduction.
-    while max(grey.shape) >= 4 * CELLS and min(grey.shape) > 1:
+    while max(grey.shape) >= HALVED_FROM * CELLS and min(grey.shape) > 1:
         grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     small = cv2.resize(grey, frame.scaled(scale), interpolation=cv2.INTER_AREA)
     edges = (cv2.morphologyEx(small, cv2.MORPH_GRADIENT, BRIDGE[1:, 1:]) > CONTRAST).view(np.uint8)
@@ -74,6 +78,16 @@ def _loose_edges(ink: Ink, known: list[Block], frame: Frame, scale: float) -> Ar
         corners = (left - AROUND, top - AROUND), (right + AROUND, bottom + AROUND)
         cv2.rectangle(edges, *corners, 0, cv2.FILLED)
     return edges
+
+
+def _clusters(edges: Array) -> list[Sequence[int]]:
+    """Left, top, width and height of the marks that belong together, from the largest."""
+    bridged = cv2.dilate(edges, BRIDGE)
+    outlines, family = cv2.findContours(bridged, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = [
+        outline for at, outline in enumerate(outlines) if family[0, at, PARENT] < 0
+    ]  # no holes
+    return sorted(map(cv2.boundingRect, outer), key=lambda found: -found[2] * found[3])
 
 
 def _is_writing(box: Box, ink: Ink, long_side: float) -> bool:
@@ -105,9 +119,8 @@ def unexplained_ink(
         return blocks
     scale = CELLS / long_side
     edges = _loose_edges(ink, known, frame, scale)
-    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(edges, BRIDGE))
     found: list[Block] = []
-    for left, top, wide, high, _ in sorted(stats[1:].tolist(), key=lambda row: -row[2] * row[3]):
+    for left, top, wide, high in _clusters(edges):
         if max(wide, high) < SMALLEST_PICTURE * CELLS:
             continue
         [box] = as_boxes(frame.clipped(np.array([left, top, left + wide, top + high]) / scale))

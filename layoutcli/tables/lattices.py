@@ -9,7 +9,7 @@ import numpy as np
 from layoutcli.arrays import Array, Floats
 from layoutcli.geometry import Box, union
 from layoutcli.pages.content import Word
-from layoutcli.pages.frame import as_boxes
+from layoutcli.pages.frame import as_boxes, as_rows
 
 MOST_RULES = 1500  # each way: more are a map's or a plot's
 TOUCH = 0.25  # ems
@@ -80,16 +80,16 @@ def _holds_a_table(
 
 
 def ruled_tables(rules: Sequence[Box], words: Sequence[Word], em: float) -> list[Box]:
-    boxes = np.array(rules).reshape(-1, 4)
+    boxes = as_rows(rules)
     is_level = boxes[:, 2] - boxes[:, 0] > boxes[:, 3] - boxes[:, 1]
     level, plumb = boxes[is_level], boxes[~is_level]
     if max(len(level), len(plumb)) > MOST_RULES:
         return []
     touch = TOUCH * em
+    (left, top, right, bottom), (x0, y0, x1, y1) = level.T[:, :, None], plumb.T
     meets = (
-        (level[:, None, :2] - touch <= plumb[None, :, 2:])
-        & (level[:, None, 2:] + touch >= plumb[None, :, :2])
-    ).all(axis=2)
+        (left - touch <= x1) & (right + touch >= x0) & (top - touch <= y1) & (bottom + touch >= y0)
+    )
     found = []
     for across, down in _components(meets):
         box = union(as_boxes(level[across]) + as_boxes(plumb[down]))

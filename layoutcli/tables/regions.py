@@ -55,8 +55,10 @@ def _taking(blocks: Sequence[Block], table: Block) -> list[Block]:
 
 def _with_ruled_tables(blocks: list[Block], rules: Sequence[Box]) -> list[Block]:
     """Each grid of rules is one table: not none, not two, and not half of one."""
+    if len(rules) < FEWEST_RULES or all(x1 - x0 > y1 - y0 for x0, y0, x1, y1 in rules):
+        return blocks  # level rules alone make no grid
     words = [word for block in blocks if block.label not in FURNITURE for word in block.words]
-    if len(rules) < FEWEST_RULES or not words:
+    if not words:
         return blocks
     grids = ruled_tables(rules, words, type_size(words[:: len(words) // 50 + 1]))
     for grid in sorted(grids, key=area, reverse=True):

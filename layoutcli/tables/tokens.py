@@ -17,6 +17,7 @@ DOT_WIDTH = 0.5  # of a letter's
 _DOTS = ".·…․‥"
 _TYPED_RULE = re.compile(r"[-=_+|:–—─-╿]+")
 _TYPED_BAR = frozenset("|│┃║")
+_MAY_LEAD = re.compile(f"[{_DOTS}] ?[{_DOTS}]| [{_DOTS}]")  # not a full stop or a decimal point
 _INNER_LEADER = re.compile(rf"(.*[{_DOTS}]{{{FEWEST_MARKS}}})([^{_DOTS}]+(?:\.\d+)?)")
 
 
@@ -91,6 +92,8 @@ def _dots_end(tokens: list[Token], start: int, em: float) -> int:
 
 def without_leaders(tokens: list[Token], em: float) -> tuple[list[Token], set[Token]]:
     """The tokens that are no leader, and those of them that one follows."""
+    if not _MAY_LEAD.search(" ".join([token.text for token in tokens])):
+        return tokens, set()
     tokens = list(_cut_after_leaders(tokens))
     kept: list[Token] = []
     led, at = set(), 0

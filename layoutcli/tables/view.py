@@ -22,7 +22,7 @@ class View:
         return (-right, top, -left, bottom) if self.mirrored else box
 
     def from_page(self, box: Box) -> Box:
-        return self._flipped(upright(box, self.turn))
+        return self._flipped(upright(box, self.turn)) if self.turn or self.mirrored else box
 
     def to_page(self, box: Box) -> Box:
         return upright(self._flipped(box), -self.turn % 360)
