@@ -1,6 +1,6 @@
 """A region while it is being refined."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise, takewhile
@@ -27,12 +27,14 @@ class _Words(tuple[Word, ...]):
 
     @cached_property
     def lines(self) -> list[Line]:
-        return lines_of(self)
+        return lines_of(self, self.size)
 
     @cached_property
     def line_texts(self) -> list[str]:
-        right_to_left = reads_from_the_right(self)
-        return [line.text(right_to_left) for line in self.lines]
+        texts = [line.text() for line in self.lines]
+        if all(map(str.isascii, texts)) or not reads_from_the_right(self):
+            return texts
+        return [line.text(right_to_left=True) for line in self.lines]
 
     def fitted_box(self) -> Box:
         return grown(union([word.box for word in self]), AIR * self.size)
@@ -98,15 +100,15 @@ class Block(Placed):
         """The type of most of its letters."""
         if not self.words:
             return None
-        half = sum([len(word.text) for word in self.words]) / 2
-
-        def mostly(has: Callable[[Word], bool]) -> bool:
-            return sum([len(word.text) for word in filter(has, self.words)]) > half
-
-        bold, italic, fixed = (
-            mostly(attrgetter(name)) for name in ("bold", "italic", "fixed_pitch")
-        )
-        return Style(round(self.size, SIZE_DIGITS), bold, italic, fixed, self._bold_opening())
+        letters = bold = italic = fixed = 0
+        for word in self.words:
+            count = len(word.text)
+            letters += count
+            bold += count if word.bold else 0
+            italic += count if word.italic else 0
+            fixed += count if word.fixed_pitch else 0
+        size, half = round(self.size, SIZE_DIGITS), letters / 2
+        return Style(size, bold > half, italic > half, fixed > half, self._bold_opening())
 
     def _bold_opening(self) -> int:
         """How much of the text is bold before what is not, as a run-in heading is."""

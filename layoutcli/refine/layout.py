@@ -54,6 +54,8 @@ def _parent_of(block: Block, containers: Sequence[Block]) -> Block | None:
 
 def _with_scraps_joined(blocks: list[Block]) -> list[Block]:
     """A chart's ticks and legends become one child, not dozens. Sentences stay apart."""
+    if not any(block.label == "picture" for block in blocks):
+        return blocks
     containers = [block for block in blocks if block.is_container]
     scraps: dict[Block, list[Block]] = {}
     for block in blocks:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter, itemgetter
 
 from layoutcli.geometry import Box, Placed, union, x_overlap
@@ -26,7 +26,7 @@ UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0eff]{5}")
 UNUSUAL_LETTER = re.compile("[^\x00-\u02ff\u2000-\u20cf\u2100-\u2bff]")
 
 Member = tuple[Box, Word]  # a word and its body, with the page turned so that it reads across
-by_place = itemgetter(0)
+by_place, size_of = itemgetter(0), attrgetter("size")
 
 
 def upright(box: Box, turn: int) -> Box:
@@ -51,9 +51,9 @@ def type_size(words: Collection[Word]) -> float:
     sizes = [word.size for word in words]
     if sizes and sizes.count(sizes[0]) == len(sizes):
         return sizes[0]
-    letters = dict.fromkeys(sizes, 0)
-    for word in words:
-        letters[word.size] += len(word.text)
+    letters: defaultdict[float, int] = defaultdict(int)
+    for size, alike in groupby(words, size_of):
+        letters[size] += len("".join([word.text for word in alike]))
     left = sum(letters.values()) / 2
     for size in sorted(letters):
         left -= letters[size]
@@ -132,8 +132,8 @@ def _stretches(words: Sequence[Word], turn: int, largest: float) -> Iterator[Lin
     yield Line(tuple(words[start:]), (left, top, right, bottom), size)
 
 
-def _rows(words: Sequence[Word], turn: int) -> list[Line]:
-    size, placed = type_size(words), []
+def _rows(words: Sequence[Word], turn: int, size: float) -> list[Line]:
+    placed = []
     for stretch in _stretches(words, turn, INITIAL_SIZE * size):
         _, top, _, bottom = stretch.box
         if stretch.size > INITIAL_SIZE * size and len(stretch.words[0].text) <= INITIAL_LETTERS:
@@ -156,17 +156,15 @@ def _rows(words: Sequence[Word], turn: int) -> list[Line]:
     ]
 
 
-def lines_of(words: Sequence[Word]) -> list[Line]:
-    """The lines of one region, top to bottom, however wide their gaps."""
+def lines_of(words: Sequence[Word], size: float | None = None) -> list[Line]:
+    """The lines of one region, top to bottom, however wide their gaps. `size` is its type's."""
     turns = {word.turn for word in words}
     if len(turns) == 1:
-        return _rows(words, *turns)
-    usual = main_turn(words)
-    return [
-        line
-        for turn in sorted(turns, key=lambda turn: (turn != usual, turn))
-        for line in _rows([word for word in words if word.turn == turn], turn)
-    ]
+        return _rows(words, turns.pop(), size or type_size(words))
+    usual, lines = main_turn(words), []
+    for turn in sorted(turns, key=lambda turn: (turn != usual, turn)):
+        lines += lines_of([word for word in words if word.turn == turn])
+    return lines
 
 
 def runs_of(words: Iterable[Word]) -> list[Line]:

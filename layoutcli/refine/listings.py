@@ -19,7 +19,13 @@ SYMBOLS = 0.03  # share of a program's characters
 
 
 def is_fixed_pitch(block: Block) -> bool:
-    return sum([word.fixed_pitch for word in block.words]) > FIXED_WORDS * len(block.words)
+    least = FIXED_WORDS * len(block.words)
+    possible = len(block.words)
+    for word in block.words:
+        possible -= not word.fixed_pitch
+        if possible <= least:  # in prose, after a few words
+            return False
+    return possible > least
 
 
 def _runs(pieces: list[Block], others: list[Block]) -> list[list[Block]]:

@@ -34,6 +34,6 @@ def without_duplicates(blocks: list[Block]) -> list[Block]:
     # Ties are broken by content, so that the model's output order cannot matter.
     for block in sorted(blocks, key=lambda b: (-(b.score or 0), b.box, b.label)):
         met = [better for better in kept if shared_area(block.box, better.box)]
-        if not any(_repeats(block, better) for better in met) and not _only_groups(block, met):
+        if not met or not (any(_repeats(block, b) for b in met) or _only_groups(block, met)):
             kept.append(block)
     return kept

@@ -156,16 +156,23 @@ def _is_a_note(block: Block, column: list[Block], page: Survey) -> bool:
 
 def small_type_at_the_foot(blocks: list[Block], page: Survey) -> list[Block]:
     """Small text that begins with a mark, with nothing but notes below it, is a footnote."""
+    low = [
+        block
+        for block in blocks
+        if block.label in ("text", "list_item") and block.words and block.top > page.height / 2
+    ]
+    has_notes = any(block.label == "footnote" for block in blocks)
+    if not has_notes and not any(patterns.NOTE_MARK.match(block.line_texts[0]) for block in low):
+        return blocks
     judged = {block: block for block in blocks}
-    for block in sorted(blocks, key=lambda block: -block.top):
-        if block.label in ("text", "list_item") and block.words and block.top > page.height / 2:
-            column = [
-                judged[other]
-                for other in blocks
-                if other is not block and x_overlap(other.box, block.box) > 0
-            ]
-            if _is_a_note(block, column, page):
-                judged[block] = block.labelled("footnote")
+    for block in sorted(low, key=lambda block: -block.top):
+        column = [
+            judged[other]
+            for other in blocks
+            if other is not block and x_overlap(other.box, block.box) > 0
+        ]
+        if _is_a_note(block, column, page):
+            judged[block] = block.labelled("footnote")
     return list(judged.values())
 
 

@@ -40,10 +40,15 @@ def _claims(bodies: Floats, blocks: list[Block]) -> Array:
     if not able:
         return np.full(len(bodies), NOBODY)
     shares = coverage(bodies, [blocks[i] for i in able])
-    # Among boxes that cover a word about equally, the smallest is the most specific.
-    smallness = 1 - np.array([area(blocks[i].box) for i in able]).argsort().argsort() / len(able)
-    claims = (np.minimum(shares, FULL_CLAIM) + SPECIFIC * smallness[:, None]) * (shares > CLAIM)
-    return np.where(claims.any(axis=0), np.array(able)[claims.argmax(axis=0)], NOBODY)
+    claims = shares > CLAIM
+    is_claimed = claims.any(axis=0)
+    if np.count_nonzero(claims) > np.count_nonzero(is_claimed):
+        # Among boxes that cover a word about equally, the smallest is the most specific.
+        ranks = np.array([area(blocks[i].box) for i in able]).argsort().argsort()
+        claims = claims * (
+            np.minimum(shares, FULL_CLAIM) + SPECIFIC * (1 - ranks / len(able))[:, None]
+        )
+    return np.where(is_claimed, np.array(able)[claims.argmax(axis=0)], NOBODY)
 
 
 def _in_line_with(words: Sequence[Word], bodies: Floats, chosen: Array) -> Array:

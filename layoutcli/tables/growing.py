@@ -139,8 +139,10 @@ def _may_head_rows(line: TextLine) -> bool:
     return is_short and not CAPTION.match(line.text) and not line.text.endswith(".")
 
 
-def _rows_below(sheet: Sheet, blocks: Sequence[Block], rules: Sequence[Box]) -> list[Block]:
-    judge, taken, waiting = _Judge(sheet, rules), list[Block](), list[Block]()
+def _rows_below(
+    sheet: Sheet, judge: _Judge, blocks: Sequence[Block], rules: Sequence[Box]
+) -> list[Block]:
+    taken, waiting = list[Block](), list[Block]()
     for strip in _strips(sheet, blocks, upwards=False):
         if len(waiting) > MOST_LABELS or not _may_be_rows(strip, sheet):
             break
@@ -160,15 +162,16 @@ def _rows_below(sheet: Sheet, blocks: Sequence[Block], rules: Sequence[Box]) -> 
     return taken
 
 
-def _rows_above(sheet: Sheet, blocks: Sequence[Block], rules: Sequence[Box]) -> list[Block]:
-    judge, taken, waiting = _Judge(sheet, rules), list[Block](), list[Block]()
+def _rows_above(sheet: Sheet, judge: _Judge, blocks: Sequence[Block]) -> list[Block]:
+    taken, waiting = list[Block](), list[Block]()
     is_headed, (_, top, _, _) = header_lines(sheet) > 0, sheet.text_box
     for strip in _strips(sheet, blocks, upwards=True):
         if len(waiting) > MOST_LABELS or not _may_be_rows(strip, sheet):
             break
+        if any(block.label == "table" for block in strip):
+            break
         lines = judge.lines_of(strip)
-        kinds = {judge.kind_of(line) for line in lines}
-        if not lines or Kind.FOREIGN in kinds or any(block.label == "table" for block in strip):
+        if not lines or Kind.FOREIGN in (kinds := {judge.kind_of(line) for line in lines}):
             break
         is_near = top - lines[-1].bottom < HEADING_REACH * sheet.em
         if is_headed and not (is_near and all(line.phrases[0].first for line in lines)):
@@ -190,7 +193,8 @@ def _rows_above(sheet: Sheet, blocks: Sequence[Block], rules: Sequence[Box]) -> 
 def more_rows(sheet: Sheet, blocks: Sequence[Block], rules: Sequence[Box]) -> list[Block]:
     if sheet.column_count < 2:
         return []
-    return _rows_above(sheet, blocks, rules) + _rows_below(sheet, blocks, rules)
+    judge = _Judge(sheet, rules)
+    return _rows_above(sheet, judge, blocks) + _rows_below(sheet, judge, blocks, rules)
 
 
 def _ruled_width(sheet: Sheet, rules: Sequence[Box]) -> tuple[float, float] | None:

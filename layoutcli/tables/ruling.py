@@ -36,7 +36,8 @@ class Rules:
 
     def part(self, low: float, high: float, where: float) -> bool:
         """Whether one lies between `low` and `high`, at this point along its length."""
-        return any(rule.start <= where <= rule.end for rule in self.between(low, high))
+        near = self.between(low, high)
+        return bool(near) and any(rule.start <= where <= rule.end for rule in near)
 
 
 class Ruling(NamedTuple):
