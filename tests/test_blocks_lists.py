@@ -1,0 +1,56 @@
+"""The structure's list items, their levels, and tables of contents."""
+
+from layoutcli.structure.document import structure_of
+from tests.support.blocks import texts
+from tests.support.results import Item, document, heading, item, text
+
+
+def test_lines_of_the_contents_are_neither_headings_nor_footers():
+    entries = [
+        Item("document_index", "1 Banks 2\n1.1 Reeds . . . . . . 3"),
+        heading("2 Water", 11),
+        Item("page_footer", "2.1 Weirs . . . . . . 9"),
+    ]
+    (block,) = structure_of(document(entries))
+    assert (block.kind, len(block.regions)) == ("contents", 3)
+
+
+def test_items_that_were_boxed_as_one_are_parted_and_a_first_lines_indent_is_no_level():
+    blocks = structure_of(
+        document([item("• Reeds\n• Hedges and\nwalls"), item("• Weirs", left=80)])
+    )
+    assert [(b.level, b.text) for b in blocks] == [
+        (1, "Reeds"),
+        (1, "Hedges and walls"),
+        (1, "Weirs"),
+    ]
+
+
+def test_lists_nest_by_their_margins_and_across_pages_by_their_markers():
+    first = [
+        item("9. Reeds"),
+        item("– wren", left=90),
+        item("• young", left=110),
+        item("10. Hedges", left=64),
+        item("– robin", left=90),
+    ]
+    second = [item("– thrush", left=130), item("11. Walls", left=104)]
+    blocks = structure_of(document(first, second))
+    assert [(b.level, b.marker) for b in blocks] == [
+        (1, "9."), (2, "–"), (3, "•"), (1, "10."), (2, "–"), (2, "–"), (1, "11."),
+    ]  # fmt: skip
+
+
+def test_paragraphs_that_count_are_items():
+    result = document(
+        [text("1. Cut the reeds."), text("2. Burn them."), text("7. Oddly numbered.")]
+    )
+    assert texts(result, "list_item") == ["Cut the reeds.", "Burn them."]
+
+
+def test_a_list_in_hebrew_nests_by_its_right_margin():
+    items = [
+        item("• קנים", left=right - width, width=width)
+        for right, width in ((500, 200), (500, 60), (480, 300))
+    ]
+    assert [block.level for block in structure_of(document(items))] == [1, 1, 2]
