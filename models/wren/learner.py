@@ -36,6 +36,12 @@ class Learner:
             "model": model, "average": self.average, "muon": muon, "adamw": adamw,
         }  # fmt: skip
 
+    def keep_norms(self) -> None:
+        """Eight pages give poor statistics, which would undo what large batches have measured."""
+        for module in self.model.modules():
+            if isinstance(module, nn.BatchNorm2d):
+                module.eval()
+
     def step(self, images: Tensor, truth: Truth) -> Tensor:
         is_mixed = self.dtype == torch.bfloat16
         with torch.autocast(images.device.type, torch.bfloat16, is_mixed, cache_enabled=False):

@@ -64,6 +64,8 @@ def train(args: argparse.Namespace) -> None:
     torch.backends.cuda.matmul.allow_tf32 = True
     torch.manual_seed(args.seed)
     learner = Learner(load_exported(args.start_from) if args.start_from else Wren(), args.device)
+    if args.keep_norms:
+        learner.keep_norms()
     step = learner.resume(args.checkpoint) if args.checkpoint.exists() else 0
     supply, pool = Supply(args, f"{args.seed}/{step}"), Pool(args.pool, args.device)
     while pool.added < FIRST_FILL * pool.capacity:
@@ -110,6 +112,9 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=1, help="processes that draw samples")
     parser.add_argument("--pool", type=int, default=240, help="samples kept, at 1.2 MB each")
     parser.add_argument("--start-from", type=Path, help="an exported float wren to train further")
+    parser.add_argument(
+        "--keep-norms", action="store_true", help="leave its batch norms' statistics"
+    )
     train(parser.parse_args())
 
 
