@@ -19,7 +19,7 @@ FONTS := liberation2 dejavu-core crosextra-carlito crosextra-caladea lato open-s
 	oldstandard sil-gentiumplus jetbrains-mono manrope nanum tlwg-garuda-otf arphic-gbsn00lp
 
 .PHONY: run test lint test-training bench examples wren wren-fonts wren-material wren-tagged wren-printed \
-	wren-pages wren-train wren-export wren-score
+	wren-corrected wren-pages wren-train wren-export wren-score
 
 run: .venv/.run
 	$(BIN)/layout detect examples/report.pdf --model wren --resize bilinear --format table
@@ -69,10 +69,12 @@ wren:
 wren-fonts:
 	apt-get install --no-install-recommends $(addprefix fonts-,$(FONTS))
 
-# The packages are unpacked, not installed.
+# Debian packages are unpacked, not installed.
+unpack = mkdir -p $(WORK)/packages && cd $(WORK)/packages && apt-get download $(1) \
+	&& for deb in *.deb; do dpkg -x $$deb $${deb%%_*} && rm $$deb; done
+
 wren-material: .venv/.train
-	mkdir -p $(WORK)/packages
-	cd $(WORK)/packages && apt-get download $(sort $(MATERIAL) $(MANUALS)) && for deb in *.deb; do dpkg -x $$deb $${deb%%_*}; done
+	$(call unpack,$(sort $(MATERIAL) $(MANUALS)))
 	$(BIN)/python -m models.pagegen.gather $(WORK)/packages $(WREN_MATERIAL)
 
 # TAGGED is a folder of tagged PDFs.
@@ -83,6 +85,10 @@ wren-tagged: .venv/.train
 wren-printed: .venv/.train
 	$(BIN)/python -m models.tagged.printing $(WORK)/printed $(addprefix $(WORK)/packages/,$(MANUALS))
 	$(BIN)/python -m models.tagged.convert $(WORK)/printed $(WORK)/printed.json
+
+wren-corrected: .venv/.train
+	$(call unpack,$(shell $(BIN)/python -m models.corrected.gather))
+	$(BIN)/python -m models.corrected.gather $(WORK) $(addprefix --tagged ,$(TAGGED))
 
 wren-pages: .venv/.train
 	$(BIN)/python -m models.pagegen.corpus $(WORK)/corpus --first 30000 --count $(DOCUMENTS) --processes $(PROCESSES)

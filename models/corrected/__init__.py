@@ -1,0 +1,1 @@
+"""Real pages whose regions wren proposed and a language model corrected."""
