@@ -21,6 +21,7 @@ LABELS = (
 )
 # Regions that group other regions and have no content of their own.
 WRAPPERS = frozenset({"form", "key_value_region"})
+HOLDERS = frozenset({"table", "picture", "document_index"})
 # Regions that others can lie inside, and name as their parent.
-CONTAINERS = WRAPPERS | {"table", "picture", "document_index"}
+CONTAINERS = WRAPPERS | HOLDERS
 FURNITURE = frozenset({"page_header", "page_footer"})

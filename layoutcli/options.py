@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar
 
 from layoutcli.errors import UsageError
-from layoutcli.inputs.limits import MAX_DPI, MIN_DPI
+from layoutcli.inputs.limits import check_dpi
 from layoutcli.inputs.page_ranges import as_ranges
 from layoutcli.labels import LABELS
 from layoutcli.results.codec import described
@@ -54,8 +54,8 @@ class Options:
             raise UsageError("--antialias needs --resize bilinear or --resize bicubic")
         if self.direct and self.dpi is not None:
             raise UsageError("--direct draws at the model's input size, so it cannot take --dpi")
-        if self.dpi is not None and not MIN_DPI <= self.dpi <= MAX_DPI:
-            raise UsageError(f"--dpi {self.dpi:g}: must lie between {MIN_DPI} and {MAX_DPI}")
+        if self.dpi is not None:
+            check_dpi("--dpi", self.dpi)
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise UsageError(f"--threshold {self.threshold:g}: must lie between 0 and 1")
         if self.pages is not None:

@@ -1,7 +1,6 @@
 """layout check"""
 
 import os
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -19,15 +18,14 @@ from layoutcli.cli.shared import (
 from layoutcli.cli.terminal import emit, open_output, printable, write
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import LayoutError, UsageError
-from layoutcli.inputs.finding import Input
 from layoutcli.options import Options
 from layoutcli.outputs.reading import read_results
 from layoutcli.outputs.records import document_lines
 from layoutcli.quality.baseline import only_pages, overridden, updated
-from layoutcli.quality.changes import Offset, Tolerance
+from layoutcli.quality.changes import Tolerance
 from layoutcli.quality.check import differences
-from layoutcli.results.types import Document, Page
-from layoutcli.runners.run import Run
+from layoutcli.quality.nudging import look_again
+from layoutcli.results.types import Document
 from layoutcli.runners.stream import gather
 
 
@@ -38,14 +36,6 @@ def _options(context: typer.Context, shared: Shared, recorded: Options | None) -
     sources = {name: context.get_parameter_source(name) for name in RESULT_FLAGS}
     typed = [name for name, source in sources.items() if source and source.name != "DEFAULT"]
     return overridden(recorded, {name: getattr(shared, name) for name in typed})
-
-
-def _look_at(
-    run: Run, inputs: Mapping[str, Input], document: Document, offsets: Mapping[int, Offset]
-) -> Mapping[int, Page]:
-    from layoutcli.quality.nudging import look_again  # slow to import, and seldom needed
-
-    return look_again(run, inputs[document.source], offsets)
 
 
 def _write(path: Path, documents: list[Document]) -> None:
@@ -102,8 +92,9 @@ def check(
         found = [document for _, document in gather(watcher.watch(run.steps()))]
         whole = os.path.isdir(name)
         asked = [only_pages(document, shared.pages) for document in saved]
-        look_at = partial(_look_at, run, {item.source: item for item in run.inputs})
-        lines = differences(asked, found, tolerance, whole, look_at) if saved else []
+        lines = (
+            differences(asked, found, tolerance, whole, partial(look_again, run)) if saved else []
+        )
         emit("".join(printable(line) + "\n" for line in lines))
         if update and not all(document.ok for document in found):
             raise LayoutError(f"{against}: not updated, because an input failed")

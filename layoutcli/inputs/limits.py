@@ -1,6 +1,6 @@
 """Sizes beyond which an input is refused at once. docs/inputs.md states them."""
 
-from layoutcli.errors import InputError
+from layoutcli.errors import InputError, UsageError
 from layoutcli.geometry import Size
 
 MIN_DPI = 1
@@ -9,6 +9,11 @@ MAX_PIXELS = 200_000_000  # an A0 sheet at 300 DPI has 139 million
 MAX_INPUT_BYTES = 8 * 2**30
 MAX_LIST_BYTES = 256 * 2**20  # some millions of names
 MAX_RESULT_BYTES = 2**30  # some hundred thousand pages with their text
+
+
+def check_dpi(flag: str, dpi: float) -> None:
+    if not MIN_DPI <= dpi <= MAX_DPI:
+        raise UsageError(f"{flag} {dpi:g}: must lie between {MIN_DPI} and {MAX_DPI}")
 
 
 def check_pixels(size: Size) -> None:

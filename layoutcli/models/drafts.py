@@ -23,7 +23,7 @@ ULTRALYTICS_FITS = {
     "yolo-end-to-end": "letterbox",
     "ultralytics-rtdetr": "stretch",
 }
-PLACEHOLDERS = {"width": 0, "height": 0, "fit": "stretch", "channels": "rgb"}
+PLACEHOLDERS: dict[str, Any] = {"width": 0, "height": 0, "fit": "stretch", "channels": "rgb"}
 PILLOW_FILTERS = {0: "nearest", 2: "bilinear", 3: "bicubic"}
 
 

@@ -23,12 +23,14 @@ class UnreachableError(Exception):
     pass
 
 
+def _address(origin: Origin) -> dict[str, Any]:
+    return {"repo_id": origin.repo, "filename": origin.file.as_posix(), "revision": origin.revision}
+
+
 def cached(origin: Origin) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
-    found = try_to_load_from_cache(
-        str(origin.repo), origin.file.as_posix(), revision=origin.revision
-    )
+    found = try_to_load_from_cache(**_address(origin))
     return Path(found) if isinstance(found, str) else None
 
 
@@ -78,8 +80,7 @@ def probe(origin: Origin, seconds: float) -> None:
     faults, answered = [f"no answer from the hub in {seconds:g} s"], threading.Event()
 
     def request() -> None:
-        url = hf_hub_url(str(origin.repo), origin.file.as_posix(), revision=origin.revision)
-        get_hf_file_metadata(url, timeout=seconds + 1)
+        get_hf_file_metadata(hf_hub_url(**_address(origin)), timeout=seconds + 1)
         answered.set()
 
     def ask() -> None:
@@ -101,7 +102,4 @@ def download(origin: Origin, progress: bool) -> Path:
     if not progress:
         disable_progress_bars("huggingface_hub")
 
-    def request() -> str:
-        return hf_hub_download(str(origin.repo), origin.file.as_posix(), revision=origin.revision)
-
-    return Path(_retried(request, PATIENCE, lambda _: None))
+    return Path(_retried(lambda: hf_hub_download(**_address(origin)), PATIENCE, lambda _: None))

@@ -8,20 +8,13 @@ from pathlib import Path
 from layoutcli.files import as_text, decode, write_atomically
 from layoutcli.outputs.crops import Crop
 from layoutcli.outputs.records import Record, dumps
+from layoutcli.results.codec import to_record
 
 INDEX_NAME = "index.jsonl"
 
 
 def crop_record(file: Path, source: str, crop: Crop) -> Record:
-    return {
-        "file": as_text(file.as_posix()),
-        "source": source,
-        "page": crop.page,
-        "ids": list(crop.ids),
-        "label": crop.label,
-        "box": list(crop.box),
-        "caption": crop.caption,
-    }
+    return {"file": as_text(file.as_posix()), "source": source} | to_record(crop)
 
 
 def _earlier(folder: Path) -> list[Record]:

@@ -11,7 +11,7 @@ from layoutcli.results.types import Page
 
 @dataclass(frozen=True)
 class Crop:
-    """One region, or the panels of one figure."""
+    """One region, or the panels of one figure. The fields are keys of the index."""
 
     page: int
     ids: tuple[int, ...]

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from layoutcli.errors import UsageError
-from layoutcli.inputs.limits import MAX_DPI, MIN_DPI
+from layoutcli.inputs.limits import check_dpi
 
 # The commonest labels have Okabe and Ito's colours, the rest Paul Tol's. No 17 colours are all
 # distinct to every eye, so each box also carries its label's name.
@@ -24,7 +23,4 @@ class Painting:
     labels: Sequence[str] | None = None  # of the crops; other regions may still be their captions
 
     def __post_init__(self) -> None:
-        if not MIN_DPI <= self.crop_dpi <= MAX_DPI:
-            raise UsageError(
-                f"--crop-dpi {self.crop_dpi:g}: must lie between {MIN_DPI} and {MAX_DPI}"
-            )
+        check_dpi("--crop-dpi", self.crop_dpi)

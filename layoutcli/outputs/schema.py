@@ -9,11 +9,9 @@ from layoutcli.outputs.records import HEADER_KEYS
 from layoutcli.results.codec import Record, definitions
 from layoutcli.results.types import SCHEMA, Document, Page, Region, Settings
 
-STRING, BOOLEAN = {"type": "string"}, {"type": "boolean"}
+STRING = {"type": "string"}
 COUNT = {"type": "integer", "minimum": 0}
 HASH = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
-SHARE = {"type": ["number", "null"], "minimum": 0, "maximum": 1}
-DPI = {"type": ["number", "null"], "minimum": 0}
 TITLES = {"StructureBlock": "Block"}  # the JSON has only one kind of block
 
 

@@ -9,7 +9,7 @@ from math import hypot
 
 from layoutcli.errors import UsageError
 from layoutcli.geometry import Box, iou
-from layoutcli.labels import CONTAINERS, WRAPPERS
+from layoutcli.labels import HOLDERS
 from layoutcli.options import Options
 from layoutcli.quality.matching import Matching, Pair, drift, match_regions
 from layoutcli.results.types import Page, Region
@@ -18,7 +18,6 @@ RECOGNISABLE = 0.3  # IoU above which a region has moved, and below which it is 
 ROUNDING = 0.011  # saved boxes have two decimals
 ALIKE = 1.0  # two sizes, or two displacements, that differ by less are the same to a reader
 SAME_KIND = {"title": "section_header"}  # for --loose: its words decide which a heading is
-HOLDERS = CONTAINERS - WRAPPERS
 Offset = tuple[float, float]
 
 

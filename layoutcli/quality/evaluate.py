@@ -11,9 +11,10 @@ from itertools import combinations
 from typing import Any
 
 from layoutcli.geometry import Box, area, iou, share_inside, union
-from layoutcli.labels import CONTAINERS, WRAPPERS
+from layoutcli.labels import HOLDERS, WRAPPERS
 from layoutcli.outputs.coco import boxes_alone
 from layoutcli.quality.cells import pair_counts
+from layoutcli.quality.changes import mapped
 from layoutcli.quality.dataset import Dataset, TruePage
 from layoutcli.results.codec import Record
 from layoutcli.results.types import Page, Region
@@ -70,7 +71,7 @@ def _joined_runs(found: list[Region], truth: TruePage, dataset: Dataset) -> list
 
 def _held(regions: Sequence[Region], raw: bool) -> set[int]:
     """The ids of what lies inside a table or a picture. Raw regions name no parents."""
-    holders = {r.id: r.box for r in regions if r.label in CONTAINERS - WRAPPERS}
+    holders = {r.id: r.box for r in regions if r.label in HOLDERS}
     if not raw:
         return {region.id for region in regions if region.parent in holders}
     return {
@@ -93,12 +94,10 @@ def comparable(
         across = down = 1  # the page's own unit: COCO has only whole sizes
     held = set() if dataset.nests else _held(page.regions, raw)
     found = []
-    for region in page.regions:
-        x0, y0, x1, y1 = region.box
-        box = (x0 * across, y0 * down, x1 * across, y1 * down)
+    for region in mapped(page, scale=(across, down)).regions:
         label = dataset.merges.get(region.label, region.label)
         if label not in ignored and region.id not in held:
-            found.append(replace(region, label=label, box=box))
+            found.append(replace(region, label=label))
     return _joined_runs(found, truth, dataset)
 
 

@@ -1,14 +1,14 @@
 """Takes the second looks of `check`, with the workers and the model of its run."""
 
 import tempfile
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from layoutcli.errors import InputError
-from layoutcli.inputs.finding import Input
-from layoutcli.pages.nudged import Offsets, write_nudged
-from layoutcli.results.types import Page
+from layoutcli.quality.changes import Offset
+from layoutcli.results.types import Document, Page
 from layoutcli.runners.resources import batches
 from layoutcli.runners.run import Run
 from layoutcli.runners.stream import Job
@@ -16,8 +16,11 @@ from layoutcli.runners.stream import Job
 PAGES_TO_A_COPY = 16  # an image's pages are in memory together
 
 
-def look_again(run: Run, item: Input, offsets: Offsets) -> dict[int, Page]:
-    """A `SecondLook`. This process opens only pages that a worker has just got through."""
+def look_again(run: Run, document: Document, offsets: Mapping[int, Offset]) -> dict[int, Page]:
+    """A `LookAt`. This process opens only pages that a worker has just got through."""
+    from layoutcli.pages.nudged import write_nudged  # slow to import, and seldom needed
+
+    item = next(item for item in run.inputs if item.source == document.source)
     pages = []
     for numbers in batches(sorted(offsets), PAGES_TO_A_COPY):
         options = replace(run.settings.options, pages=",".join(map(str, numbers)))

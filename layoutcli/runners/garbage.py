@@ -4,9 +4,6 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# Objects made between two searches. A page's words and boxes are fewer, and go when it is done.
-SEARCH_AFTER = 20_000
-
 
 @contextmanager
 def lasting_objects() -> Iterator[None]:
@@ -17,7 +14,3 @@ def lasting_objects() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-def search_seldom() -> None:
-    gc.set_threshold(SEARCH_AFTER)
