@@ -9,6 +9,7 @@ from layoutcli.refine.block import Block
 from layoutcli.refine.lines import Line, runs_of
 
 STEPS = {1: 5, 5: 3, 10: 3}  # how many numbers in a row it takes, by what they count in
+FEWEST = min(STEPS.values())
 MOST_DIGITS = 4
 MOST_COLUMNS = 6  # more columns of counting numbers are a table
 REACH = 8  # ems from a number to its line
@@ -33,7 +34,7 @@ def _columns(words: Sequence[Word]) -> Iterator[list[Word]]:
             reach = number.right
         columns[-1].append(number)
         reach = max(reach, number.right)
-    for column in columns:
+    for column in (column for column in columns if len(column) >= FEWEST):
         column.sort(key=lambda word: word.top)
         steps = [int(lower.text) - int(upper.text) for upper, lower in pairwise(column)]
         for step, least in STEPS.items():

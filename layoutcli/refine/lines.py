@@ -194,6 +194,8 @@ def _continued(bucket: list[list[Member]], member: Member) -> list[Member] | Non
         if left - last_right >= SPACE_LIMIT * INITIAL_SIZE * last.size:
             bucket.remove(run)
         elif left - last_right < SPACE_LIMIT * large and large < INITIAL_SIZE * small:
+            if top == last_top < bottom == last_bottom:
+                return run
             shared = min(bottom, last_bottom) - max(top, last_top)
             if shared > SAME_LINE * min(bottom - top, last_bottom - last_top):
                 return run

@@ -140,7 +140,7 @@ def _ordered(units: list[_Unit], slack: float, depth: int = 0) -> list[_Unit]:
 
 def _with_captions(units: list[_Unit], scale: float, slack: float) -> list[_Unit]:
     """Each caption joins the nearest figure, unless that would enclose something else."""
-    for caption in [unit for unit in units if unit.has({"caption"}) and not unit.has(FIGURES)]:
+    for caption in [unit for unit in units if "caption" in unit.labels and not unit.has(FIGURES)]:
         figures = [unit for unit in units if unit.has(FIGURES)]
         figure = min(figures, key=lambda unit: gap(unit.box, caption.box), default=None)
         if figure is None or gap(figure.box, caption.box) > CAPTION_REACH * scale:

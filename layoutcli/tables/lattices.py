@@ -3,13 +3,12 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
+from math import inf
 
-import numpy as np
-
-from layoutcli.arrays import Array, Floats
 from layoutcli.geometry import Box, union
 from layoutcli.pages.content import Word
-from layoutcli.pages.frame import as_boxes, as_rows
+from layoutcli.pages.frame import as_rows
 
 MOST_RULES = 1500  # each way: more are a map's or a plot's
 TOUCH = 0.25  # ems
@@ -20,30 +19,35 @@ STRUCK = 0.05  # share of the words that a dividing line may run through
 IN_ROWS = 0.6  # share of the words that lie in rows with several filled boxes
 
 
-def _components(meets: Array) -> list[tuple[Array, Array]]:
-    """Which level and which plumb rules hang together, given which meet."""
-    found: list[tuple[Array, Array]] = []
-    waiting = meets.sum(axis=0) > 1
-    while waiting.any():
-        plumb = np.arange(len(waiting)) == waiting.argmax()
-        while True:
-            level = meets[:, plumb].any(axis=1)
-            reached = meets[level].any(axis=0)
-            if (reached == plumb).all():
-                break
-            plumb = reached
-        waiting &= ~plumb
-        found.append((np.asarray(level), plumb))
-    return found
+def _webs(level: list[Box], plumb: list[Box], touch: float) -> list[tuple[list[Box], list[Box]]]:
+    """The level and the plumb rules that hang together."""
+    (left, top, right, bottom), (x0, y0, x1, y1) = as_rows(level).T, as_rows(plumb).T[:, :, None]
+    meets = (
+        (left - touch <= x1) & (right + touch >= x0) & (top - touch <= y1) & (bottom + touch >= y0)
+    )
+    webs: list[tuple[set[int], list[Box]]] = []
+    for rule, flags in zip(plumb, meets.tolist(), strict=True):
+        if not (met := set(compress(range(len(level)), flags))):
+            continue
+        down, apart = [rule], []
+        for web in webs:
+            across, others = web
+            if met.isdisjoint(across):
+                apart.append(web)
+            else:
+                met |= across
+                down += others
+        webs = [*apart, (met, down)]
+    return [([level[at] for at in across], down) for across, down in webs if len(across) > 1]
 
 
 def _dividers(
-    places: Floats, lengths: Floats, side: tuple[float, float], least: float, em: float
+    rules: list[tuple[float, float]], side: tuple[float, float], least: float, em: float
 ) -> list[float]:
-    """Where rules run across most of the grid, between its two sides."""
+    """Where rules, each a place and a length, run across most of the grid between its two sides."""
     totals: dict[float, float] = {}
-    last = -np.inf
-    for place, length in sorted(zip(places.tolist(), lengths.tolist(), strict=True)):
+    last = -inf
+    for place, length in sorted(rules):
         last = place if place - last > ONE_RULE * em else last
         totals[last] = totals.get(last, 0) + length
     return [
@@ -54,11 +58,15 @@ def _dividers(
 
 
 def _holds_a_table(
-    level: Floats, plumb: Floats, box: Box, words: Sequence[Word], em: float
+    level: list[Box], plumb: list[Box], box: Box, words: Sequence[Word], em: float
 ) -> bool:
     left, top, right, bottom = box
-    xs = _dividers(plumb[:, 0], plumb[:, 3] - plumb[:, 1], (left, right), LONG * (bottom - top), em)
-    ys = _dividers(level[:, 1], level[:, 2] - level[:, 0], (top, bottom), LONG * (right - left), em)
+    down, across = (
+        [(x, y1 - y0) for x, y0, _, y1 in plumb],
+        [(y, x1 - x0) for x0, y, x1, _ in level],
+    )
+    xs = _dividers(down, (left, right), LONG * (bottom - top), em)
+    ys = _dividers(across, (top, bottom), LONG * (right - left), em)
     if not xs or not ys:
         return False
     slots: Counter[tuple[int, int]] = Counter()
@@ -80,19 +88,13 @@ def _holds_a_table(
 
 
 def ruled_tables(rules: Sequence[Box], words: Sequence[Word], em: float) -> list[Box]:
-    boxes = as_rows(rules)
-    is_level = boxes[:, 2] - boxes[:, 0] > boxes[:, 3] - boxes[:, 1]
-    level, plumb = boxes[is_level], boxes[~is_level]
+    level = [(x0, y0, x1, y1) for x0, y0, x1, y1 in rules if x1 - x0 > y1 - y0]
+    plumb = [(x0, y0, x1, y1) for x0, y0, x1, y1 in rules if x1 - x0 <= y1 - y0]
     if max(len(level), len(plumb)) > MOST_RULES:
         return []
-    touch = TOUCH * em
-    (left, top, right, bottom), (x0, y0, x1, y1) = level.T[:, :, None], plumb.T
-    meets = (
-        (left - touch <= x1) & (right + touch >= x0) & (top - touch <= y1) & (bottom + touch >= y0)
-    )
     found = []
-    for across, down in _components(meets):
-        box = union(as_boxes(level[across]) + as_boxes(plumb[down]))
-        if _holds_a_table(level[across], plumb[down], box, words, em):
+    for across, down in _webs(level, plumb, TOUCH * em):
+        box = union(across + down)
+        if _holds_a_table(across, down, box, words, em):
             found.append(box)
     return found
