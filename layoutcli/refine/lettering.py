@@ -5,7 +5,7 @@ from layoutcli.labels import WRAPPERS
 from layoutcli.pages.content import Content, Word
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import runs_of, type_size
-from layoutcli.refine.patterns import SYMBOL
+from layoutcli.refine.patterns import FONT_SYMBOL
 from layoutcli.refine.tabular import are_cells
 
 ICON_SIZE = 1.6  # times the page's type: a smaller one is a bullet
@@ -18,7 +18,7 @@ def with_icons_as_pictures(
     blocks: list[Block], words: list[Word]
 ) -> tuple[list[Block], list[Word]]:
     """The blocks with a picture for each large icon, and the words without those icons."""
-    symbols = [word for word in words if len(word.text) == 1 and SYMBOL.match(word.text)]
+    symbols = [word for word in words if len(word.text) == 1 and FONT_SYMBOL.match(word.text)]
     least = ICON_SIZE * type_size(words) if symbols else 0
     icons = []
     for symbol in (symbol for symbol in symbols if symbol.size > least):

@@ -16,7 +16,7 @@ CAPTION = re.compile(
 PRIVATE_USE = "\ue000-\uf8ff"  # where fonts keep their symbols and icons
 BULLETS = f"•●○◦▪▫■□‣⁃∙►▶➢➤⮚✓✔❖◆◇{PRIVATE_USE}"
 DASHES = "-–—*·o"  # these mark an item only before a space
-SYMBOL = re.compile(f"[{PRIVATE_USE}]")
+FONT_SYMBOL = re.compile(f"[{PRIVATE_USE}]")
 BULLET = re.compile(f"[{BULLETS}]")
 ENUMERATOR = re.compile(
     rf"(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})[.)]|\[\d{{1,3}}\]|[{DASHES}])(?:\s|$)"

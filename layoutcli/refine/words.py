@@ -40,14 +40,13 @@ def _claims(bodies: Floats, blocks: list[Block]) -> Array:
     if not able:
         return np.full(len(bodies), NOBODY)
     shares = coverage(bodies, [blocks[i] for i in able])
-    claims = shares > CLAIM
+    claims: Array = shares > CLAIM
     is_claimed = claims.any(axis=0)
-    if np.count_nonzero(claims) > np.count_nonzero(is_claimed):
+    if np.count_nonzero(claims) > np.count_nonzero(is_claimed):  # some word is claimed twice
         # Among boxes that cover a word about equally, the smallest is the most specific.
         ranks = np.array([area(blocks[i].box) for i in able]).argsort().argsort()
-        claims = claims * (
-            np.minimum(shares, FULL_CLAIM) + SPECIFIC * (1 - ranks / len(able))[:, None]
-        )
+        smallness = 1 - ranks / len(able)
+        claims = claims * (np.minimum(shares, FULL_CLAIM) + SPECIFIC * smallness[:, None])
     return np.where(is_claimed, np.array(able)[claims.argmax(axis=0)], NOBODY)
 
 
