@@ -5,17 +5,18 @@ Most pages have only a few, so this is plain Python: arrays would take longer to
 
 import ctypes
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, repeat, takewhile
+from itertools import pairwise, repeat
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from layoutcli.geometry import Box
-from layoutcli.pages.bulk import Address, Getter, Handle, calls, handle_at, unchecked
+from layoutcli.pages.bulk import Address, Getter, Handle, handle_at, unchecked
 from layoutcli.pages.frame import as_boxes
 from layoutcli.pages.objects import PATH, PageObjects
 
 Point = tuple[float, float]
+Segment = tuple[int, list[float]]  # its kind, and the point to which it leads
 ColouredBox = tuple[Box, int]  # in user space, with its colour as 0xRRGGBB
 
 MOST_STEPS = 30_000  # paths and their points: a page with more is a map or a plot
@@ -30,7 +31,7 @@ UNPAINTED = -1  # in place of a colour
 _count_segments = unchecked(raw.FPDFPath_CountSegments)
 _segment = unchecked(raw.FPDFPath_GetPathSegment, Address)
 _segment_kind = unchecked(raw.FPDFPathSegment_GetType)
-_points = Getter(raw.FPDFPathSegment_GetPoint, ctypes.c_float, 2, separately=True)
+_point = Getter(raw.FPDFPathSegment_GetPoint, ctypes.c_float, 2, separately=True).one
 _matrix = Getter(raw.FPDFPageObj_GetMatrix, ctypes.c_float, 6).one
 _draw_mode = Getter(raw.FPDFPath_GetDrawMode, ctypes.c_int, 2, separately=True).one
 _fill_colour = Getter(raw.FPDFPageObj_GetFillColor, ctypes.c_uint, 4, separately=True).one
@@ -48,27 +49,34 @@ def _around(points: Sequence[Point]) -> Box:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def _straight_sides(points: Sequence[Point]) -> list[tuple[Point, Point]]:
+def _straight_sides(points: Sequence[Point]) -> list[Box]:
     sides = []
-    for start, end in pairwise(points):
-        across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
-        if start != end and (down <= ASKEW * across or across <= ASKEW * down):
-            sides.append((start, end))
+    for (x0, y0), (x1, y1) in pairwise(points):
+        left, right = (x0, x1) if x0 < x1 else (x1, x0)
+        low, high = (y0, y1) if y0 < y1 else (y1, y0)
+        across, down = right - left, high - low
+        if (across or down) and (down <= ASKEW * across or across <= ASKEW * down):
+            sides.append((left, low, right, high))
     return sides
 
 
-def _segments(path: Handle, count: int, is_small: bool) -> list[Handle]:
-    """All, or those before the curve that shows it to be a drawing."""
-    segments = map(handle_at, calls(_segment, repeat(path), range(count)))
-    if count <= (PLAIN_BOX if is_small else ROUNDED_BOX):
-        return list(segments)
-    return list(takewhile(lambda segment: _segment_kind(segment) != CURVE, segments))
+def _segments(path: Handle, count: int, is_small: bool) -> list[Segment]:
+    """All its segments, or those before the curve that shows it to be a drawing."""
+    may_curve = count <= (PLAIN_BOX if is_small else ROUNDED_BOX)
+    segments = []
+    for index in range(count):
+        segment = handle_at(_segment(path, index))
+        kind = _segment_kind(segment)
+        if kind == CURVE and not may_curve:
+            break
+        segments.append((kind, _point(segment)))
+    return segments
 
 
-def _subpaths(segments: list[Handle], matrix: pdfium.PdfMatrix) -> list[list[Point]]:
+def _subpaths(segments: list[Segment], matrix: pdfium.PdfMatrix) -> list[list[Point]]:
     a, b, c, d, e, f = matrix.get()
     subpaths: list[list[Point]] = []
-    for kind, (x, y) in zip(map(_segment_kind, segments), _points(segments).tolist(), strict=True):
+    for kind, (x, y) in segments:
         if kind == MOVE or not subpaths:
             subpaths.append([])
         subpaths[-1].append((a * x + c * y + e, b * x + d * y + f))
@@ -81,7 +89,7 @@ def _outlines(subpaths: list[list[Point]], fill: int, stroke: int) -> Iterator[C
         if fill != UNPAINTED and len(sides) >= 2:
             yield _around(points), fill
         if stroke != UNPAINTED:
-            yield from ((_around(side), stroke) for side in sides)
+            yield from zip(sides, repeat(stroke))
 
 
 def read_paint(objects: PageObjects, thin: float) -> Iterator[ColouredBox]:

@@ -24,8 +24,9 @@ from layoutcli.pages.text.overprint import watermarked, without_copies
 from layoutcli.pages.text.raised import write_scripts
 from layoutcli.pages.text.scripts import EARLY_VOWEL, cleaned, is_garbage
 from layoutcli.pages.text.spacing import widen_clusters, word_breaks
+from layoutcli.pages.text.trials import shares_covered
 from layoutcli.pages.text.vertical import stand_columns
-from layoutcli.pages.text.visibility import Visibility, shares_covered
+from layoutcli.pages.text.visibility import Visibility
 from layoutcli.pages.text.words import Spans
 from layoutcli.results.types import Notice
 

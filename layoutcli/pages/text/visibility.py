@@ -7,40 +7,37 @@ to the test: the page is drawn with it and without it. Most pages have no such t
 import ctypes
 from collections import defaultdict
 from contextlib import closing
-from dataclasses import dataclass
 from functools import reduce
 from itertools import repeat
 
-import cv2
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from layoutcli.arrays import Array, Floats, Pixels
+from layoutcli.arrays import Array, Floats
 from layoutcli.geometry import Box, intersection, share_inside, union
 from layoutcli.pages.bulk import Address, Getter, Handle, calls, handle_at, unchecked
 from layoutcli.pages.frame import as_boxes
-from layoutcli.pages.ink import Ink, any_in, running_total
+from layoutcli.pages.ink import Ink
 from layoutcli.pages.objects import IMAGE, PAGE, PATH, SHADING, TEXT, PageObjects
-from layoutcli.pages.render import Lens
+from layoutcli.pages.text.trials import (
+    MOST_PAIRS,
+    Trial,
+    is_drawn,
+    set_active,
+    shares_covered,
+    trials_of,
+)
 
-NOTICEABLE = 3  # levels by which a pixel changes
-RIM = 0.25  # of a box's thickness: left out of the test, as neighbours reach into it
-ELONGATED = 2.5
 COVERING = 0.5  # of the text's thickness, both ways
 UNCLIPPED = 0.7  # share of a text object that lies inside its clip
 ECHO = 0.5
 SCAN = 0.5  # share of the page under images, and of its text under them
-# Bounds on the work for one page. What lies beyond them counts as seen, if there is ink.
-MOST_PAIRS = 2_000_000
-MOST_LAYERS = 24
-MOST_TRIALS = 4
-HAIR = 0.01  # page units: gives a box of no height an area
+MOST_LAYERS = 24  # that are tried on one page: the others count as seen, if there is ink
 FAR_AWAY = 1e6
 INVISIBLE, CLIP_ONLY = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP
 
 _render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
-_set_active = unchecked(raw.FPDFPageObj_SetIsActive)
 _count_marks = unchecked(raw.FPDFPageObj_CountMarks)
 _mark = unchecked(raw.FPDFPageObj_GetMark, Address)
 _mark_name = unchecked(raw.FPDFPageObjMark_GetName)
@@ -52,23 +49,6 @@ _segment = unchecked(raw.FPDFClipPath_GetPathSegment, Address)
 _points = Getter(raw.FPDFPathSegment_GetPoint, ctypes.c_float, 2, separately=True)
 _fill_colours = Getter(raw.FPDFPageObj_GetFillColor, ctypes.c_uint, 4, separately=True)
 _draw_modes = Getter(raw.FPDFPath_GetDrawMode, ctypes.c_int, 2, separately=True)
-
-
-def _cores(boxes: Floats) -> Floats:
-    """The middle band of each line or word, and all of a single letter, which may be hollow."""
-    low, high = boxes[:, :2], boxes[:, 2:]
-    sides = high - low
-    rim = RIM * sides * (ELONGATED * sides < sides[:, ::-1])
-    return np.hstack([low + rim, high - rim])
-
-
-def shares_covered(boxes: Floats, others: Floats) -> Floats:
-    """How much of each box the others cover, added up."""
-    left, top, right, bottom = (boxes + np.array([-HAIR, -HAIR, HAIR, HAIR])).T[:, :, None]
-    x0, y0, x1, y1 = others[: MOST_PAIRS // len(boxes)].T
-    across = (np.minimum(right, x1) - np.maximum(left, x0)).clip(min=0)
-    down = (np.minimum(bottom, y1) - np.maximum(top, y0)).clip(min=0)
-    return np.asarray((across * down / ((right - left) * (bottom - top))).sum(axis=1))
 
 
 def _covered(objects: PageObjects, rows: Array, covers: Array) -> Array:
@@ -144,50 +124,6 @@ def _layers(objects: PageObjects, rows: Array, may_have_layers: bool) -> list[Ar
     return [np.array(group) for group in sorted(groups.values(), key=len, reverse=True)]
 
 
-@dataclass(frozen=True)
-class _Trial:
-    """What changes on the page when some text objects are not drawn."""
-
-    rows: Array
-    lens: Lens
-    changes: Array
-
-    def shows(self, boxes: Floats) -> Array:
-        return any_in(self.changes, self.lens.places(_cores(boxes)))
-
-
-def _trial(objects: PageObjects, rows: Array, lens: Lens, before: Pixels) -> _Trial:
-    handles = objects.handles_at(rows)
-    for handle in handles:
-        _set_active(handle, False)
-    after = lens.look()
-    for handle in handles:
-        _set_active(handle, True)
-    return _Trial(rows, lens, running_total(cv2.absdiff(before, after), NOTICEABLE))
-
-
-def _is_drawn(objects: PageObjects, rows: Array) -> bool:
-    """A quick look at the middle one."""
-    one = rows[len(rows) // 2, None]
-    lens = Lens(objects.page, objects.frame, objects.boxes[one])
-    return bool(_trial(objects, one, lens, lens.look()).changes.any())
-
-
-def _trials(objects: PageObjects, rows: Array) -> list[_Trial]:
-    """Objects that lie apart are tried together."""
-    if not len(rows):
-        return []
-    lens = Lens(objects.page, objects.frame, objects.boxes[rows])
-    taken = np.zeros((MOST_TRIALS, lens.height, lens.width), bool)
-    turns = []
-    for left, top, right, bottom in lens.places(_cores(objects.boxes[rows])).tolist():
-        place = taken[:, top:bottom, left + 1 : right - 1]  # letters may touch
-        turns.append(turn := place.any(axis=(1, 2)).argmin())
-        place[turn] = True
-    before = lens.look()
-    return [_trial(objects, rows[np.equal(turns, turn)], lens, before) for turn in set(turns)]
-
-
 def _has_glyphs(objects: PageObjects, handle: Handle) -> bool:
     """Not so where the file and this machine both lack the font. Such text is meant to be seen."""
     item = ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
@@ -207,7 +143,7 @@ class Visibility:
     """
 
     def __init__(self, objects: PageObjects, ink: Ink, may_have_layers: bool) -> None:
-        self._objects, self._ink, self._trials = objects, ink, list[_Trial]()
+        self._objects, self._ink, self._trials = objects, ink, list[Trial]()
         # By row of `objects`:
         self.unpainted = np.zeros(len(objects.kinds), bool)  # an OCR layer is written so
         self.outlined = np.zeros(len(objects.kinds), bool)  # filled and stroked: bold
@@ -238,14 +174,14 @@ class Visibility:
         doubtful = is_covered | is_clipped
         doubtful |= self._ink.is_ground(objects.boxes[rows], self.colours[rows])
         for layer in _layers(objects, rows[~doubtful], may_have_layers)[:MOST_LAYERS]:
-            if not _is_drawn(objects, layer):
+            if not is_drawn(objects, layer):
                 doubtful |= objects.flags(layer)[rows]
         if not doubtful.any():
             return
         # Where there is no ink at all, `shows` needs no trial.
         doubtful[doubtful] = self._ink.shows(objects.boxes[rows[doubtful]])
         is_behind_scan = objects.flags(self._behind_scan(rows, is_covered))
-        self._trials = _trials(objects, rows[doubtful])
+        self._trials = trials_of(objects, rows[doubtful])
         for trial in self._trials:
             unseen = trial.rows[~trial.shows(objects.boxes[trial.rows])]
             self.unpainted[unseen] = is_behind_scan[unseen]
@@ -286,6 +222,6 @@ class Visibility:
 
 
 def _take_away(handle: Handle) -> None:
-    _set_active(handle, False)
+    set_active(handle, False)
     item = ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
     raw.FPDFPageObj_Transform(item, 1, 0, 0, 1, FAR_AWAY, FAR_AWAY)  # or it still hides its twin
