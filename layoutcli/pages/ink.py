@@ -29,14 +29,14 @@ SAME_COLOUR = 12  # levels
 GROUND_SAMPLES = 2  # of the six around a box
 
 
-def running_total(differences: Array, least: int) -> Array:
+def _running_total(differences: Array, least: int) -> Array:
     """An integral image of the pixels that differ by more than this in any colour."""
     _, marked = cv2.threshold(differences, least, 255, cv2.THRESH_BINARY)
     return cv2.integral(cv2.cvtColor(marked, cv2.COLOR_RGB2GRAY))
 
 
-def any_in(total: Array, places: Array) -> Array:
-    """For each box of whole pixels, whether a `running_total` has counted anything in it."""
+def _any_in(total: Array, places: Array) -> Array:
+    """For each box of whole pixels, whether a `_running_total` has counted anything in it."""
     x0, y0, x1, y1 = places.T
     return np.asarray(total[y1, x1] - total[y0, x1] - total[y1, x0] + total[y0, x0] > 0)
 
@@ -78,8 +78,8 @@ class Ink:
         """Where a pixel differs from its neighbour. By channel: red on green can be one grey."""
         pixels, _ = self.reduced
         if pixels.shape[1] == 1:
-            return running_total(np.zeros_like(pixels), FAINT)
-        return running_total(cv2.absdiff(pixels[:, 1:], pixels[:, :-1]), FAINT)
+            return _running_total(np.zeros_like(pixels), FAINT)
+        return _running_total(cv2.absdiff(pixels[:, 1:], pixels[:, :-1]), FAINT)
 
     def _places(self, boxes: Floats, margins: Box, limits: Box) -> Array:
         """As whole pixels, with a margin added to each edge."""
@@ -103,7 +103,7 @@ class Ink:
         shown = (np.abs(seen[:, 1:] - seen[:, :-1]) > FAINT).any(axis=(0, 1))
         unsettled = (~shown).nonzero()[0]
         if len(unsettled) > CLOSE_LOOKS:
-            return np.asarray(shown | any_in(self._steps, places))
+            return np.asarray(shown | _any_in(self._steps, places))
         for at, (x0, y0, x1, y1) in zip(unsettled, places[unsettled].tolist(), strict=True):
             if x1 > x0 and y1 > y0:
                 step = cv2.norm(pixels[y0:y1, x0:x1], pixels[y0:y1, x0 + 1 : x1 + 1], cv2.NORM_INF)

@@ -91,8 +91,6 @@ class _Shading:
 
     def edges(self) -> list[Box]:
         """Where the colour changes: fills of one colour that touch or overlap have none between."""
-        if not self._xs:
-            return []
         plumb = _swapped(_level_edges(self._canvas.T, self._ys, self._xs))
         return _level_edges(self._canvas, self._xs, self._ys) + plumb
 
@@ -112,6 +110,8 @@ def drawn_rules(objects: PageObjects) -> tuple[Box, ...]:
     # A thin fill in the colour of wider ones may be a narrow cell of a shaded row.
     shades = {colour for colour, line in zip(colours, is_line, strict=True) if not line}
     paint = list(zip(boxes, colours, strict=True))
+    if not shades:
+        return _rules([box for box, colour in paint if colour != PAPER], step)
     shading = _Shading([(box, colour) for box, colour in paint if colour in shades], step)
 
     def shows(line: Box, colour: int) -> bool:

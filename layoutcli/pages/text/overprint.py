@@ -17,8 +17,8 @@ SAMPLE = 100  # letters
 MOST_STYLES = 16
 
 
-def without_copies(glyphs: Glyphs, colours: Floats) -> Glyphs:
-    """Of a character printed twice, the upper stays. In one colour it is bold, else shadowed."""
+def _close_pairs(glyphs: Glyphs) -> tuple[Array, Array]:
+    """The rows of equal characters that may lie at one place."""
     place = glyphs.code * 1e7 + glyphs.left + LINE_WEIGHT * glyphs.baseline
     order = place.argsort()
     place, reach = place[order], ((1 + LINE_WEIGHT) * OFFSET * glyphs.size)[order]
@@ -32,17 +32,23 @@ def without_copies(glyphs: Glyphs, colours: Floats) -> Glyphs:
             break
         firsts.append(near)
         seconds.append(others[is_near])
-    one, other = order[np.concatenate(firsts)], order[np.concatenate(seconds)]
-    size, width = glyphs.size[one], glyphs.right[one] - glyphs.left[one]
+    return order[np.concatenate(firsts)], order[np.concatenate(seconds)]
+
+
+def without_copies(glyphs: Glyphs, colours: Floats) -> Glyphs:
+    """Of a character printed twice, the upper stays. In one colour it is bold, else shadowed."""
+    one, other = _close_pairs(glyphs)
+    size = glyphs.size[one]
     across = np.abs(glyphs.left[one] - glyphs.left[other])
     down = np.abs(glyphs.baseline[one] - glyphs.baseline[other])
-    same_object = glyphs.row[one] == glyphs.row[other]
-    twins = (
-        (np.maximum(across, down) < OFFSET * size)
-        & ((across < LEVEL_OFFSET * width) | ((down > LEVEL * size) & ~same_object))
-        & (np.abs(glyphs.size[other] - size) < LEVEL * size)
-        & ~(same_object & (across == 0))  # the letters of the ligature "ff"
-    )
+    offset = np.maximum(across, down)
+    twins = offset < OFFSET * size
+    if not twins.any():
+        return glyphs
+    width, same_object = glyphs.right[one] - glyphs.left[one], glyphs.row[one] == glyphs.row[other]
+    twins &= (across < LEVEL_OFFSET * width) | ((down > LEVEL * size) & ~same_object)
+    twins &= np.abs(glyphs.size[other] - size) < LEVEL * size
+    twins &= ~(same_object & (across == 0))  # the letters of the ligature "ff"
     if not twins.any():
         return glyphs
     one, other = one[twins], other[twins]
@@ -50,7 +56,7 @@ def without_copies(glyphs: Glyphs, colours: Floats) -> Glyphs:
     lower = np.where(turn[one] < turn[other], one, other)
     upper = one + other - lower
     is_fake_bold = (colours[glyphs.row[lower]] == colours[glyphs.row[upper]]).all(axis=1)
-    glyphs.bold[upper[is_fake_bold & (np.maximum(across, down)[twins] > 0)]] = True
+    glyphs.bold[upper[is_fake_bold & (offset[twins] > 0)]] = True
     return glyphs.take(np.delete(np.arange(len(glyphs)), lower))
 
 
