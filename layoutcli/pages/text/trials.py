@@ -48,7 +48,7 @@ def _differ(before: Pixels, after: Pixels) -> bool:
 
 
 @dataclass(frozen=True)
-class Trial:
+class TextTrial:
     """A part of the page, before and after some text objects are left out."""
 
     rows: Array
@@ -109,7 +109,7 @@ def _apart(objects: PageObjects, rows: Array, lens: Lens) -> list[Array]:
     return [rows[np.equal(turns, turn)] for turn in set(turns)]
 
 
-def trials_of(objects: PageObjects, rows: Array) -> list[Trial]:
+def trials_of(objects: PageObjects, rows: Array) -> list[TextTrial]:
     """Objects that lie apart are tried together."""
     if not len(rows):
         return []
@@ -117,6 +117,6 @@ def trials_of(objects: PageObjects, rows: Array) -> list[Trial]:
     with _left_out(objects, _bystanders(objects, rows)):
         before = lens.look()
         return [
-            Trial(group, lens, before, _without(objects, group, lens))
+            TextTrial(group, lens, before, _without(objects, group, lens))
             for group in _apart(objects, rows, lens)
         ]

@@ -22,7 +22,7 @@ from layoutcli.pages.ink import Ink
 from layoutcli.pages.objects import IMAGE, PAGE, PATH, SHADING, TEXT, PageObjects
 from layoutcli.pages.text.trials import (
     MOST_PAIRS,
-    Trial,
+    TextTrial,
     is_drawn,
     set_active,
     shares_covered,
@@ -143,7 +143,7 @@ class Visibility:
     """
 
     def __init__(self, objects: PageObjects, ink: Ink, may_have_layers: bool) -> None:
-        self._objects, self._ink, self._trials = objects, ink, list[Trial]()
+        self._objects, self._ink, self._trials = objects, ink, list[TextTrial]()
         # By row of `objects`:
         self.unpainted = np.zeros(len(objects.kinds), bool)  # an OCR layer is written so
         self.outlined = np.zeros(len(objects.kinds), bool)  # filled and stroked: bold
