@@ -1,0 +1,117 @@
+"""Only what a reader sees is text. Each fault is built in several ways."""
+
+import pytest
+from pikepdf import Dictionary, Name
+
+from layoutcli.pages.mentions import LAYERS, possible_names
+from tests.support import pages
+from tests.support.page_parts import NEW, OLD, PATCH, PHOTO, SAVED_AS, SEEN, in_a_form
+from tests.support.pages import letter_by_letter, prepared, put, read, width, written
+
+
+def annotated(flags):
+    def edit(pdf, page):
+        look = Dictionary(N=pages.form(pdf, put(70, 100, OLD)))
+        note = Dictionary(
+            Type=Name.Annot, Subtype=Name.Stamp, Rect=[0, 0, 500, 700], F=flags, AP=look
+        )
+        page.Annots = [pdf.make_indirect(note)]
+
+    return edit
+
+
+UNSEEN = {
+    "layer": (f"/OC /Off BDC {put(70, 100, OLD)} EMC /OC /On BDC {SEEN} EMC",),
+    "layer, drawn last, by letter": (
+        f"{letter_by_letter(70, 100, NEW)} /OC /Off BDC {letter_by_letter(70, 100, OLD)} EMC",
+    ),
+    "layer over a photograph": (
+        f"{PHOTO} /OC /Off BDC {put(70, 100, OLD)} EMC {put(70, 300, NEW)}",
+    ),
+    "layer of a form": (SEEN + "/Form Do", in_a_form(put(70, 100, OLD), OC="/Off")),
+    "form in a layer": (SEEN + "/OC /Off BDC /Form Do EMC", in_a_form(put(70, 100, OLD))),
+    "print only": (SEEN, annotated(flags=4 | 32)),
+    "hidden annotation": (SEEN, annotated(flags=2)),
+    "white": (put(70, 101, OLD, before="1 g") + SEEN,),
+    "white twin": (put(70, 100, NEW, before="1 g") + SEEN,),
+    "colour of a panel": (
+        "q .2 .6 .8 rg 50 500 400 150 re f Q " + put(70, 100, OLD, before=".2 .6 .8 rg") + SEEN,
+    ),
+    "white across a rule": (put(70, 200, OLD, before="1 g") + "60 503 m 400 503 l S " + SEEN,),
+    "transparent": (SEEN + put(70, 100, OLD, before="/Clear gs"),),
+    "patch": (put(70, 100, OLD) + PATCH + SEEN,),
+    "patch in a form": (put(70, 100, OLD) + "/Form Do", in_a_form(PATCH + SEEN)),
+    "patch over letters": (
+        letter_by_letter(70, 100, OLD) + PATCH + letter_by_letter(70, 100, NEW),
+    ),
+    "photograph": (put(70, 100, OLD) + PHOTO + put(70, 300, NEW),),
+    "clip in a form": (SEEN + "/Form Do", in_a_form(put(70, 100, OLD, before="0 0 9 9 re W n"))),
+    "invisible over a photograph": (PHOTO + SEEN + put(70, 100, OLD[:22], before="3 Tr"),),
+}
+
+
+@pytest.mark.parametrize("case", UNSEEN)
+def test_what_is_not_seen_is_not_text(case):
+    assert read(written(*UNSEEN[case])) == NEW
+
+
+@pytest.mark.parametrize(
+    "page",
+    [(SEEN + "q /Pale gs 1 1 0 rg 60 590 300 25 re f Q",), (SEEN + "60 590 300 25 re 62 592 296 21 re f*",),
+     ("68 597 135 12 re f " + put(70, 100, NEW, before="1 g"),), (f"/OC /On BDC {SEEN} EMC",),
+     (letter_by_letter(70, 100, NEW) + "q /Pale gs 60 590 300 25 re f Q",)],
+    ids=["highlight", "frame", "white on a chip", "layer", "veiled letters"],
+)  # fmt: skip
+def test_doubtful_text_that_is_seen_stays(page):
+    assert read(written(*page)) == NEW
+
+
+def test_a_clear_form_is_tried_in_a_file_without_layers():
+    def edit(pdf, page):
+        in_a_form(put(70, 100, OLD))(pdf, page)
+        page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
+        del pdf.Root.OCProperties, page.Resources.Properties
+
+    data = written(SEEN + "/Clear gs /Form Do", edit)
+    assert LAYERS not in possible_names(data)
+    assert read(data) == NEW
+
+
+@SAVED_AS
+def test_a_layer_is_noticed_however_the_file_is_packed(options):
+    assert read(written(*UNSEEN["layer"], **options)) == NEW
+
+
+def test_a_shown_annotation_is_text():
+    assert read(written("", annotated(flags=4))) == OLD
+
+
+def test_one_word_is_painted_over_and_written_anew():
+    start, end = 70 + width("The fee is "), 70 + width("The fee is 120")
+    patch = f"q 1 g {start - 1} 596 {end - start + 2} 14 re f Q "
+    page = put(70, 100, "The fee is 120 crowns") + patch + put(start, 100, "150")
+    assert read(written(page)) == "The fee is 150 crowns"
+
+
+def test_words_under_a_scan_are_its_ocr_layer():
+    content = prepared(written(SEEN + "q 500 0 0 700 0 0 cm /Noise Do Q")).content
+    assert (content.text_layer, " ".join(word.text for word in content.words)) == ("ocr", NEW)
+
+
+def test_text_between_two_doubtful_lines_is_kept():
+    """A trial leaves it undrawn for a while, but not the photographs that decide."""
+    lower_photo = f"q 1 0 0 1 0 -500 cm {PHOTO} Q"
+    page = put(70, 100, OLD) + PHOTO + put(70, 300, NEW) + put(70, 600, OLD) + lower_photo
+    assert read(written(page)) == NEW
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [(put(70, 100, "7"), "7"), (put(70, 100, "  "), ""), (put(70, 100, "´"), "´"), (put(900, 100, "off"), ""),
+     ("BT /H 10 Tf 0 0 0 0 70 600 Tm (flat) Tj ET " + SEEN, NEW), (put(70, 100, "x", before="3 Tr"), ""),
+     (put(70, 100, "gone") + PHOTO, ""), ("BT /H 10 Tf 1000000 0 0 1000000 9 9 Tm (o) Tj ET " + SEEN, NEW)],
+    ids=["one digit", "spaces", "one accent", "off the page", "no size", "unpainted", "all covered", "vast"],
+)  # fmt: skip
+def test_pages_with_next_to_no_text(page, expected):
+    assert read(written(page)) == expected
