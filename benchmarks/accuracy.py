@@ -8,7 +8,6 @@ from pathlib import Path
 
 from benchmarks import peers, product, scoring
 from layoutcli import Options, Page, Run, find_inputs
-from layoutcli.models.card import Nms
 from layoutcli.models.catalog import ModelSpec, find_card
 from layoutcli.outputs.records import page_record
 from layoutcli.quality.dataset import Dataset, read_dataset
@@ -29,7 +28,7 @@ def regions_by(name: str, pages: list[peers.PageRef], yolo: Path) -> Found:
     if name == WREN:
         return by_layoutcli("wren", Options(resize="bilinear"), pages)
     if name == YOLO:  # drawn at its own size, and with none of our refinement
-        card = replace(find_card(yolo), nms=Nms(iou=0.5, across_labels=True))
+        card = replace(find_card(yolo), nms_iou=0.5, nms_across_labels=True)
         return by_layoutcli(card, Options(resize="bilinear", direct=True, raw=True), pages)
     _, sightings = peers.run(name, pages, usable_cpus(), 1)
     return dict(zip(pages, map(scoring.as_page, sightings), strict=True))

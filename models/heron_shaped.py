@@ -64,7 +64,7 @@ def write_heron_shaped(card_path: Path) -> None:
         find_card("heron"),
         name="heron-shaped",
         description="Random weights, for timing only",
-        source=Origin(file=weights),
+        origin=Origin(weights),
         thresholds={"default": 1.0},  # so that no random box is ever reported
     )
     card_path.write_text(card_text(card))

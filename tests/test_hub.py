@@ -17,7 +17,7 @@ from tests.conftest import REAL_ENVIRONMENT
 from tests.support.command import LAYOUT, REPORT, layout
 
 WREN = find_card("wren")
-WEIGHTS = WREN.source.file.read_bytes()
+WEIGHTS = WREN.origin.file.read_bytes()
 DETECT = ("detect", REPORT, "--resize", "bilinear", "--pages", "1")
 
 
@@ -59,8 +59,8 @@ def hub(tmp_path):
         server.env = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_OFFLINE": "0",
                       "HF_HOME": str(tmp_path / "hf"), "NO_PROXY": "127.0.0.1"}  # fmt: skip
         server.faults = {}  # by method, the statuses to give first
-        origin = replace(WREN.source, file=Path("model.onnx"), repo="ours/wren", revision="a" * 40)
-        Path("hub.toml").write_text(card_text(replace(WREN, source=origin)))
+        origin = replace(WREN.origin, file=Path("model.onnx"), repo="ours/wren", revision="a" * 40)
+        Path("hub.toml").write_text(card_text(replace(WREN, origin=origin)))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.closing.set()
@@ -74,7 +74,7 @@ def test_pull_outlasts_a_busy_hub_and_then_no_network_is_used(hub):
     hub.requests.clear()
     done = layout(*DETECT, "--model", "hub.toml", env=hub.env)
     assert (json.loads(done.stdout)["settings"]["model_sha256"], done.stderr) == (
-        WREN.source.sha256,
+        WREN.origin.sha256,
         "",
     )
     assert hub.requests == []

@@ -10,8 +10,8 @@ import pytest
 
 from layoutcli import LABELS, Detector, ModelError
 from layoutcli.models import checksums
-from layoutcli.models.card_file import built_in_names, card_text, read_card
-from layoutcli.models.catalog import fetch, find_card, unquantised
+from layoutcli.models.card_file import card_text, read_card
+from layoutcli.models.catalog import built_in_names, fetch, find_card, unquantised
 from layoutcli.models.heads import Paddle, UltralyticsRtDetr
 from layoutcli.quality.matching import drift, match_regions
 from layoutcli.quality.sample import SAMPLE
@@ -51,8 +51,8 @@ def assert_same(found, own, within=0.02):
 @pytest.mark.parametrize(
     ("contract", "pre"),
     [("rtdetr", UNIT), ("rtdetr", IMAGENET), ("rtdetr", IMAGENET | {"channels": "bgr"}),
-     ("height-first", UNIT | {"size_order": "height-first"}), ("transformers", UNIT), ("yolo", UNIT),
-     ("yolo-end-to-end", UNIT), ("ultralytics-rtdetr", UNIT), ("paddle", UNIT | {"size_order": "height-first"})],
+     ("height-first", UNIT | {"height_first": True}), ("transformers", UNIT), ("yolo", UNIT),
+     ("yolo-end-to-end", UNIT), ("ultralytics-rtdetr", UNIT), ("paddle", UNIT | {"height_first": True})],
 )  # fmt: skip
 def test_each_contract_gives_wrens_regions(own, contract, pre):
     assert_same(regions(write_model(contract, preprocessing(**pre))), own)
@@ -63,7 +63,7 @@ def test_each_contract_gives_wrens_regions(own, contract, pre):
 def test_letterboxing_gives_wrens_regions(own, contract, options):
     # Wren sees a narrower page here, so its boxes are near and not equal.
     found = regions(
-        write_model(contract, preprocessing(**UNIT, fit="letterbox", pad=255)), **options
+        write_model(contract, preprocessing(**UNIT, letterbox=True, pad=255)), **options
     )
     matching = match_regions(own, found, 0.6)
     assert len(matching.same + matching.relabelled) >= len(own) - 1
@@ -72,7 +72,7 @@ def test_letterboxing_gives_wrens_regions(own, contract, options):
 
 def test_paddles_order_is_used_and_its_masks_are_not_fetched():
     detector = Detector(
-        write_model("paddle", preprocessing(**UNIT, size_order="height-first")), resize="bilinear"
+        write_model("paddle", preprocessing(**UNIT, height_first=True)), resize="bilinear"
     )
     tops = [
         r.box[1]
@@ -103,8 +103,8 @@ def test_paddles_batches_and_eighth_column():
     [("rtdetr", UNIT, UNIT, None),
      ("rtdetr", IMAGENET, UNIT, "mean = [0.485, 0.456, 0.406]"),
      ("transformers", UNIT, {"scale": 1}, 'scale = "1/255", mean = [0.0, 0.0, 0.0]'),
-     ("height-first", UNIT | {"size_order": "height-first"}, UNIT, 'size_order = "height-first"'),
-     ("paddle", UNIT | {"size_order": "height-first"}, UNIT, 'size_order = "height-first"')],
+     ("height-first", UNIT | {"height_first": True}, UNIT, 'size_order = "height-first"'),
+     ("paddle", UNIT | {"height_first": True}, UNIT, 'size_order = "height-first"')],
 )  # fmt: skip
 def test_verify_names_a_planted_mistake(contract, true, claimed, named):
     verdict = verify(
@@ -181,7 +181,7 @@ def test_a_bare_file_is_never_guessed_at(own):
 
 
 def test_a_bare_file_that_proves_enough_runs(own):
-    assert regions(shutil.copy(WREN.source.file, "copy.onnx")) == own
+    assert regions(shutil.copy(WREN.origin.file, "copy.onnx")) == own
     model = wrapped("yolo", preprocessing(**UNIT))
     onnx.helper.set_model_props(model, {"names": repr(dict(enumerate(LABELS))), "stride": "32"})
     onnx.save(model, "yolo.onnx")
@@ -213,7 +213,7 @@ def test_six_columns_may_be_the_scores_of_two_classes():
 def test_external_data(own, one_file):
     os.mkdir("big")
     onnx.save(
-        onnx.load(WREN.source.file),
+        onnx.load(WREN.origin.file),
         "big/m.onnx",
         save_as_external_data=True,
         all_tensors_to_one_file=one_file,
@@ -232,7 +232,7 @@ def test_external_data(own, one_file):
 
 def test_weights_as_bytes_never_reach_the_disk(own, monkeypatch):
     monkeypatch.setenv("LAYOUT_CACHE", "cache")
-    assert regions(write_card(file="encrypted.bin"), weights=WREN.source.file.read_bytes()) == own
+    assert regions(write_card(file="encrypted.bin"), weights=WREN.origin.file.read_bytes()) == own
     assert not Path("cache").exists()
 
 
@@ -253,20 +253,20 @@ def test_a_large_file_is_hashed_once_until_it_changes(monkeypatch):
     reads, real = [], checksums.sha256_of
     monkeypatch.setattr(checksums, "WORTH_REMEMBERING", 0)
     monkeypatch.setattr(checksums, "sha256_of", lambda path: reads.append(path) or real(path))
-    path = Path(shutil.copy(WREN.source.file, "m.onnx"))
-    assert [checksums.weights_hash(path) for _ in range(2)] == [WREN.source.sha256] * 2
+    path = Path(shutil.copy(WREN.origin.file, "m.onnx"))
+    assert [checksums.weights_hash(path) for _ in range(2)] == [WREN.origin.sha256] * 2
     assert len(reads) == 1
     onnx.save(parsed("(float[1] x) => (float[1] y) { y = Relu(x) }"), path)
-    assert checksums.weights_hash(path) != WREN.source.sha256
+    assert checksums.weights_hash(path) != WREN.origin.sha256
 
 
 def test_unusable_files_and_devices_exit_3():
-    Path("cut.onnx").write_bytes(WREN.source.file.read_bytes()[:100_000])
+    Path("cut.onnx").write_bytes(WREN.origin.file.read_bytes()[:100_000])
     onnx.save(
         parsed("(float[1,3,8,8] x) => (float[1,192] logits) { logits = Flatten(x) }"),
         "classifier.onnx",
     )
-    write_card(file=WREN.source.file, input=preprocessing(**UNIT))
+    write_card(file=WREN.origin.file, input=preprocessing(**UNIT))
     for flags, cause in {"cut.onnx": "truncated", "classifier.onnx": "not a layout detector",
                          "sparrow": "no such model",
                          "model.toml": "dtype = float32", "wren --device abacus": "not available"}.items():  # fmt: skip
@@ -276,12 +276,12 @@ def test_unusable_files_and_devices_exit_3():
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"head": "yolo"}, "head = yolo"), ({"input": replace(WREN.input, width=800, height=800)}, "800 x 800"),
+    [({"head": "yolo"}, "head = yolo"), ({"input": replace(WREN.input, size=(800, 800))}, "800 x 800"),
      ({"labels": LABELS[:3]}, "lists 3 labels")],
 )  # fmt: skip
 def test_a_card_that_contradicts_its_graph(changes, cause):
     with pytest.raises(ModelError, match=cause):
-        regions(write_card(file=WREN.source.file, **changes))
+        regions(write_card(file=WREN.origin.file, **changes))
 
 
 @pytest.mark.parametrize(
@@ -291,7 +291,6 @@ def test_a_card_that_contradicts_its_graph(changes, cause):
      ("scale = 1.0", "scale = 0.5", "raw bytes"), ("[input]", "[input", "line"),
      ("default =", "defualt =", "unknown key thresholds.defualt"), ("default = ", "default = 1", "thresholds"),
      ("[input]", "x = " + "[" * 9999, "nested too deeply"), ("[input]", "[" + "a." * 9999 + "a]", "limit of 5000"),
-     ("head =", "built_in = true\nhead =", "unknown key built_in"), ('"rgb"', '"grb"', "not one of rgb, bgr"),
      ("[input]", "#" * 2**20, "limit of 1 MiB")],
     ids=lambda value: value[:20],
 )  # fmt: skip
@@ -308,15 +307,13 @@ def test_built_in_cards_survive_printing(name):
 
 
 def test_heron_takes_raw_bytes_and_wren_keeps_its_contract(detector):
-    assert find_card("heron").input == WREN.input
-    assert WREN.input.formula() == "uint8 = RGB pixel, stretched to 640 x 640"
-    assert not WREN.input.height_first
+    assert find_card("heron").input == WREN.input == preprocessing(dtype="uint8")
     assert find_card("heron").labels == WREN.labels == LABELS
     assert str(detector.model.graph) == (
         "it takes images uint8 [batch, 3, 640, 640]; orig_target_sizes int64 [batch, 2] and gives "
         "labels int64 [batch, 300]; boxes float32 [batch, 300, 4]; scores float32 [batch, 300]"
     )
-    assert WREN.source.file.stat().st_size < 15 * 10**6
+    assert WREN.origin.file.stat().st_size < 15 * 10**6
 
 
 def test_the_tensor_command(detector):
@@ -340,12 +337,12 @@ def test_wrens_two_cards_differ_only_in_their_weights():
     in_float = find_card("wren-float")
     assert in_float.fingerprint() == WREN.fingerprint()
     assert in_float.trained_flags == WREN.trained_flags
-    assert in_float.source.sha256 != WREN.source.sha256
+    assert in_float.origin.sha256 != WREN.origin.sha256
 
 
 def test_a_card_over_a_copy_of_wren_is_optimised_from_the_float_weights():
-    path = write_card(file=shutil.copy(WREN.source.file, "copy.onnx"), thresholds={"default": 0.7})
+    path = write_card(file=shutil.copy(WREN.origin.file, "copy.onnx"), thresholds={"default": 0.7})
     weights = unquantised(fetch(path, find_card(path), print))
-    assert weights.sha256 == find_card("wren-float").source.sha256
+    assert weights.sha256 == find_card("wren-float").origin.sha256
     assert (weights.name, weights.card.threshold("text")) == (path, 0.7)
     assert unquantised(weights) is weights

@@ -65,6 +65,13 @@ def test_commands_take_the_same_flags():
     ]
 
 
+def test_a_detectors_card_keeps_its_attributes(detector):
+    card = detector.card
+    assert card.origin.file.name == "wren.onnx"
+    assert (card.input.size, card.input.letterbox) == ((640, 640), False)
+    assert (card.trained_resize, card.nms_iou, card.built_in) == ("bilinear", 0.7, True)
+
+
 def test_results_are_still_dataclasses():
     region = replace(Region(0, "text", 0.5, (0, 0, 1, 1), 0), text="a")
     assert asdict(Page(1, regions=(region,)))["regions"][0]["text"] == "a"

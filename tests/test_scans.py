@@ -73,11 +73,11 @@ def test_light_type_on_dark_paper_is_turned(sheet):
     assert prepared(png(ImageOps.invert(lying(sheet, 180)))).pose.turn == 180
 
 
-@pytest.mark.parametrize("fit", ["stretch", "letterbox"])
+@pytest.mark.parametrize("letterbox", [False, True])
 @pytest.mark.parametrize("direct", [False, True])
-def test_a_model_with_an_oblong_input_sees_the_page_upright(sheet, fit, direct):
+def test_a_model_with_an_oblong_input_sees_the_page_upright(sheet, letterbox, direct):
     card = find_card("wren")
-    card = replace(card, input=replace(card.input, width=480, height=640, fit=fit))
+    card = replace(card, input=replace(card.input, size=(480, 640), letterbox=letterbox))
     options = Options(direct=True) if direct else BILINEAR
     upright, sideways = (prepared(scanned_pdf(lying(sheet, d)), options, card) for d in (0, 90))
     assert sideways.image.shape == (640, 480, 3)
@@ -86,7 +86,7 @@ def test_a_model_with_an_oblong_input_sees_the_page_upright(sheet, fit, direct):
 
 def test_no_filter_is_used_unasked_to_turn_a_page(sheet):
     image, card = lying(sheet, 90), find_card("wren")
-    card = replace(card, input=replace(card.input, width=image.width, height=image.height))
+    card = replace(card, input=replace(card.input, size=image.size))
     page = prepared(png(image), Options(), card)
     assert page.pose.turn == 0
     assert np.array_equal(page.image, image)

@@ -21,13 +21,13 @@ from layoutcli.errors import LayoutError, ModelError, UsageError
 from layoutcli.files import as_text
 from layoutcli.models import catalog
 from layoutcli.models.card import SIZED_HEADS, Weights
-from layoutcli.models.card_file import UNKNOWN, built_in_names, card_text
+from layoutcli.models.card_file import UNKNOWN, card_text
 from layoutcli.runners.resources import usable_cpus
 
 _MODEL = typer.Argument(
     metavar="MODEL",
     help="A name, card, folder or .onnx file.",
-    autocompletion=built_in_names,
+    autocompletion=catalog.built_in_names,
 )
 ModelName = Annotated[str, _MODEL]
 
@@ -38,10 +38,10 @@ def list_models(form: ReportFormat = "table") -> None:
     Example: layout models list
     """
     records, rows = [], []
-    for card in map(catalog.find_card, built_in_names()):
+    for card in map(catalog.find_card, catalog.built_in_names()):
         path = catalog.local_path(card)
-        status = "not cached" if path is None else "cached" if card.source.repo else "built in"
-        size = path.stat().st_size if path else card.source.bytes
+        status = "not cached" if path is None else "cached" if card.origin.repo else "built in"
+        size = path.stat().st_size if path else card.origin.size
         about = {
             "licence": card.licence,
             "trained_with": card.trained_flags,
@@ -49,7 +49,7 @@ def list_models(form: ReportFormat = "table") -> None:
         }
         records.append({
             "name": card.name, "default": card.name == catalog.DEFAULT, "status": status,
-            "bytes": size, **about, "sha256": card.source.sha256, "path": path and as_text(path),
+            "bytes": size, **about, "sha256": card.origin.sha256, "path": path and as_text(path),
         })  # fmt: skip
         rows.append((card.name, status, f"{(size or 0) / 1e6:.0f}", *about.values()))
     columns = ("name", "status", ">MB", "licence", "trained with", "what it is")
@@ -114,18 +114,19 @@ def inspect(
     from layoutcli.models.model import contradiction
     from layoutcli.models.session import read_graph
 
-    card = catalog.describe(name)
+    draft = catalog.describe(name)
+    card = draft.card
     if as_card:
-        emit(card_text(card))
+        emit(card_text(card, draft.unknown))
         return
     path = catalog.required_path(name, card)
     graph = read_graph(path) if path else None
     inputs, outputs = (graph.inputs.values(), graph.outputs.values()) if graph else ((), ())
-    unknown = [key for key in card.unknown if key != "labels"]
+    unknown = [key for key in draft.unknown if key != "labels"]
     facts = {
         "name": card.name, "head": card.head, "licence": card.licence,
         "weights": as_text(path) if path else f"not cached: run `layout models pull {name}`",
-        "sha256": card.source.sha256,
+        "sha256": card.origin.sha256,
         "preprocessing": f"not stated: {', '.join(unknown)}" if unknown else card.input.formula(),
         "size_order": card.input.size_order if card.head in SIZED_HEADS else None,
         "trained_with": card.trained_flags,
@@ -134,9 +135,9 @@ def inspect(
     rows += [("input", str(port)) for port in inputs] + [("output", str(port)) for port in outputs]
     rows.append(("labels", ", ".join(card.labels) or "not stated"))
     ports = {"inputs": list(map(asdict, inputs)), "outputs": list(map(asdict, outputs))}
-    record = facts | ports | {"labels": card.labels, "unknown": card.unknown}
+    record = facts | ports | {"labels": card.labels, "unknown": draft.unknown}
     report(form, record, "", ("field", "value"), rows)
-    if graph and not card.unknown and (problem := contradiction(card, graph)):
+    if graph and not draft.unknown and (problem := contradiction(card, graph)):
         raise ModelError(f"{name}: {problem}")
 
 

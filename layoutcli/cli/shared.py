@@ -13,8 +13,7 @@ import typer
 from layoutcli.cli.terminal import say
 from layoutcli.errors import LayoutError, UsageError
 from layoutcli.inputs.finding import Input, Inputs, find_inputs
-from layoutcli.models.card_file import built_in_names
-from layoutcli.models.catalog import find_card
+from layoutcli.models.catalog import built_in_names, find_card
 from layoutcli.options import FILTERS, OCR_MODES, Options, check_choice
 from layoutcli.runners.resources import USUAL_TIMEOUT, Resources, parse_bytes
 from layoutcli.runners.run import Run
@@ -106,7 +105,7 @@ class Shared:
             return self
         card = find_card(self.model)
         return replace(
-            self, resize=card.trained.resize or "bilinear", antialias=card.trained.antialias
+            self, resize=card.trained_resize or "bilinear", antialias=card.trained_antialias
         )
 
     def resources(self, **more: Any) -> Resources:

@@ -4,21 +4,30 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from layoutcli.errors import ModelError
 from layoutcli.files import as_text
 from layoutcli.models import hub
+from layoutcli.models.built_in import built_in_card
+from layoutcli.models.built_in import built_in_names as built_in_names
 from layoutcli.models.card import Card, Weights
-from layoutcli.models.card_file import UNKNOWN, built_in_card, built_in_names, read_card
+from layoutcli.models.card_file import read_card
 from layoutcli.models.checksums import file_hash, weights_hash
+
+if TYPE_CHECKING:
+    from layoutcli.models.drafts import CardDraft
 
 DEFAULT, FALLBACK = "heron", "wren"
 QUANTISED_FROM = {"wren": "wren-float"}
 ModelSpec = str | os.PathLike[str] | Card | None
 
 
-def describe(name: str) -> Card:
-    """Never touches the network. For a model that leaves things unstated, the card is a draft."""
+def find_card(spec: ModelSpec) -> Card:
+    """Never touches the network. None is the default model."""
+    if isinstance(spec, Card):
+        return spec
+    name = DEFAULT if spec is None else os.fspath(spec)
     if name in built_in_names():
         return built_in_card(name)
     path = Path(name)
@@ -31,22 +40,17 @@ def describe(name: str) -> Card:
         return read_card(card)
     from layoutcli.models.drafts import draft_card  # needs onnxruntime
 
+    return draft_card(path).finished()
+
+
+def describe(name: str) -> "CardDraft":
+    """Like `find_card`, but a model that leaves things unstated is no error."""
+    from layoutcli.models.drafts import CardDraft, draft_card
+
+    path = Path(name)
+    if name in built_in_names() or not name or not path.exists() or card_at(path):
+        return CardDraft(path, find_card(name))
     return draft_card(path)
-
-
-def find_card(spec: ModelSpec) -> Card:
-    """Like `describe`, but a draft is an error. None is the default model."""
-    if isinstance(spec, Card):
-        return spec
-    card = describe(name := DEFAULT if spec is None else os.fspath(spec))
-    unmapped = [f"what {own!r} means" for own, ours in card.label_map.items() if ours == UNKNOWN]
-    if wanted := [*card.unknown, *unmapped[:3]]:
-        name = as_text(Path(name))
-        raise ModelError(
-            f"{name}: the model does not state {', '.join(wanted)}: write a card with "
-            f'`layout models inspect {name} --card`, fill in each "{UNKNOWN}" and name that card'
-        )
-    return card
 
 
 def card_at(path: Path) -> Path | None:
@@ -63,26 +67,26 @@ def model_name(spec: ModelSpec) -> str:
 
 def local_path(card: Card) -> Path | None:
     """The weights, if they are on this machine."""
-    if card.source.repo:
-        return hub.cached(card.source)
-    return card.source.file if card.source.file.is_file() else None
+    if card.origin.repo:
+        return hub.cached(card.origin)
+    return card.origin.file if card.origin.file.is_file() else None
 
 
 def required_path(name: str, card: Card) -> Path | None:
     """None only for weights that can be downloaded."""
-    if (path := local_path(card)) is None and not card.source.repo:
-        raise ModelError(f"{name}: its weights are missing: {as_text(card.source.file)}")
+    if (path := local_path(card)) is None and not card.origin.repo:
+        raise ModelError(f"{name}: its weights are missing: {as_text(card.origin.file)}")
     return path
 
 
 def checked(spec: ModelSpec, card: Card, data: Path | bytes) -> Weights:
     name = model_name(spec)
     # A hub file is one file, and a corrupt one may not parse far enough to say so.
-    digest = file_hash(data) if card.source.repo and isinstance(data, Path) else weights_hash(data)
-    if card.source.sha256 not in (None, digest):
+    digest = file_hash(data) if card.origin.repo and isinstance(data, Path) else weights_hash(data)
+    if card.origin.sha256 not in (None, digest):
         where = "the bytes given" if isinstance(data, bytes) else as_text(data)
         pull_again = f"run `layout models pull {name}`"
-        remedy = pull_again if card.source.repo else "it is corrupt, or another file"
+        remedy = pull_again if card.origin.repo else "it is corrupt, or another file"
         raise ModelError(f"{name}: the sha256 of {where} is not the one in its card: {remedy}")
     return Weights(name, card, digest, data)
 
@@ -95,8 +99,8 @@ def fetch(
     path = required_path(name, card)
     if path is None:
         try:
-            hub.probe(card.source, hub.PATIENCE if spec is not None else hub.QUICK)
-            path = hub.download(card.source, progress)
+            hub.probe(card.origin, hub.PATIENCE if spec is not None else hub.QUICK)
+            path = hub.download(card.origin, progress)
         except hub.UnreachableError as error:
             if spec is not None:
                 raise ModelError(
@@ -113,8 +117,8 @@ def fetch(
 def unquantised(weights: Weights) -> Weights:
     """The same card over the float weights, if these are a built-in int8 model's or a copy of them."""
     for small, source in QUANTISED_FROM.items():
-        if weights.sha256 == built_in_card(small).source.sha256:
-            card = replace(weights.card, source=built_in_card(source).source)
+        if weights.sha256 == built_in_card(small).origin.sha256:
+            card = replace(weights.card, origin=built_in_card(source).origin)
             return replace(fetch(source, card, lambda _: None), name=weights.name)
     return weights
 
@@ -123,6 +127,6 @@ def pull(name: str, progress: bool = False) -> Weights:
     """Like `fetch`, but downloads a corrupt copy again and never falls back."""
     card = find_card(name)
     path = local_path(card)
-    if card.source.repo and path and file_hash(path) != card.source.sha256:
+    if card.origin.repo and path and file_hash(path) != card.origin.sha256:
         path.resolve().unlink()
     return fetch(name, card, lambda _: None, progress)

@@ -4,27 +4,47 @@ import ast
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from layoutcli.errors import ModelError, first_line
 from layoutcli.files import as_text, read_limited
-from layoutcli.models import card_file, heads
-from layoutcli.models.card import Card, Origin, Preprocessing, Trained
-from layoutcli.models.card_file import MAX_BYTES, NORMALISATION, RAW_BYTES, UNKNOWN, parse_number
+from layoutcli.models import heads
+from layoutcli.models.built_in import built_in_card, built_in_names
+from layoutcli.models.card import Card, Origin, Preprocessing
+from layoutcli.models.card_file import MAX_BYTES, RAW_BYTES, UNKNOWN, parse_number
 from layoutcli.models.checksums import weights_hash
 from layoutcli.models.graph import Graph
 from layoutcli.models.session import read_graph
 from layoutcli.models.synonyms import usual_label
 
+NORMALISATION = ("scale", "mean", "std")
 ULTRALYTICS_FITS = {
     "yolo": "letterbox",
     "yolo-end-to-end": "letterbox",
     "ultralytics-rtdetr": "stretch",
 }
-PLACEHOLDERS: dict[str, Any] = {"width": 0, "height": 0, "fit": "stretch", "channels": "rgb"}
 PILLOW_FILTERS = {0: "nearest", 2: "bilinear", 3: "bicubic"}
+
+
+@dataclass(frozen=True)
+class CardDraft:
+    path: Path
+    card: Card
+    unknown: tuple[str, ...] = ()  # keys of the card that hold only placeholders
+
+    def finished(self) -> Card:
+        unmapped = [
+            f"what {own!r} means" for own, ours in self.card.label_map.items() if ours == UNKNOWN
+        ]
+        if wanted := [*self.unknown, *unmapped[:3]]:
+            name = as_text(self.path)
+            raise ModelError(
+                f"{name}: the model does not state {', '.join(wanted)}: write a card with "
+                f'`layout models inspect {name} --card`, fill in each "{UNKNOWN}" and name that card'
+            )
+        return self.card
 
 
 def _weights_in(folder: Path) -> Path:
@@ -101,12 +121,12 @@ def _from_file(path: Path, reader: Callable[[Any], dict[str, Any]]) -> dict[str,
     return _stated(facts)
 
 
-def draft_card(path: Path) -> Card:
+def draft_card(path: Path) -> CardDraft:
     file = (_weights_in(path) if path.is_dir() else path).absolute()
-    origin = Origin(file=file, sha256=weights_hash(file))
-    for known in map(card_file.built_in_card, card_file.built_in_names()):
-        if known.source.sha256 == origin.sha256:  # a copy carried to an air-gapped machine
-            return replace(known, source=origin)
+    origin = Origin(file, weights_hash(file))
+    for known in map(built_in_card, built_in_names()):
+        if known.origin.sha256 == origin.sha256:  # a copy carried to an air-gapped machine
+            return CardDraft(path, replace(known, origin=origin))
     graph = read_graph(file)
     head = heads.recognise(graph)
     if head is None or graph.image is None:
@@ -120,16 +140,24 @@ def draft_card(path: Path) -> Card:
         raise ModelError(
             f"{as_text(path)}: its configuration rescales pixels, but the graph takes {graph.image}"
         )
-    stated = {f.name: facts[f.name] for f in fields(Preprocessing) if f.name in facts}
-    labels, order = facts.get("labels", ()), card_file.usual_size_order(head)
-    return Card(
+    needed = ("labels", "width", "height", "fit", "channels", *NORMALISATION)
+    unknown = tuple(key for key in needed if key not in facts)
+    labels = facts.get("labels", ())
+    card = Card(
         name=as_text(path.absolute().stem),
         head=head,
         labels=labels,
-        source=origin,
-        input=Preprocessing(**PLACEHOLDERS | stated, dtype=dtype, size_order=order),
-        trained=Trained(facts.get("resize"), facts.get("antialias", False)),
-        thresholds={"default": 0.25 if head in ULTRALYTICS_FITS else 0.5},
+        input=Preprocessing(
+            size=(facts.get("width", 0), facts.get("height", 0)),
+            letterbox=facts.get("fit") == "letterbox",
+            dtype=dtype,
+            height_first=head == "paddle",
+            **{key: facts[key] for key in ("channels", *NORMALISATION) if key in facts},
+        ),
+        origin=origin,
         label_map={own: usual_label(own) or UNKNOWN for own in labels if usual_label(own) != own},
-        unknown=tuple(key for key in ("labels", *PLACEHOLDERS, *NORMALISATION) if key not in facts),
+        thresholds={"default": 0.25 if head in ULTRALYTICS_FITS else 0.5},
+        trained_resize=facts.get("resize"),
+        trained_antialias=facts.get("antialias", False),
     )
+    return CardDraft(path, card, unknown)

@@ -163,9 +163,9 @@ class Yolo(Head):
         rows = columns.T[columns[BOX_COLUMNS:].max(axis=0) >= floor]
         boxes, by_class = _corners(rows[:, :BOX_COLUMNS]), rows[:, BOX_COLUMNS:]
         classes, scores = by_class.argmax(axis=1), by_class.max(axis=1)
-        groups = (np.zeros_like(classes) if card.nms.across_labels else classes).tolist()
+        groups = (np.zeros_like(classes) if card.nms_across_labels else classes).tolist()
         rectangles = np.hstack([boxes[:, :2], rows[:, 2:4]]).tolist()
-        chosen = cv2.dnn.NMSBoxesBatched(rectangles, scores.tolist(), groups, 0, card.nms.iou)
+        chosen = cv2.dnn.NMSBoxesBatched(rectangles, scores.tolist(), groups, 0, card.nms_iou)
         kept = np.asarray(chosen, int)
         return Candidates(classes[kept], scores[kept], boxes[kept] / np.tile(card.input.size, 2))
 

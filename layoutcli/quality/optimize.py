@@ -66,9 +66,7 @@ def write_int8(model: Model, pages: Iterable[Sample], target: Path) -> Weights:
         raise UsageError("only a model in a file can be optimised")
     quantize(weights.data, target, (model.feeds(model.tensor([p.image]), [p.frame]) for p in pages))
     name, about = f"{model.card.name}-int8", f"{model.card.name} in int8"
-    card = replace(
-        model.card, name=name, description=about, source=Origin(file=target), built_in=False
-    )
+    card = replace(model.card, name=name, description=about, origin=Origin(target), built_in=False)
     return catalog.checked(name, card, target)
 
 
@@ -110,8 +108,8 @@ def optimize(
             f"{model.weights.name}: int8 agrees with float to F1 {f1:.3f} on {len(held_out)} "
             f"held-out pages, under {LEAST_AGREEMENT}: nothing was written"
         )
-    origin = Origin(file=card_path.with_suffix(".onnx"), sha256=weights.sha256)
+    origin = Origin(card_path.with_suffix(".onnx"), weights.sha256)
     write_atomically(origin.file, data)
-    text = card_text(replace(weights.card, source=origin), folder=card_path.parent)
+    text = card_text(replace(weights.card, origin=origin), folder=card_path.parent)
     write_atomically(card_path, text.encode())
     return Optimized(card_path, f1, len(calibration), len(held_out))

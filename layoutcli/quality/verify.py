@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from layoutcli.geometry import iou
-from layoutcli.models.card import SIZE_ORDERS, SIZED_HEADS, Preprocessing
+from layoutcli.models.card import SIZED_HEADS, Preprocessing
 from layoutcli.models.model import Model
 from layoutcli.options import Options
 from layoutcli.pages.source import open_source
@@ -66,7 +66,7 @@ def _changes(old: Preprocessing, new: Preprocessing) -> tuple[str, ...]:
         lines.append(f"scale = {scale}, mean = {list(new.mean)}, std = {list(new.std)}")
     if old.channels != new.channels:
         lines.append(f'channels = "{new.channels}"')
-    if old.size_order != new.size_order:
+    if old.height_first != new.height_first:
         lines.append(f'size_order = "{new.size_order}"')
     return tuple(lines)
 
@@ -74,7 +74,7 @@ def _changes(old: Preprocessing, new: Preprocessing) -> tuple[str, ...]:
 def _trial(model: Model, preprocessing: Preprocessing) -> Trial:
     given = model.card
     options = Options(
-        resize=given.trained.resize or "bilinear", antialias=given.trained.antialias, raw=True
+        resize=given.trained_resize or "bilinear", antialias=given.trained_antialias, raw=True
     )
     model.card = replace(given, input=preprocessing)
     try:
@@ -141,9 +141,9 @@ def verify(model: Model) -> Verdict:
     given = model.card.input
     usual = () if given.dtype == "uint8" else NORMALISATIONS
     normalisations = [(given.scale, given.mean, given.std), *usual]
-    orders = SIZE_ORDERS if model.card.head in SIZED_HEADS else (given.size_order,)
+    orders = (False, True) if model.card.head in SIZED_HEADS else (given.height_first,)
     variants = dict.fromkeys(
-        replace(given, scale=scale, mean=mean, std=std, channels=channels, size_order=order)
+        replace(given, scale=scale, mean=mean, std=std, channels=channels, height_first=order)
         for (scale, mean, std), channels, order in product(normalisations, ("rgb", "bgr"), orders)
     )
     as_given = _trial(model, given)

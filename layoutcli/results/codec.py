@@ -20,7 +20,7 @@ import msgspec
 
 Record = dict[str, Any]
 T = TypeVar("T")
-_MISSING_KEY = re.compile(r"Object missing required field `(.*)`")
+_ABOUT_A_KEY = re.compile(r"Object (missing required|contains unknown) field `(.*)`")
 
 
 def described(**json_schema: Any) -> msgspec.Meta:
@@ -54,31 +54,25 @@ def to_record(value: Any) -> Record:
     }
 
 
-def _path(kind: type, value: object) -> object:
-    """The one type that msgspec does not read by itself."""
-    if not isinstance(value, str):
-        raise TypeError(f"expected `str`, got `{type(value).__name__}`")
-    return kind(value)
-
-
 def converted(parsed: object, kind: type[T], strict: bool = True) -> T:
     """Raises ValueError, naming the key as its file spells it. Unless `strict`, "7" is a number."""
     try:
-        return msgspec.convert(parsed, kind, strict=strict, dec_hook=_path)
+        return msgspec.convert(parsed, kind, strict=strict)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$")
         place = place.strip(".`")
-        if missing := _MISSING_KEY.fullmatch(cause):
-            key = f"{place}.{missing[1]}" if place else missing[1]
-            raise ValueError(f"{key} is missing") from error
+        if about := _ABOUT_A_KEY.fullmatch(cause):
+            key = f"{place}.{about[2]}" if place else about[2]
+            is_missing = about[1].startswith("missing")
+            raise ValueError(f"{key} is missing" if is_missing else f"unknown key {key}") from error
         cause = cause[0].lower() + cause[1:]
         raise ValueError(f"{place}: {cause}" if place else cause) from error
 
 
-def require(record: Record, keys: Iterable[str], prefix: str = "") -> None:
+def require(record: Record, keys: Iterable[str]) -> None:
     for key in keys:
         if key not in record:
-            raise ValueError(f"{prefix}{key} is missing")
+            raise ValueError(f"{key} is missing")
 
 
 def from_record(record: Record, kind: type[T]) -> T:

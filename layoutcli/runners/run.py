@@ -63,7 +63,7 @@ class Run(AbstractContextManager["Run"]):
             pages = self._look_ahead(card, options)
             self.weights = fetched or fetch()
             card = self.weights.card
-            if options.resize != "off" and card.trained.resize not in (None, options.resize):
+            if options.resize != "off" and card.trained_resize not in (None, options.resize):
                 notify(
                     f"hint: {card.name} was trained with {card.trained_flags}, not {options.resize}"
                 )

@@ -15,7 +15,8 @@ from torch.nn import functional
 
 from layoutcli.arrays import Array
 from layoutcli.labels import LABELS
-from layoutcli.models.card_file import CARDS, read_card
+from layoutcli.models.built_in import CARDS
+from layoutcli.models.card_file import read_card
 from layoutcli.models.quantize import quantize
 from models.labelled import LabelledPage, generated_pages, read_coco
 from models.pagegen.dice import Dice
@@ -135,17 +136,17 @@ def write_int8(float_file: Path, path: Path, feeds: Iterator[dict[str, Array]]) 
 
 
 def _pin(card: Path) -> None:
-    digest = hashlib.sha256(read_card(card).source.file.read_bytes()).hexdigest()
+    digest = hashlib.sha256(read_card(card).origin.file.read_bytes()).hexdigest()
     card.write_text(re.sub(r'sha256 = "\w*"', f'sha256 = "{digest}"', card.read_text()))
 
 
 def publish(wren: Wren, feeds: Iterator[dict[str, Array]], cards: Path = CARDS) -> None:
     """Replaces the weights that wren's two cards name."""
     float_card, int8_card = cards / "wren-float.toml", cards / "wren.toml"
-    float_file = read_card(float_card).source.file
+    float_file = read_card(float_card).origin.file
     export(wren, float_file)
     _pin(float_card)
-    write_int8(float_file, read_card(int8_card).source.file, feeds)
+    write_int8(float_file, read_card(int8_card).origin.file, feeds)
     _pin(int8_card)
 
 

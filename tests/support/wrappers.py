@@ -5,7 +5,7 @@ from pathlib import Path
 
 import onnx
 
-from layoutcli.models.card import Origin
+from layoutcli.models.card import Origin, Preprocessing
 from layoutcli.models.card_file import card_text
 from layoutcli.models.catalog import find_card
 
@@ -104,7 +104,7 @@ def wrapped(contract, pre, shape="N,3,640,640"):
         rgb = Gather<axis=1>(clipped, order)
         bytes = Cast<to=2>(rgb)
         {body} }}""")
-    inner = onnx.compose.add_prefix_graph(onnx.load(WREN.source.file).graph, "wren:")
+    inner = onnx.compose.add_prefix_graph(onnx.load(WREN.origin.file).graph, "wren:")
     nodes = []
     for node in model.graph.node:
         if node.op_type != "Wren":
@@ -124,11 +124,11 @@ def wrapped(contract, pre, shape="N,3,640,640"):
 
 
 def preprocessing(**changes):
-    return replace(WREN.input, **{"dtype": "float32"} | changes)
+    return Preprocessing((640, 640), **changes)
 
 
 def write_card(path="model.toml", file="model.onnx", **changes):
-    card = replace(WREN, name="mine", source=Origin(file=Path(file)), built_in=False, **changes)
+    card = replace(WREN, name="mine", origin=Origin(Path(file)), built_in=False, **changes)
     Path(path).write_text(card_text(card))
     return path
 

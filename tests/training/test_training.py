@@ -15,7 +15,7 @@ from PIL import Image
 
 from layoutcli import Detector
 from layoutcli.labels import LABELS
-from layoutcli.models.card_file import CARDS
+from layoutcli.models.built_in import CARDS
 from layoutcli.models.catalog import find_card
 from layoutcli.pages.render import render
 from layoutcli.quality.verify import verify
@@ -172,7 +172,7 @@ def test_training_resumes_where_it_stopped(corpus, tmp_path):
 
 
 def test_the_export_equals_the_torch_model(corpus, tmp_path):
-    wren = load_exported(find_card("wren-float").source.file)
+    wren = load_exported(find_card("wren-float").origin.file)
     export(wren, tmp_path / "again.onnx")
     images = np.stack([sample(seed, corpus).pixels.transpose(2, 0, 1) for seed in (1, 2)])
     sizes = np.array([[500, 700], [800, 300]])
@@ -182,7 +182,7 @@ def test_the_export_equals_the_torch_model(corpus, tmp_path):
         )
     sure = scores > 0.3
     assert sure.sum() > 5
-    for path in (tmp_path / "again.onnx", find_card("wren-float").source.file):
+    for path in (tmp_path / "again.onnx", find_card("wren-float").origin.file):
         found = onnxruntime.InferenceSession(path).run(
             None, {"images": images, "orig_target_sizes": sizes}
         )
@@ -201,7 +201,7 @@ def test_the_mean_of_two_models_lies_between_them():
 def test_publishing_writes_and_pins_both_files(corpus, tmp_path):
     cards = shutil.copytree(CARDS, tmp_path / "cards")
     (tmp_path / "weights").mkdir()
-    wren = load_exported(find_card("wren-float").source.file)
+    wren = load_exported(find_card("wren-float").origin.file)
     with torch.no_grad():
         next(wren.parameters()).mul_(1.001)  # so that neither old hash can fit
     publish(wren, calibration_feeds(corpus, generated_pages(corpus[0]), 4), cards)
