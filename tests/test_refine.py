@@ -175,6 +175,15 @@ def test_one_large_paragraph_does_not_make_notes_of_a_list():
     assert refined(BODY + lines, [BODY_BOX, *boxes], certainty=1)[-1].label == "list_item"
 
 
+@pytest.mark.parametrize(("over", "label"), [("section_header", "list_item"), ("text", "footnote")])
+def test_small_references_under_their_heading_are_no_notes(over, label):
+    lines = [(70, 580, "References"), (70, 600, "[1] The Weir.", 8), (70, 611, "[2] A Heron.", 8)]
+    items = [("list_item", (68, top, 130, top + 10)) for top in (593, 604)]
+    found = [BODY_BOX, (over, (68, 570, 130, 583)), *items]
+    regions = refined(BODY + lines, found, certainty=1)
+    assert [region.label for region in regions[2:]] == [label] * 2
+
+
 def test_a_page_number_and_a_name_are_no_note():
     found = [BODY_BOX, ("footnote", (68, 650, 170, 663))]
     _, footer = refined([*BODY, (70, 660, "220 The Weir", 8)], found, ["doubtful_labels"])

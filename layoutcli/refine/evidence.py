@@ -5,6 +5,7 @@ here needs the reviser trained again.
 """
 
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from itertools import pairwise
@@ -14,6 +15,7 @@ from layoutcli.geometry import gap, union, x_overlap
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import Line
+from layoutcli.refine.rows import OPENINGS
 from layoutcli.refine.survey import Survey
 
 REVISED = (
@@ -21,6 +23,9 @@ REVISED = (
     "page_footer", "formula",
 )  # fmt: skip
 NEIGHBOURS = (*REVISED, "picture", "table")
+VOTED = ("text", "list_item", "section_header", "footnote")
+# A key with its value, an address and a year: these speak against a heading.
+TELLING = (re.compile(r": \S"), re.compile(r"@|://|www\."), re.compile(r"\b(?:19|20)\d\d\b"))
 FAR = 99.0  # ems: stands for no neighbour
 WORD = 6  # letters: some scripts have no spaces to count words by
 USUAL_PITCH = 1.2  # ems
@@ -125,6 +130,24 @@ def _beside(block: Block, other: Block | None, revisable: Collection[Block]) -> 
     return [*_verdict(other, NEIGHBOURS), *place, *likeness]
 
 
+def stands_by_prose(block: Block, blocks: Sequence[Block]) -> bool:
+    """Whether a paragraph begins level with it, to its right."""
+    em, (_, top, right, _) = block.size, block.box
+    return any(abs(b.top - top) < em and b.left > right and b.height > 2 * em for b in blocks)
+
+
+def _style(block: Block) -> tuple[float, ...]:
+    head = block.row(0)
+    bold, italic, *_ = head.face
+    return round(head.line.size, 1), round(bold), round(italic), *head.opening[: len(OPENINGS)]
+
+
+def _votes(block: Block, alike: Sequence[Block]) -> list[float]:
+    """What the detector made of the other blocks in the same type, with the same kind of marker."""
+    labels = [other.label for other in alike if other is not block]
+    return [len(labels), *[3 * labels.count(label) / (len(labels) or 1) for label in VOTED]]
+
+
 def label_evidence(
     wanted: Iterable[Block], blocks: Sequence[Block], revisable: Collection[Block], page: Survey
 ) -> list[list[float]]:
@@ -132,6 +155,9 @@ def label_evidence(
     margin, _, far_margin, _ = union([block.box for block in blocks])
     largest = max(block.size for block in revisable)
     figures = [block for block in blocks if block.label in ("picture", "table")]
+    by_style: dict[tuple[float, ...], list[Block]] = {}
+    for block in revisable:
+        by_style.setdefault(_style(block), []).append(block)
     found = []
     for block in wanted:
         head, tail, rest = block.row(0), block.row(-1), block.lines[1:]
@@ -153,6 +179,9 @@ def label_evidence(
             sum(map(str.isalpha, text)) / len(text), text.istitle(),
             patterns.PAGE_NUMBER.fullmatch(text) is not None,
             patterns.RELATION.search(text) is not None,
+            *[pattern.search(text) is not None for pattern in TELLING],
+            *_votes(block, by_style[_style(block)]),
+            stands_by_prose(block, blocks), sum(map(str.isdigit, text)) / len(text),
             len(level), any(other.label in ("page_header", "page_footer") for other in level),
             *_beside(block, above(block, blocks), revisable),
             *_beside(block, below(block, blocks), revisable),

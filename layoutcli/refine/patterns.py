@@ -38,5 +38,5 @@ PLAIN_WORD = re.compile("[a-z]{2,},?")
 MID_SENTENCE = re.compile(f"{PLAIN_WORD.pattern} [a-z]")
 # The same with any capitals in the first word. Most lines begin so, and then have no mark.
 PLAIN_OPENING = re.compile(f"(?ai:{PLAIN_WORD.pattern}) [a-z]")
-EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*[a-z]?\)")
+EQUATION_NUMBER = re.compile(r"[(（](?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3})*[a-z]?[)）]")
 RELATION = re.compile("[=≈≤≥≪≫≠≡∈∑∫√±→]")

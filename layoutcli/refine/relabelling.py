@@ -132,6 +132,14 @@ def content_in_margins(blocks: list[Block], page: Survey) -> list[Block]:
     return [judged(block) for block in blocks]
 
 
+def _ends_a_list(item: Block, column: list[Block]) -> bool:
+    """Whether items in its type run up to a heading or to the column's top, as references do."""
+    upwards = sorted((b for b in column if b.top < item.top), key=lambda block: -block.top)
+    others = (b for b in upwards if b.label != "list_item" or b.size != item.size)
+    over = next(others, None)
+    return over is None or over.label in ("section_header", "page_header")
+
+
 def _is_a_note(block: Block, column: list[Block], page: Survey) -> bool:
     below = [other for other in column if other.top > block.top]
     if not all(other.label in ("footnote", "page_footer") for other in below):
@@ -141,6 +149,8 @@ def _is_a_note(block: Block, column: list[Block], page: Survey) -> bool:
     text = block.line_texts[0]
     if RAISED_MARK.match(text):
         return True
+    if block.label == "list_item" and _ends_a_list(block, column):
+        return False
     above = [other.size for other in column if other.label == "text" and other.top < block.top]
     # One large paragraph above must not overrule a detector that is sure.
     body_size = median(above) if block.is_sure and above else max([page.body_size, *above])

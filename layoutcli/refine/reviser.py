@@ -24,6 +24,7 @@ from layoutcli.refine.evidence import (
     below,
     label_evidence,
     seam_evidence,
+    stands_by_prose,
     usual_pitch,
 )
 from layoutcli.refine.fit import MARKER_ROOM
@@ -35,11 +36,12 @@ WEIGHTS = Path(__file__).parents[1] / "models" / "weights" / "reviser.npz"
 LAYERS = 3
 HEADING_LINES = 2
 LARGER = 1.05  # than the body's type
+SIDE_HEADING = 1.2  # times the body's type
 JOIN_REACH = 1.6  # ems between two blocks that may be one
 LEADING = 0.8  # ems between the lines of a sentence
 NO_HEADING = re.compile(r"[*©]|\(.*\)$|(?:[a-z]+,? ){4}")
 # The probabilities from which the detector is overruled.
-CUT, JOIN, RELABEL = 0.8, 0.8, 0.8
+CUT, JOIN, RELABEL = 0.8, 0.8, 0.6
 CUT_SURE = 0.95  # for a block that the detector is sure of
 
 
@@ -167,6 +169,16 @@ def _is_contradicted(block: Block) -> bool:
     return False
 
 
+def _is_side_heading(block: Block, blocks: Sequence[Block], page: Survey) -> bool:
+    """Missed words in large type. The network doubts them, as a CV has its dates there."""
+    return (
+        block.score is None
+        and block.size > SIDE_HEADING * page.body_size
+        and not any(map(str.isdigit, block.line_texts[0]))
+        and stands_by_prose(block, blocks)
+    )
+
+
 def doubtful_labels(blocks: list[Block], page: Survey) -> list[Block]:
     """Where the detector is unsure, the label that type, words and neighbours speak for."""
     blocks = [b.labelled("text") if b.words and _is_contradicted(b) else b for b in blocks]
@@ -176,7 +188,9 @@ def doubtful_labels(blocks: list[Block], page: Survey) -> list[Block]:
     chances = probabilities("labels", label_evidence(doubtful, blocks, able, page))
     revised = {}
     for block, own in zip(doubtful, chances.tolist(), strict=True):
-        label = REVISED[own.index(max(own))]
-        if label != block.label and max(own) > RELABEL and _is_possible(label, block, page):
+        label = REVISED[own.index(max(own))] if max(own) > RELABEL else block.label
+        if label == "text" and _is_side_heading(block, blocks, page):
+            label = "section_header"
+        if label != block.label and _is_possible(label, block, page):
             revised[block] = block.labelled(label)
     return [revised.get(block, block) for block in blocks]

@@ -10,6 +10,7 @@ OPENINGS = (
     patterns.BULLET, patterns.ENUMERATOR, patterns.CAPTION, patterns.CLEAR_NOTE_MARK,
     patterns.SOURCE_NOTE, re.compile(r"(?:[A-Z]{1,3}\.)?\d{1,2}(?:\.\d{1,2})+\.?\s"),
     re.compile(r"\d{1,3}\s"), re.compile(r"[A-Z]\.\s|[IVX]+\.\s"), re.compile(r"[\[【]\d{4}"),
+    re.compile(r"[・※①-⒛]|[(（]\w{1,3}[)）]|\w{1,3}[．、）]"),
 )  # fmt: skip
 
 

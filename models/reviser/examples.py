@@ -7,9 +7,10 @@ from itertools import takewhile
 
 from layoutcli import Detector
 from layoutcli.geometry import Box, iou, share_inside
+from layoutcli.models.detection import Detection
 from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import infer
-from layoutcli.pipeline.preparing import prepare
+from layoutcli.pipeline.preparing import Prepared, prepare
 from layoutcli.refine.block import Block
 from layoutcli.refine.evidence import REVISED, label_evidence, seam_evidence, usual_pitch
 from layoutcli.refine.layout import body_and_rest, fitted_blocks
@@ -23,6 +24,7 @@ from models.tagged.mending import UNKNOWN
 Example = tuple[list[float], int]
 MATCH = 0.5  # IoU of a block with its true region
 LINE_INSIDE = 0.6
+MISSED_ON_ONE_IN = 2  # pages
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,15 @@ class Case:
     blocks: list[Block]
     page: Survey
     truth: tuple[tuple[str, Box], ...]
+
+
+def _case(prepared: Prepared, found: list[Detection], page: LabelledPage) -> Case:
+    blocks, _ = fitted_blocks(found, prepared.content, prepared.ink)
+    body, _ = body_and_rest(blocks)
+    whole = survey(body, prepared.plan.frame.size[1])
+    for rule in takewhile(lambda rule: rule is not line_breaks, RULES.values()):
+        body = rule(body, whole)
+    return Case(body, whole, page.regions)
 
 
 def cases_of(page: LabelledPage, detectors: list[Detector]) -> Iterator[Case]:
@@ -40,13 +51,11 @@ def cases_of(page: LabelledPage, detectors: list[Detector]) -> Iterator[Case]:
     if prepared.pose.turn or not prepared.content.words:
         return
     for detector in detectors:
-        found = infer([prepared], detector.model, detector.options, detector.stopwatch)
-        blocks, _ = fitted_blocks(found[page.number], prepared.content, prepared.ink)
-        body, _ = body_and_rest(blocks)
-        whole = survey(body, prepared.plan.frame.size[1])
-        for rule in takewhile(lambda rule: rule is not line_breaks, RULES.values()):
-            body = rule(body, whole)
-        yield Case(body, whole, page.regions)
+        found = infer([prepared], detector.model, detector.options, detector.stopwatch)[page.number]
+        yield _case(prepared, found, page)
+    # Detectors miss too little text to teach how to judge it by its type alone.
+    if len(prepared.content.words) % MISSED_ON_ONE_IN == 0:
+        yield _case(prepared, [each for each in found if each.label not in REVISED], page)
 
 
 def _region_of(line: Line, case: Case) -> int | None:
