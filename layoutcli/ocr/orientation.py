@@ -32,9 +32,15 @@ def text_turn(letters: Letters) -> int | None:
     """Degrees clockwise from upright of most of the text. None: too little, or it disagrees."""
     if len(letters.sizes) < FEWEST_VOTES:
         return None
-    votes = (_chances(letters.patches(FIRST_LOOK)) > SURE).sum(axis=0)
+    glanced = letters.patches(FIRST_LOOK)
+    as_it_lies = _chances(glanced)
+    votes = (as_it_lies > SURE).sum(axis=0)
     if votes[0] >= max(FIRST_LOOK / 2, AT_A_GLANCE * votes.sum()):
         return 0
+    if votes[0] >= FEWEST_VOTES:  # most doubt is between up and down, and this settles it
+        votes = ((as_it_lies + _chances(glanced, 2)) / 2 > SURE).sum(axis=0)
+        if votes[0] >= max(FEWEST_VOTES, MAJORITY * votes.sum()):
+            return 0
     # Before a page is turned it is judged all four ways round, so that no leaning of the
     # network's own can decide.
     patches = letters.patches(CLOSER_LOOK)
