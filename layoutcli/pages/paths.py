@@ -22,6 +22,7 @@ ColouredBox = tuple[Box, int]  # in user space, with its colour as 0xRRGGBB
 MOST_STEPS = 30_000  # paths and their points: a page with more is a map or a plot
 LONGEST = 10_000  # points: a longer path is a plot, where a table would need 2,000 cells
 ROUNDED_BOX = 20  # points: a longer path with a curve is a drawing or a letter's outline
+GLANCE = 40  # points: so many show whether a long path is a plot or a coast
 PLAIN_BOX = 5  # points
 LETTER = 4  # times a thin line: a smaller outline with a curve is a letter or a dot in a plot
 ASKEW = 0.02  # the slope of a line that still counts as level or plumb
@@ -60,14 +61,24 @@ def _straight_sides(points: Sequence[Point]) -> list[Box]:
     return sides
 
 
+def _is_plot(segments: list[Segment]) -> bool:
+    """Whether most of its lines slant."""
+    steps = [
+        (abs(x1 - x0), abs(y1 - y0))
+        for (_, (x0, y0)), (kind, (x1, y1)) in pairwise(segments)
+        if kind != MOVE
+    ]
+    return sum(ASKEW * across < down < across / ASKEW for across, down in steps) > len(steps) / 2
+
+
 def _segments(path: Handle, count: int, is_small: bool) -> list[Segment]:
-    """All its segments, or those before the curve that shows it to be a drawing."""
+    """All its segments, or the first few if they show it to be a drawing."""
     may_curve = count <= (PLAIN_BOX if is_small else ROUNDED_BOX)
-    segments = []
+    segments: list[Segment] = []
     for index in range(count):
         segment = handle_at(_segment(path, index))
         kind = _segment_kind(segment)
-        if kind == CURVE and not may_curve:
+        if (kind == CURVE and not may_curve) or (index == GLANCE and _is_plot(segments)):
             break
         segments.append((kind, _point(segment)))
     return segments
