@@ -15,6 +15,7 @@ from layoutcli.pages.objects import TEXT, PageObjects
 from layoutcli.pages.text.fonts import Font, lacks_letters, read_font
 from layoutcli.pages.text.glyphs import (
     CJK,
+    ORDINARY,
     RIGHT_TO_LEFT,
     WRITING,
     Glyphs,
@@ -32,12 +33,15 @@ LATIN_1 = np.array(list(map(chr, range(256))), object)
 SURROGATES, SPECIALS = 0xD800, 0xFFFE
 LAST_CODE = 0x10FFFF
 FLAT = 0.02  # of the size: the ink of a glyph that draws nothing
-SMALLEST = 0.01  # page units
+SMALLEST, LARGEST = 0.01, 1e4  # page units
 OVERSIZE = 3.5  # ems: ink that is higher shows a false size
 CAPITAL_HEIGHT = 0.72  # ems
 ITALIC_SHEAR = 0.12
 NO_WIDTH = 0.01  # PDFium's own bound
 STRIDE = 6  # characters from one that is asked for its object to the next
+SLOTS = 8191  # of a hash table: a prime
+SIZE_STEPS = 8  # to a page unit
+SAME_ROOM = 0.002  # page units
 TINY = 1e-12  # keeps a divisor from being zero
 
 _code = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
@@ -81,12 +85,45 @@ def _letters(codes: Array) -> Array:
     return letters
 
 
-def _boxes(text_page: Handle, indices: list[int], frame: Frame) -> tuple[Floats, Floats]:
-    """Around each character's ink, and around the room that it takes."""
-    left, right, bottom, top = _ink_boxes(indices, text_page).T
-    ink = frame.from_user_edges(left, bottom, right, top)
-    left, top, right, bottom = _loose_boxes(indices, text_page).T
-    return ink, frame.from_user_edges(left, np.minimum(bottom, top), right, np.maximum(bottom, top))
+def _styles(size: Floats, angle: Floats, c: Floats, d: Floats) -> Array:
+    """A number for the size and the two axes: the second shows shear and mirroring."""
+    steps = (np.minimum(size, LARGEST) * SIZE_STEPS).astype(int)
+    along, up = angle.astype(int) % 360, np.degrees(np.arctan2(c, d)).astype(int) % 360
+    return np.asarray((steps * 360 + along) * 360 + up)
+
+
+def _kinds(code: Array, writing: Array, style: Array) -> Array:
+    """A number that only characters of one shape and style share."""
+    # In other writing a letter has many shapes, and a code without meaning may be any glyph.
+    has_one_shape = (writing == ORDINARY) & (code > ord(" ")) & (code < SURROGATES)
+    return np.where(has_one_shape, style * SURROGATES + code, -1 - np.arange(len(code)))
+
+
+def _twins(kind: Array, loose: Floats) -> Array:
+    """For each character, the one that stands for all of its kind and width, or else itself."""
+    own, slot, last_in_slot = np.arange(len(kind)), kind % SLOTS, np.empty(SLOTS, int)
+    last_in_slot[slot] = own
+    twin = last_in_slot[slot]
+    left, top, right, bottom = loose.T
+    width, height = right - left, bottom - top
+    # A ligature, a small capital or a stand-in has a letter's code, but takes other room.
+    unlike = np.abs(width[twin] - width) + np.abs(height[twin] - height)
+    return np.where((kind[twin] == kind) & (unlike < SAME_ROOM), twin, own)
+
+
+def _boxes(text_page: Handle, index: Array, kind: Array, frame: Frame) -> tuple[Floats, Floats]:
+    """Around each character's ink, and around the room that it takes.
+
+    Ink is dear to ask for, and lies alike in the room of all characters of one `kind`.
+    """
+    left, top, right, bottom = _loose_boxes(index.tolist(), text_page).T
+    loose = frame.from_user_edges(left, np.minimum(bottom, top), right, np.maximum(bottom, top))
+    twin = _twins(kind, loose)
+    asked = (twin == np.arange(len(twin))).nonzero()[0]
+    left, right, bottom, top = _ink_boxes(index[asked].tolist(), text_page).T
+    margins = np.empty((4, len(twin)))
+    margins[:, asked] = (frame.from_user_edges(left, bottom, right, top) - loose[asked]).T
+    return loose + margins.take(twin, axis=1).T, loose
 
 
 def _addresses(text_page: Handle, index: Array, stride: int) -> Array:
@@ -112,7 +149,6 @@ def read_glyphs(
     is_typed[spaces] = _ask(_is_guessed, text_page, spaces, int) == 0
     code = codes[index]
     writing = WRITING.take(code, mode="clip")
-    ink, loose = _boxes(text_page, index.tolist(), frame)
 
     # The characters of one text object are set alike, so only the first of each is asked about.
     is_mixed = RIGHT_TO_LEFT in writing.tobytes()  # PDFium's reordering may split an object
@@ -127,13 +163,15 @@ def read_glyphs(
     nominal = _ask(_nominal_size, text_page, index[starts], float)
     a, b, c, d, e, f = _matrices(index[starts].tolist(), text_page).T
     stretch = np.maximum(np.abs(a * d - b * c), TINY)
-    size = np.maximum(np.abs(nominal) * stretch / np.maximum(np.hypot(a, b), TINY), SMALLEST)[run]
+    size = np.maximum(np.abs(nominal) * stretch / np.maximum(np.hypot(a, b), TINY), SMALLEST)
     is_sheared = np.abs(a * c + b * d) > ITALIC_SHEAR * stretch
     angle = frame.rotation - np.degrees(np.arctan2(b, a)) - 180 * (nominal < 0)
     quarters = np.rint(angle / 90)
     turn, slant = quarters.astype(int) % 4 * 90, angle - quarters * 90
     pen_x, pen_y, _, _ = upright(frame.from_user_edges(e, f, e, f), turn).T
 
+    kind = _kinds(code, writing, (_styles(size, angle, c, d) * len(fonts) + font)[run])
+    ink, loose = _boxes(text_page, index, kind, frame)
     left, _, right, _ = upright(loose, turn[run]).T
     glyphs = Glyphs(
         text=_letters(code),
@@ -142,7 +180,7 @@ def read_glyphs(
         index=index,
         row=rows[run],
         font=font[run],
-        size=size,
+        size=size[run],
         bold=np.array([each.bold for each in fonts])[font][run],
         italic=(np.array([each.italic for each in fonts])[font] | is_sheared)[run],
         turn=turn[run],
@@ -151,7 +189,7 @@ def read_glyphs(
         left=left,
         right=right,
         baseline=pen_y[run] + (left - pen_x[run]) * np.tan(np.radians(slant))[run],
-        is_stand_in=np.abs(ink - loose).sum(axis=1) < FLAT * size / 10,
+        is_stand_in=np.abs(ink - loose).sum(axis=1) < (FLAT * size / 10)[run],
         spaces=index - np.arange(len(index)),
         typed_spaces=is_typed.cumsum()[index],
         before_space=is_typed[1:][index],

@@ -99,14 +99,22 @@ class Spans:
 
     def _texts(self) -> list[str]:
         glyphs = self.glyphs
-        letters = glyphs.text.copy()
-        letters[1:][(glyphs.code[1:] == LINE_END_HYPHEN) & ~self._breaks] = "\xad"
+        letters = glyphs.text
+        is_hyphen = (glyphs.code[1:] == LINE_END_HYPHEN) & ~self._breaks
+        if is_hyphen.any():
+            letters = letters.copy()
+            letters[1:][is_hyphen] = "\xad"
         if glyphs.has(RIGHT_TO_LEFT):
             return self._texts_of_both_directions(letters.tolist())
-        letters[self._starts[1:] - 1] += " "
-        texts = "".join(letters.tolist()).split(" ")
-        for at in self.any_of(~glyphs.within(*PLAIN)).nonzero()[0].tolist():
-            texts[at] = cleaned(texts[at])
+        # Plain words are spelt from their codes, all at once.
+        is_plain = glyphs.within(*PLAIN)
+        spelt = np.full(len(glyphs) + len(self._starts) - 1, ord(" "), np.uint8)
+        spelt[np.arange(len(glyphs)) + groups_of(self._breaks)] = glyphs.code * is_plain
+        texts = spelt.tobytes().decode().split(" ")
+        others = self.any_of(~is_plain).nonzero()[0]
+        spans = zip(self._starts[others].tolist(), self._ends[others].tolist(), strict=True)
+        for at, (start, end) in zip(others.tolist(), spans, strict=True):
+            texts[at] = cleaned("".join(letters[start:end].tolist()))
         return texts
 
     def _texts_of_both_directions(self, letters: list[str]) -> list[str]:
