@@ -1,28 +1,30 @@
 """Where a raster has marks, whatever the colours of ink and paper."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import cast
 
 import cv2
 import numpy as np
 
 from layoutcli.arrays import Array, Floats, Pixels
-from layoutcli.geometry import Box
+from layoutcli.geometry import Box, area, shared_area, union
 from layoutcli.pages.frame import Frame, as_rows
 
 LONGEST_SIDE = 1600  # finer rasters are reduced: boxes gain nothing from more
 AIR = 0.0008
 FAINT = 2  # levels of contrast: anything that is not flat colour
 CLEAR = 36  # above paper grain and JPEG noise
-SPECK = 9  # pixels: a lone one widens to 3 x 3
-BLUE = 2
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+SPECK_SIDE = 3  # pixels: a lone one widens to this
+GREEN, BLUE = 1, 2
 MOSTLY = 0.5
 SURROUNDINGS = 0.05  # of the page: how far beyond a box a mark may reach and still be its own
 NEAR = 0.015  # of the page: most marks end within this
+WELL_INSIDE = 0.01  # of the page: a mark that ends nearby and reaches so far into a box is its own
 LAST_GLANCE = 6
 GLANCES = np.arange(LAST_GLANCE + 1)[:, None]  # along a box
-CHANNELS = np.arange(3)[:, None, None]
 GLANCED_ROWS = 37  # one in so many is enough to show that a page is not blank
 CLOSE_LOOKS = 150  # boxes: for more, one pass over the whole page is quicker
 SAME_COLOUR = 12  # levels
@@ -41,13 +43,26 @@ def _any_in(total: Array, places: Array) -> Array:
     return np.asarray(total[y1, x1] - total[y0, x1] - total[y1, x0] + total[y0, x0] > 0)
 
 
-def _outlines(marked: Array, nested: bool) -> Floats:
+def _outlines(marked: Array, nested: bool) -> list[Sequence[int]]:
     """Left, top, width and height of each connected mark."""
     if nested:
         _, _, stats, _ = cv2.connectedComponentsWithStats(marked)
-        return stats[1:, : cv2.CC_STAT_AREA].astype(float)  # the first is the background
+        return list(stats[1:, : cv2.CC_STAT_AREA].tolist())  # the first is the background
     contours, _ = cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return as_rows([cast(Box, cv2.boundingRect(contour)) for contour in contours])
+    return list(map(cv2.boundingRect, contours))
+
+
+def _outlines_as_one(marked: Array, rim: int) -> list[Sequence[int]]:
+    """The outer ones, with all that reach in beyond this rim as one: a table has hundreds."""
+    height, width = marked.shape
+    if min(width, height) > 2 * rim:
+        filled = marked.copy()
+        filled[rim:-rim, rim:-rim] = 1
+        outlines = _outlines(filled, nested=False)
+        near_rim = rim - SPECK_SIDE
+        if any(max(x, y, width - x - w, height - y - h) < near_rim for x, y, w, h in outlines):
+            return outlines  # on every side it is ink, not the filling, that bounds them
+    return _outlines(marked, nested=False)
 
 
 class Ink:
@@ -57,6 +72,7 @@ class Ink:
         scale = min(1, LONGEST_SIDE / max(frame.raster))
         width, height = (max(1, round(side * scale)) for side in frame.raster)
         self._frame = frame if scale == 1 else replace(frame, raster=(width, height))
+        self._pixel = frame.size[0] / width, frame.size[1] / height  # its sides, in page units
 
     @cached_property
     def is_blank(self) -> bool:
@@ -86,10 +102,10 @@ class Ink:
         places = self._frame.to_raster(boxes) + margins
         return np.asarray(np.minimum(np.fmax(places, 0), limits), int)
 
-    def _colours_at(self, places: Array) -> Array:
-        """A table like `places` for each channel. Pixels are numbered row by row."""
+    def _levels_at(self, places: Array, channel: int) -> Array:
+        """A table like `places`. Pixels are numbered row by row."""
         pixels, _ = self.reduced
-        return np.asarray(pixels.take(3 * places + CHANNELS, mode="clip"), np.int16)
+        return np.asarray(pixels.take(3 * places + channel, mode="clip"), np.int16)
 
     def shows(self, boxes: Floats) -> Array:
         """For each box on the page, whether anything at all is drawn in it."""
@@ -99,8 +115,8 @@ class Ink:
         # A few pixels along its middle settle it for nearly every word.
         left, top, right, bottom = places.T
         along = (top + bottom) // 2 * width + left + (right - left) * GLANCES // LAST_GLANCE
-        seen = self._colours_at(along)
-        shown = (np.abs(seen[:, 1:] - seen[:, :-1]) > FAINT).any(axis=(0, 1))
+        seen = self._levels_at(along, GREEN)
+        shown = (np.abs(seen[1:] - seen[:-1]) > FAINT).any(axis=0)
         unsettled = (~shown).nonzero()[0]
         if len(unsettled) > CLOSE_LOOKS:
             return np.asarray(shown | _any_in(self._steps, places))
@@ -116,51 +132,69 @@ class Ink:
         last = width - 1, height - 1
         left, top, right, bottom = self._places(boxes, (-1, -1, 1, 1), (*last, *last)).T
         xs = np.array([left, (left + right) // 2, right])
-        around = self._colours_at(np.concatenate([top * width + xs, bottom * width + xs]))
-        alike = np.abs(around - colours.T[:, None]) < SAME_COLOUR
-        return np.asarray(alike.all(axis=0).sum(axis=0) >= GROUND_SAMPLES)
+        around = np.concatenate([top * width + xs, bottom * width + xs])
+        alike = np.ones(around.shape, bool)
+        for channel, levels in enumerate(colours.T):
+            alike &= np.abs(self._levels_at(around, channel) - levels) < SAME_COLOUR
+            if not alike.any():
+                break
+        return np.asarray(alike.sum(axis=0) >= GROUND_SAMPLES)
 
-    def marks(self, within: Box, nested: bool = True) -> Floats:
-        """The boxes of the connected marks in this part of the page: words, rules, outlines of fills.
-
-        It is much quicker without the `nested` ones, which another mark encloses.
-        """
+    def _marks(self, within: Box, nested: bool, rim: float | None = None) -> list[Box]:
+        """It is much quicker without the `nested` ones, which another mark encloses."""
         pixels, frame = self.reduced
         left, top, right, bottom = (
             round(min(1, max(0, edge / side)) * count)
             for edge, side, count in zip(within, frame.size * 2, frame.raster * 2, strict=True)
         )
         if right <= left or bottom <= top:
-            return np.zeros((0, 4))
+            return []
         part = pixels[top:bottom, left:right]
         # Yellow is nearly white in grey, and dark in blue.
         grey = cv2.min(cv2.cvtColor(part, cv2.COLOR_RGB2GRAY), cv2.extractChannel(part, BLUE))
-        contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, NEIGHBOURS)
         _, marked = cv2.threshold(contrast, CLEAR, 1, cv2.THRESH_BINARY)
-        found = _outlines(marked, nested)
-        found = found[found[:, 2] * found[:, 3] > SPECK]
-        found[:, 2:] += found[:, :2]
-        return frame.from_raster(found + np.array([left + 0.5, top + 0.5, left - 0.5, top - 0.5]))
+        across, down = self._pixel
+        if rim is None:
+            outlines = _outlines(marked, nested)
+        else:
+            outlines = _outlines_as_one(marked, math.ceil(rim / min(across, down)))
+        return [
+            (
+                (left + x + 0.5) * across,
+                (top + y + 0.5) * down,
+                (left + x + width - 0.5) * across,
+                (top + y + height - 0.5) * down,
+            )
+            for x, y, width, height in outlines
+            if width * height > SPECK_SIDE**2
+        ]
+
+    def marks(self, within: Box) -> Floats:
+        """The boxes of the connected marks in this part of the page: words, rules, outlines of fills."""
+        return as_rows(self._marks(within, nested=True))
 
     def around(self, box: Box) -> Box | None:
         """The box around the marks that lie mostly in this one."""
         left, top, right, bottom = box
-        (width, height), (columns, rows) = self._frame.size, self._frame.raster
-        x_edge, y_edge = 2 * width / columns, 2 * height / rows
+        long_side, (pixel_width, pixel_height) = max(self._frame.size), self._pixel
         for margin, nested in ((NEAR, False), (SURROUNDINGS, False), (SURROUNDINGS, True)):
-            across = min(right - left + 4 * self.air, margin * max(width, height))
-            down = min(bottom - top + 4 * self.air, margin * max(width, height))
-            marks = self.marks((left - across, top - down, right + across, bottom + down), nested)
-            x0, y0, x1, y1 = marks.T
-            shared = np.maximum(np.minimum(x1, right) - np.maximum(x0, left), 0)
-            shared *= np.maximum(np.minimum(y1, bottom) - np.maximum(y0, top), 0)
-            is_whole = (x0 > left - across + x_edge) & (x1 < right + across - x_edge)
-            is_whole &= (y0 > top - down + y_edge) & (y1 < bottom + down - y_edge)
-            mine = is_whole & (shared > MOSTLY * (x1 - x0) * (y1 - y0))
-            is_framed = (shared[~mine] > MOSTLY * (right - left) * (bottom - top)).any()
-            if not is_framed and (margin == SURROUNDINGS or not shared[~is_whole].any()):
+            across = min(right - left + 4 * self.air, margin * long_side)
+            down = min(bottom - top + 4 * self.air, margin * long_side)
+            window = left - across, top - down, right + across, bottom + down
+            rim = (NEAR + WELL_INSIDE) * long_side if margin == NEAR else None
+            across, down = across - 2 * pixel_width, down - 2 * pixel_height
+            mine, is_framed, is_cut = [], False, False
+            for mark in self._marks(window, nested, rim):
+                if not (shared := shared_area(mark, box)):
+                    continue
+                x0, y0, x1, y1 = mark
+                is_whole = max(left - x0, x1 - right) < across and max(top - y0, y1 - bottom) < down
+                if is_whole and shared > MOSTLY * area(mark):
+                    mine.append(mark)
+                else:
+                    is_framed |= shared > MOSTLY * area(box)
+                    is_cut |= not is_whole
+            if not is_framed and (margin == SURROUNDINGS or not is_cut):
                 break  # no frame hides what is in the box, and no wider look would show more of it
-        if not mine.any():
-            return None
-        x0, y0, x1, y1 = marks[mine].T
-        return float(x0.min()), float(y0.min()), float(x1.max()), float(y1.max())
+        return union(mine) if mine else None

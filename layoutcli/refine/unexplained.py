@@ -71,7 +71,9 @@ def _loose_edges(ink: Ink, known: list[Block], frame: Frame, scale: float) -> Ar
     # Halving is fifty times as quick as any other reduction.
     while max(grey.shape) >= HALVED_FROM * CELLS and min(grey.shape) > 1:
         grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    small = cv2.resize(grey, frame.scaled(scale), interpolation=cv2.INTER_AREA)
+    width, height = frame.scaled(scale)
+    doubled = cv2.resize(grey, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+    small = cv2.resize(doubled, (width, height), interpolation=cv2.INTER_AREA)
     edges = (cv2.morphologyEx(small, cv2.MORPH_GRADIENT, BRIDGE[1:, 1:]) > CONTRAST).view(np.uint8)
     for block in known:
         left, top, right, bottom = (round(edge * scale) for edge in block.box)
