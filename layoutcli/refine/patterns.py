@@ -21,7 +21,10 @@ BULLET = re.compile(f"[{BULLETS}]")
 ENUMERATOR = re.compile(
     rf"(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})[.)]|\[\d{{1,3}}\]|[{DASHES}])(?:\s|$)"
 )
-MARKER = re.compile(rf"[{BULLETS}]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|\d\d?(?:\.\d\d?)+\.?")
+CITATION_KEY = re.compile(r"\[(?:\d{1,3}|[A-Z][A-Za-z+⁺]{1,6}\d\d[a-z]?)\]")  # [12] or [Knu84]
+MARKER = re.compile(
+    rf"[{BULLETS}]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|\d\d?(?:\.\d\d?)+\.?|{CITATION_KEY.pattern}"
+)
 # What to take off the text of a region that is known to be a list item.
 LEADING_BULLET = re.compile(rf"^(?:[{BULLETS}·\ufffd]\s*|[{DASHES}]\s+)")
 RAISED = "⁰¹²³⁴-⁹ⁱⁿʰ-ʸˡˢˣᵃ-ᵛᶜᶠᶻ"  # for a character class
