@@ -171,15 +171,13 @@ def test_a_nudged_image_keeps_its_page_number():
 
 
 def test_a_real_flip_is_excused(detector):
-    """A threshold between a region's two scores makes any weights flip."""
+    """A threshold between a region's two scores makes any weights flip. Refinement would mend it."""
     files = shifted_sample(0, 0), shifted_sample(0.7, 0.4)
     before, after = ({r.text: r for r in next(detector.detect(data)).regions} for data in files)
     pairs = [(r.score, after[text].score) for text, r in before.items() if text in after]
-    for scores in sorted((p for p in pairs if all(p)), key=lambda p: -abs(p[0] - p[1])):
-        edgy = Detector("wren", resize="bilinear", threshold=sum(scores) / 2, threads=1)
-        old, new = map(edgy.detect_document, files)
-        if differences([old], [new]):
-            break
+    scores = max((pair for pair in pairs if all(pair)), key=lambda pair: abs(pair[0] - pair[1]))
+    edgy = Detector("wren", resize="bilinear", threshold=sum(scores) / 2, threads=1, raw=True)
+    old, new = map(edgy.detect_document, files)
     assert differences([old], [new])
     Path("a.json").write_text("".join(document_lines(old, per_page=False)))
     assert layout("check", "-", "--against", "a.json", stdin=files[1]).stdout == ""

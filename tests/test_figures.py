@@ -76,6 +76,36 @@ def test_the_missed_half_of_an_image_gets_a_region():
     assert iou(picture.box, FIGURE) > 0.9
 
 
+def test_a_missed_logo_may_be_low_and_wide():
+    def logo(canvas):
+        noise = np.random.default_rng(0).integers(0, 255, (5, 20, 3), np.uint8)
+        canvas.drawImage(ImageReader(Image.fromarray(noise)), 100, 250, 140, 32)
+
+    (found,) = regions(logo)
+    assert found.label == "picture"
+    assert iou(found.box, (100, 418, 240, 450)) > 0.9
+
+
+def test_missed_paragraphs_beside_a_missed_picture_stay_out_of_it():
+    def paint(canvas):
+        photograph(canvas)
+        for row in range(6):
+            write(canvas, 100, 461 + 11 * row, LINE)
+
+    picture, text = regions(paint)
+    assert iou(picture.box, FIGURE) > 0.9
+    assert (text.label, text.parent) == ("text", None)
+
+
+def test_a_missed_item_beside_a_picture_is_not_its_label():
+    def paint(canvas):
+        chart(canvas)
+        write(canvas, 408, 350, "• Herons")
+
+    found = regions(paint, [("picture", FIGURE)])
+    assert [(r.label, r.parent) for r in found] == [("picture", None), ("list_item", None)]
+
+
 def test_missed_text_on_a_scan_gets_a_region():
     (found,) = regions(lambda canvas: write(canvas, 70, 300, LINE), scanned=True)
     assert (found.label, found.recovered) == ("text", True)

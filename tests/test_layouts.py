@@ -54,6 +54,16 @@ def test_headings_in_the_margin_precede_their_paragraphs(size, font, misread):
     )
 
 
+@pytest.mark.parametrize(("is_ruled", "is_table"), [(True, True), (False, False)])
+def test_rules_between_its_rows_keep_a_sure_table_of_paragraphs(is_ruled, is_table):
+    page = "".join(
+        put(40, y, "Term", font="B") + prose(150, y, 300) + pages.rule(38, y + 60, 455, y + 60) * is_ruled
+        for y in (120, 200, 280)
+    )  # fmt: skip
+    found = regions_of(written(page), [("table", (38, 108, 455, 342))], certainty=1)
+    assert ([region.label for region in found] == ["table"]) == is_table
+
+
 def test_terms_beside_short_descriptions_stay_a_table():
     page = "".join(
         put(40, 120 + 20 * n, "Term", font="B") + put(150, 120 + 20 * n, PROSE[:50])
@@ -241,3 +251,54 @@ def test_style_is_that_of_most_letters():
     ready = pages.prepared(written(page))
     (block,) = refined_layout([], ready.content, ready.ink, ready.plan.frame)
     assert block.style() == Style(11, bold=False, italic=True, fixed_pitch=False, lead=len(lead))
+
+
+@pytest.mark.parametrize(("label", "is_table"), [("section_header", False), ("text", True)])
+def test_ruled_bands_with_headings_are_no_table(label, is_table):
+    page, found = "".join(pages.rule(x, 100, x, 400) for x in (30, 140, 470)), []
+    page += "".join(pages.rule(30, y, 470, y) for y in (100, 200, 300, 400))
+    for y, heading in ((120, "Education"), (220, "Experience"), (320, "Interests")):
+        page += put(40, y, heading, 12, "B") + prose(150, y, 300)
+        found += [(label, (38, y - 11, 110, y + 3)), ("text", (148, y - 9, 452, y + 52))]
+    labels = [region.label for region in regions_of(written(page), found, certainty=1)]
+    assert ("table" in labels) == is_table
+
+
+def test_falling_years_beside_paragraphs_are_no_axis():
+    page = "".join(
+        put(40, 120 + 80 * n, str(2020 - n)) + prose(110, 120 + 80 * n, 250)
+        + put(400, 120 + 80 * n, "Leeds")
+        for n in range(4)
+    )  # fmt: skip
+    found = regions_of(written(page), [("table", (38, 108, 455, 425))])
+    assert "picture" not in [region.label for region in found]
+
+
+@pytest.mark.parametrize("key", ["[{}]", "[Knu8{}]"])
+@pytest.mark.parametrize(("count", "label"), [(3, "list_item"), (1, "text")])
+def test_several_paragraphs_with_citation_keys_are_a_list(key, count, label):
+    page = "".join(
+        prose(70, 120 + 60 * n, text=f"{key.format(n + 1)} {PROSE}") for n in range(count)
+    )
+    found = [("text", (68, 110 + 60 * n, 432, 160 + 60 * n)) for n in range(count)]
+    assert [r.label for r in regions_of(written(page), found, certainty=1)] == [label] * count
+
+
+def test_missed_items_in_columns_are_no_table():
+    page = "".join(
+        put(70 + 150 * column, 120 + 24 * row, "• Bird counts")
+        for column in range(2)
+        for row in range(3)
+    )
+    assert [region.label for region in regions_of(written(page))] == ["list_item"] * 6
+
+
+def test_a_missed_paragraph_parts_two_missed_tables():
+    def cells(top):
+        return "".join(
+            put(70 + 90 * x, top + 22 * y, f"{x}{y}") for y in range(4) for x in range(3)
+        )
+
+    page = cells(120) + prose(70, 210) + cells(270)
+    found = regions_of(written(page), without=["tables"])
+    assert [region.label for region in found] == ["table", "text", "table"]

@@ -9,7 +9,7 @@ from layoutcli.geometry import Box, gap, share_inside, top_then_left, union, x_o
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
-from layoutcli.refine.tabular import are_cells
+from layoutcli.refine.tabular import are_cells, are_running_text
 
 PROSE = {"text", "list_item", "caption", "footnote"}
 # Distances are in ems.
@@ -83,17 +83,27 @@ def _starts_an_item(line: str) -> bool:
     return any(p.match(line) for p in (patterns.BULLET, patterns.ENUMERATOR, patterns.CAPTION))
 
 
+def _has_bullets(block: Block) -> bool:
+    """Round ones: squares and ticks are also the keys of a legend, or what a cell holds."""
+    return any(text.startswith("• ") for text in block.line_texts)
+
+
+def _may_label_a_figure(block: Block) -> bool:
+    return (
+        block.score is None
+        and block.label == "text"
+        and max(len(line.words) for line in block.lines) <= LABEL_WORDS
+        and not patterns.SOURCE_NOTE.match(block.text())
+        and not _has_bullets(block)
+    )
+
+
 def figure_labels(blocks: list[Block], page: Survey) -> list[Block]:
     """A picture grows over the missed legends and axis labels next to it."""
     if not (pictures := [block for block in blocks if block.label == "picture"]):
         return blocks
     blocks = list(blocks)
-    scraps = [
-        block
-        for block in blocks
-        if block.score is None and block.label == "text" and not patterns.SOURCE_NOTE.match(block.text())
-        and max(len(line.words) for line in block.lines) <= LABEL_WORDS
-    ]  # fmt: skip
+    scraps = [block for block in blocks if _may_label_a_figure(block)]
     for picture in pictures:
         box = picture.box
         others = [block for block in blocks if block is not picture and block not in scraps]
@@ -147,15 +157,21 @@ def _scrap_groups(scraps: list[Block], found: list[Block]) -> list[list[Block]]:
     return passed + groups
 
 
+def _may_be_a_cell(block: Block) -> bool:
+    """A paragraph, which a high threshold also leaves uncovered, parts the scraps around it."""
+    if block.score is not None or block.label != "text":
+        return False
+    return len(block.lines) == 1 or not are_running_text(line.word_count for line in block.lines)
+
+
 def missed_cells(blocks: list[Block], page: Survey) -> list[Block]:
     """Many missed scraps in rows and columns, with no region between them, are a table."""
-    found = [block for block in blocks if block.score is not None or block.label != "text"]
-    missed = [block for block in blocks if block.score is None and block.label == "text"]
-    for cells in _scrap_groups(missed, found):
-        # Columns of running text, which a high threshold also leaves uncovered, are no table.
+    found = [block for block in blocks if not _may_be_a_cell(block)]
+    for cells in _scrap_groups(list(filter(_may_be_a_cell, blocks)), found):
         sample = cells[:: len(cells) // GRID_SAMPLE + 1]
         counts = (line.word_count for cell in sample for line in cell.lines)
-        if len(cells) >= LEAST_CELLS and are_cells(counts) and _is_grid(cells):
+        is_list = sum(map(_has_bullets, sample)) > len(sample) / 2
+        if len(cells) >= LEAST_CELLS and not is_list and are_cells(counts) and _is_grid(cells):
             cells = [
                 cells[0].holding(word for cell in cells for word in cell.words).labelled("table")
             ]

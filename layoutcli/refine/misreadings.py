@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from layoutcli.geometry import grown, share_inside, shared_area, union, x_overlap
+from layoutcli.geometry import Box, grown, share_inside, shared_area, union, x_overlap
 from layoutcli.pages.content import Content, Word
 from layoutcli.pages.text.scripts import CJK
 from layoutcli.refine import patterns
@@ -19,7 +19,7 @@ from layoutcli.refine.lines import (
     type_size,
     upright,
 )
-from layoutcli.refine.tabular import are_cells
+from layoutcli.refine.tabular import PROSE_WORDS, are_cells
 
 ROW_REACH = 2.5  # ems between a table's rows, or up to its caption
 LEAST_ROWS, LEAST_CELLS = 3, 8
@@ -30,7 +30,6 @@ UPRIGHT_WORDS = 0.1  # among a sideways table's: more make it a chart with turne
 REPLACED = 0.5
 HEADING_WORDS = 5  # to a line
 HEADING_LEADING = 0.6
-PROSE_WORDS = 6
 LINES_TO_A_HEADING, LINES_TO_A_LARGER_HEADING = 4, 2
 LARGER = 1.08
 
@@ -93,6 +92,16 @@ def with_sideways_tables(blocks: list[Block], words: Sequence[Word]) -> list[Blo
     return blocks
 
 
+def _is_ruled(table: Block, margin: float, rules: Sequence[Box]) -> bool:
+    """Between its two columns or, where the model is sure of it, across both between its rows."""
+    left, top, _, bottom = table.box
+    if any(left < x0 == x1 < margin and y0 < bottom and y1 > top for x0, y0, x1, y1 in rules):
+        return True
+    em = table.size
+    across = (y0 for x0, y0, x1, _ in rules if x0 < left + em and x1 > margin + em)
+    return table.is_sure and any(top + em < y < bottom - em for y in across)
+
+
 def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
     """A few short lines in heading type on the left, and one column of paragraphs beside them."""
     leftmost = min(table.words, key=lambda word: word.left)
@@ -112,14 +121,10 @@ def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
     is_larger = type_size([word for run in side for word in run.words]) > LARGER * table.size
     needed = LINES_TO_A_LARGER_HEADING if is_larger else LINES_TO_A_HEADING
     headings = sum(1 for _ in _piles(sorted(side, key=lambda run: run.top), HEADING_LEADING))
-    left, top, _, bottom = table.box
-    is_ruled = any(
-        left < x0 == x1 < margin and y0 < bottom and y1 > top for x0, y0, x1, y1 in content.rules
-    )
     return (
         all(run.word_count <= HEADING_WORDS and (is_larger or run.is_bold) for run in side)
         and len(column) >= needed * headings
-        and not is_ruled
+        and not _is_ruled(table, margin, content.rules)
     )
 
 

@@ -15,6 +15,7 @@ import numpy as np
 
 from layoutcli.arrays import Floats
 from layoutcli.geometry import gap, top_then_left
+from layoutcli.labels import FURNITURE
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.evidence import (
@@ -30,6 +31,7 @@ from layoutcli.refine.evidence import (
 from layoutcli.refine.fit import MARKER_ROOM
 from layoutcli.refine.lines import reads_from_the_right
 from layoutcli.refine.listings import is_fixed_pitch
+from layoutcli.refine.relabelling import MARGIN
 from layoutcli.refine.survey import Survey
 
 WEIGHTS = Path(__file__).parents[1] / "models" / "weights" / "reviser.npz"
@@ -148,6 +150,9 @@ def _is_possible(label: str, block: Block, page: Survey) -> bool:
     """Rare kinds of page can fool the network, but not into an item with no marker, and the like."""
     if label == "list_item":
         return block.row(0).is_marked
+    if label in FURNITURE:  # Markdown drops it, so a paragraph must lie in the margin
+        is_in_margin = min(block.bottom, page.height - block.top) < MARGIN * page.height
+        return is_in_margin or len(block.lines) <= HEADING_LINES
     if label in ("section_header", "title"):
         head = block.row(0)
         stands_out = any(head.face) or head.is_marked or head.line.size > LARGER * page.body_size

@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 
 from layoutcli.arrays import Array
-from layoutcli.geometry import Box, area, share_inside, union
+from layoutcli.geometry import Box, area, iou, share_inside, union
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.ink import Ink
 from layoutcli.refine.block import Block
+from layoutcli.refine.lines import runs_of
+from layoutcli.refine.tabular import are_running_text
 
 CELLS = 200  # along the page's long side: ink is examined on this grid
 HALVED_FROM = 3.5  # pixels to a cell
@@ -20,6 +22,7 @@ BRIDGE = np.ones((3, 3), np.uint8)  # marks this close belong together
 PARENT = 3  # in OpenCV's hierarchy of outlines
 # Lengths are shares of the page's long side.
 SMALLEST_PICTURE = 0.07
+SMALLEST_IMAGE = 0.035  # an embedded one, on its short side: a logo is often low and wide
 BLEED = 0.015  # from the page's edge: small shapes that reach it are ornament
 LARGE_PICTURE = 0.25
 THINNEST = 0.004  # of a drawing that may be more than a rule
@@ -99,15 +102,21 @@ def _is_writing(box: Box, ink: Ink, long_side: float) -> bool:
     return bool(is_lettering.sum() >= FEWEST_LETTERS and heights.max() < TALLEST_LETTER * long_side)
 
 
-def _picture(box: Box, blocks: list[Block], frame: Frame) -> list[Block]:
+def _picture(box: Box, blocks: list[Block], frame: Frame, smallest: float) -> list[Block]:
     left, top, right, bottom = box
     (width, height), long_side = frame.size, max(frame.size)
     bleeds = min(left, top, width - right, height - bottom) < BLEED * long_side
-    least = LARGE_PICTURE if bleeds else SMALLEST_PICTURE
+    least = LARGE_PICTURE if bleeds else smallest
     lettered = sum(area(block.box) for block in blocks if share_inside(block.box, box) > EXPLAINED)
     if min(right - left, bottom - top) < least * long_side or lettered > LETTERED * area(box):
         return []
     return [Block("picture", None, box)]
+
+
+def _may_be_labels(block: Block) -> bool:
+    """Short recovered phrases may belong to a missed chart, so they do not explain its ink."""
+    is_recovered = block.score is None and block.label == "text"
+    return is_recovered and not are_running_text(run.word_count for run in runs_of(block.words))
 
 
 def unexplained_ink(
@@ -115,8 +124,7 @@ def unexplained_ink(
 ) -> list[Block]:
     """Pictures that the model missed and, on a page without words, the text that it missed."""
     long_side = max(frame.size)
-    # Recovered words may be the labels of a missed chart, so they do not explain it.
-    known = [block for block in blocks if block.score is not None or block.label != "text"] + apart
+    known = [block for block in blocks if not _may_be_labels(block)] + apart
     if content.words and not _may_hold_a_picture(content, known, long_side):
         return blocks
     scale = CELLS / long_side
@@ -135,5 +143,7 @@ def unexplained_ink(
         if not content.words and _is_writing(box, ink, long_side):
             found.append(Block("text", None, ink.around(box) or box))
         elif min(wide, high) >= SMALLEST_PICTURE * CELLS and within.mean() > BUSY:
-            found += _picture(ink.around(box) or box, blocks, frame)
+            found += _picture(ink.around(box) or box, blocks, frame, SMALLEST_PICTURE)
+        elif logo := next((image for image in content.images if iou(image, box) > EXPLAINED), None):
+            found += _picture(logo, blocks, frame, SMALLEST_IMAGE)
     return blocks + found

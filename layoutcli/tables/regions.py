@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from layoutcli.geometry import (
     Box,
@@ -33,6 +34,7 @@ RULE_REACH = 1.0  # ems from a table's words to its outer rules
 WORDED = 0.25  # share of a table's box: with words in less, it is an image, or an empty form
 PICTURED = 1 / 3  # share of a grid
 FEWEST_RULES = 3
+FEWEST_SECTIONS = 3
 
 
 def _lies_in(word: Word, box: Box) -> bool:
@@ -51,6 +53,18 @@ def _taking(blocks: Sequence[Block], table: Block) -> list[Block]:
         elif kept:
             others.append(block.holding(kept))
     return [*others, table]
+
+
+def _has_sections(grid: Box, blocks: Sequence[Block]) -> bool:
+    """Whether the model found headings in it, on several levels: one row of them is a header."""
+    tops = sorted(
+        (block.top, block.bottom)
+        for block in blocks
+        if block.label == "section_header"
+        and block.is_sure
+        and share_inside(block.box, grid) > INSIDE
+    )
+    return sum(top > bottom for (_, bottom), (top, _) in pairwise(tops)) + 1 >= FEWEST_SECTIONS
 
 
 def _with_ruled_tables(blocks: list[Block], rules: Sequence[Box]) -> list[Block]:
@@ -74,6 +88,8 @@ def _with_ruled_tables(blocks: list[Block], rules: Sequence[Box]) -> list[Block]
                 continue
         elif any(b.label != "picture" or iou(b.box, grid) < SAME_BOX for b in around):
             continue  # part of a form or of a figure
+        elif not tables and _has_sections(grid, blocks):
+            continue  # the bands and the sidebar of a designed page
         pictures = [b for b in blocks if b.label == "picture" and b not in around]
         if sum(shared_area(b.box, grid) for b in pictures) > PICTURED * area(grid):
             continue  # a gallery

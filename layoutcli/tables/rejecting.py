@@ -5,6 +5,7 @@ from itertools import pairwise
 from math import isclose
 
 from layoutcli.refine.patterns import BULLET, CAPTION, ENUMERATOR
+from layoutcli.refine.tabular import are_running_text
 from layoutcli.tables.header import header_lines
 from layoutcli.tables.phrases import TextLine
 from layoutcli.tables.sheet import Sheet
@@ -74,9 +75,10 @@ def _counts_down(lines: list[TextLine]) -> bool:
 
 def is_chart(sheet: Sheet) -> bool:
     """Its labels leave most of a grid empty, and some of them are the ticks of an axis."""
-    filled = sum(len(line.phrases) for line in sheet.lines)
+    phrases = [phrase for line in sheet.lines for phrase in line.phrases]
     return (
-        filled < SPARSE * len(sheet.lines) * sheet.column_count
+        len(phrases) < SPARSE * len(sheet.lines) * sheet.column_count
         and any(_counts_down(_column(sheet, column)) for column in (0, 1))
         and not header_lines(sheet)
+        and not are_running_text(len(phrase.tokens) for phrase in phrases)  # a CV's years fall too
     )

@@ -41,6 +41,10 @@ def put(x, y, text, size=10, font="H", before=""):
     return f"q {before} BT /{font} {size} Tf {x} {HEIGHT - y} Td <{text.encode('cp1252').hex()}> Tj ET Q\n"
 
 
+def rule(x0, y0, x1, y1):
+    return f"{x0} {HEIGHT - y0} m {x1} {HEIGHT - y1} l S\n"
+
+
 def letter_by_letter(x, y, text, size=10, font="H", tracking=0.0, space=0.28):
     """Each glyph is an object of its own, and there are no space characters. Gaps are in ems."""
     out = ""
@@ -134,9 +138,9 @@ def prepared(data):
         return prepare(source, 1, CARD, OPTIONS, Stopwatch())
 
 
-def regions_of(data, found=(), without=()):
-    """`found` are the detections: a label and a box each, of which the model is not quite sure."""
-    detections = [Detection(label, 0.8, box, certainty=0.9) for label, box in found]
+def regions_of(data, found=(), without=(), certainty=0.9):
+    """`found` are the detections, a label and a box each. The model is sure from a certainty of 1."""
+    detections = [Detection(label, 0.8, box, certainty=certainty) for label, box in found]
     return finish(prepared(data), detections, OPTIONS, frozenset(without)).regions
 
 
