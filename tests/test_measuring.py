@@ -80,10 +80,9 @@ def test_eval_of_our_own_coco_file():
         layout("eval", "set.json", *WREN, "--format", "json", "--min-f1", "1").stdout
     )
     assert (result["pages"], result["f1"], result["ap50"]) == (2, 1, 1)
-    assert (
-        "precision"
-        in layout("eval", "set.json", *WREN, "--threshold", "1", "--min-f1", "0.9", code=1).stdout
-    )
+    nothing_found = ("--threshold", "1", "--raw")
+    failed = layout("eval", "set.json", *WREN, *nothing_found, "--min-f1", "0.1", code=1)
+    assert "precision" in failed.stdout
     Path("set.json").write_text("{}")
     assert "categories is missing" in layout("eval", "set.json", *WREN, code=2).stderr
 
