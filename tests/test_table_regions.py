@@ -159,3 +159,9 @@ def test_a_grid_of_pictures_is_no_table():
     pictures = [("picture", (x, y, x + 130, y + 90)) for x in (70, 220) for y in (105, 225)]
     assert "table" in [region.label for region in regions(page, [])]
     assert "table" not in [region.label for region in regions(page, pictures)]
+
+
+def test_a_numbered_heading_under_a_table_is_no_note():
+    page = Drawing()
+    boxes = [counts(page, "three rules"), page.text(60, 250, "5 Next year at the ponds", 14)]
+    assert summary(regions(page, [("table", union(boxes))])) == [COUNTS, "section_header"]

@@ -10,6 +10,7 @@ from layoutcli.tables.phrases import TextLine
 from layoutcli.tables.sheet import Sheet
 
 TITLE_SIZE, NOTE_SIZE = 1.4, 0.95  # times the table's type
+HEADING_SIZE = 1.15
 WALLED_TITLE_SIZE = 2.0  # inside the grid, less is a row that heads the others
 PROSE_WORDS = 8
 PROSE_WIDTH = 0.7  # share of the table's
@@ -96,6 +97,15 @@ def _begins_text_between(sheet: Sheet, index: int, stop: int) -> bool:
     return is_sentence and _is_apart(index, sheet) and _is_apart(stop, sheet)
 
 
+def _label_under_table(line: TextLine, sheet: Sheet) -> str:
+    if SOURCE_NOTE.match(line.text):
+        return "footnote"
+    if not NOTE_MARK.match(line.text):
+        return "text"
+    is_heading = line.size > HEADING_SIZE * sheet.em and not _is_prose(line, sheet)
+    return "section_header" if is_heading else "footnote"
+
+
 def _text_after_rows(sheet: Sheet, run: range) -> Iterator[tuple[int, str]]:
     label, is_last = None, run.stop == len(sheet.lines)
     for index in run:
@@ -103,8 +113,9 @@ def _text_after_rows(sheet: Sheet, run: range) -> Iterator[tuple[int, str]]:
         if CAPTION.match(line.text) and (is_last or not _is_walled(line, sheet)):
             label = "caption"
         elif label is None and is_last and _begins_notes(sheet, index):
-            is_marked = SOURCE_NOTE.match(line.text) or NOTE_MARK.match(line.text)
-            label = "footnote" if is_marked else "text"
+            label = _label_under_table(line, sheet)
+        elif label == "section_header" and line.size != sheet.lines[index - 1].size:
+            label = "text"
         elif label is None and not is_last and _begins_text_between(sheet, index, run.stop):
             label = "text"
         elif label == "caption" and not is_last and sheet.rules_above[index]:
