@@ -265,6 +265,17 @@ def test_ruled_bands_with_headings_are_no_table(label, is_table):
     assert ("table" in labels) == is_table
 
 
+@pytest.mark.parametrize(("count", "is_table"), [(3, True), (6, False)])
+def test_it_takes_more_doubtful_headings_to_overrule_a_grid(count, is_table):
+    tops = range(100, 100 + 90 * count + 1, 90)
+    page, found = "".join(pages.rule(x, 100, x, tops[-1]) for x in (30, 140, 470)), []
+    page += "".join(pages.rule(30, y, 470, y) for y in tops)
+    for y in (top + 20 for top in tops[:-1]):
+        page += put(40, y, "Education", 12, "B") + prose(150, y, 300)
+        found += [("section_header", (38, y - 11, 110, y + 3)), ("text", (148, y - 9, 452, y + 52))]
+    assert ("table" in [region.label for region in regions_of(written(page), found)]) == is_table
+
+
 def test_falling_years_beside_paragraphs_are_no_axis():
     page = "".join(
         put(40, 120 + 80 * n, str(2020 - n)) + prose(110, 120 + 80 * n, 250)

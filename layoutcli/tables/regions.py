@@ -34,7 +34,7 @@ RULE_REACH = 1.0  # ems from a table's words to its outer rules
 WORDED = 0.25  # share of a table's box: with words in less, it is an image, or an empty form
 PICTURED = 1 / 3  # share of a grid
 FEWEST_RULES = 3
-FEWEST_SECTIONS = 3
+FEWEST_SECTIONS, FEWEST_DOUBTFUL_SECTIONS = 3, 6
 
 
 def _lies_in(word: Word, box: Box) -> bool:
@@ -55,16 +55,18 @@ def _taking(blocks: Sequence[Block], table: Block) -> list[Block]:
     return [*others, table]
 
 
+def _levels(blocks: Sequence[Block]) -> int:
+    downwards = sorted(blocks, key=top_then_left)
+    return sum(lower.top > upper.bottom for upper, lower in pairwise(downwards)) + 1
+
+
 def _has_sections(grid: Box, blocks: Sequence[Block]) -> bool:
     """Whether the model found headings in it, on several levels: one row of them is a header."""
-    tops = sorted(
-        (block.top, block.bottom)
-        for block in blocks
-        if block.label == "section_header"
-        and block.is_sure
-        and share_inside(block.box, grid) > INSIDE
-    )
-    return sum(top > bottom for (_, bottom), (top, _) in pairwise(tops)) + 1 >= FEWEST_SECTIONS
+    headings = [
+        b for b in blocks if b.label == "section_header" and share_inside(b.box, grid) > INSIDE
+    ]
+    sure = [heading for heading in headings if heading.is_sure]
+    return _levels(sure) >= FEWEST_SECTIONS or _levels(headings) >= FEWEST_DOUBTFUL_SECTIONS
 
 
 def _with_ruled_tables(blocks: list[Block], rules: Sequence[Box]) -> list[Block]:
