@@ -32,7 +32,12 @@ def with_icons_as_pictures(
 
 def _has_artwork(picture: Block, content: Content) -> bool:
     """Whether the file draws anything there but words and level rules."""
-    thick = ((x0, y0, x1, y1) for x0, y0, x1, y1 in content.drawings if y1 - y0 > RULE)
+    left, top, right, bottom = grown(picture.box, RULE)
+    thick = (
+        (x0, y0, x1, y1)
+        for x0, y0, x1, y1 in content.drawings  # there may be many thousands
+        if y0 < bottom and y1 > top and x0 < right and x1 > left and y1 - y0 > RULE
+    )
     return any(shared_area(image, picture.box) for image in content.images) or any(
         share_inside(grown(box, RULE), picture.box) > INSIDE for box in thick
     )
