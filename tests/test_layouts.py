@@ -87,7 +87,11 @@ def test_a_sideways_table_is_a_table(turn, misread_as):
 
 def test_columns_without_their_font_are_paragraphs():
     # The lines differ: without their font, PDFium takes equal ones for one that is printed twice.
-    lines = ["港の事務所では毎朝潮の高さを記録して", "船の出入りの時刻とともに帳面に残して", "月の終わりには町の役場へ届けています"]  # fmt: skip
+    lines = [
+        "港の事務所では毎朝潮の高さを記録して",
+        "船の出入りの時刻とともに帳面に残して",
+        "月の終わりには町の役場へ届けています",
+    ]
     page = "".join(
         f"BT /J 10 Tf {x} {600 - 70 * paragraph - 16 * row} Td <{(mark + line).encode('utf-16-be').hex()}> Tj ET "
         for x, mark in ((50, "左"), (270, "右")) for paragraph in range(3) for row, line in enumerate(lines)

@@ -114,12 +114,12 @@ def _text_after_rows(sheet: Sheet, run: range) -> Iterator[tuple[int, str]]:
             label = "caption"
         elif label is None and is_last and _begins_notes(sheet, index):
             label = _label_under_table(line, sheet)
-        elif label == "section_header" and line.size != sheet.lines[index - 1].size:
-            label = "text"
         elif label is None and not is_last and _begins_text_between(sheet, index, run.stop):
             label = "text"
         elif label == "caption" and not is_last and sheet.rules_above[index]:
             return  # the next table's header
+        elif label == "section_header" and line.size != sheet.lines[index - 1].size:
+            label = "text"
         if label:
             yield index, label
 
