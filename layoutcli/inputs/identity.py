@@ -43,9 +43,9 @@ class Identity:
         stamp = stamp_of(self.data)
         if isinstance(self.data, bytes) or stamp == self.stamp:
             return None
-        if not stamp:
-            return REMOVED
-        return None if _hash_of(self.data, stamp) == self.sha256 else CHANGED
+        if stamp and _hash_of(self.data, stamp) == self.sha256:
+            return None
+        return CHANGED if stamp_of(self.data) else REMOVED  # it may have gone while it was hashed
 
 
 def identify(data: Path | bytes, stamp: Stamp) -> Identity:

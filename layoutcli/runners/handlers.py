@@ -34,12 +34,15 @@ class Handler:
             self._model = None  # never two in memory
             self._model = Model(task.weights, task.device, task.threads)
             return self._model.device
-        if isinstance(task, Detect | Paint) and (change := task.file.change()):
-            raise change.as_error()
+        _require_same_file(task)
         timed, options = Stopwatch(), task.options
         data = task.file.data if isinstance(task, Detect | Paint) else task.path
-        with timed("open"):
-            source = self._open(data, stamp := stamp_of(data), options.password)
+        try:
+            with timed("open"):
+                source = self._open(data, stamp := stamp_of(data), options.password)
+        except InputError:
+            _require_same_file(task)  # a change since the check is the real cause
+            raise
         match task:
             case Open():
                 if task.must_fit:
@@ -55,6 +58,11 @@ class Handler:
                 return _painted(source, task.page, task)
             case Tensor():
                 return prepare(source, task.number, task.card, options, timed).image
+
+
+def _require_same_file(task: Open | Detect | Paint | Tensor) -> None:
+    if isinstance(task, Detect | Paint) and (change := task.file.change()):
+        raise change.as_error()
 
 
 def _painted(source: Source, page: Page, task: Detect | Paint) -> Done:
