@@ -20,6 +20,7 @@ from layoutcli.runners.stream import Job
 
 LAYOUT = (sys.executable, "-m", "layoutcli")
 WREN = ("--model", "wren", "--resize", "bilinear")
+START_UP_TURNS = 30  # with few, one lucky turn moves the ratio by a third
 
 
 @contextmanager
@@ -72,7 +73,10 @@ def _timed(*command: str | Path) -> tuple[float, bytes]:
 def start_up() -> tuple[float, float]:
     """Seconds for one page, and for the bare imports: the best of several turns each."""
     imports = (sys.executable, "-c", "import cv2, onnxruntime, pypdfium2, typer")
-    turns = [(_timed(*LAYOUT, "detect", SAMPLE, *WREN)[0], _timed(*imports)[0]) for _ in range(8)]
+    turns = [
+        (_timed(*LAYOUT, "detect", SAMPLE, *WREN)[0], _timed(*imports)[0])
+        for _ in range(START_UP_TURNS)
+    ]
     return min(turn[0] for turn in turns), min(turn[1] for turn in turns)
 
 
