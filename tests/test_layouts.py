@@ -41,6 +41,110 @@ def test_the_numbers_of_a_list_are_no_line_numbers():
     ]
 
 
+RULER = "".join(put(40, 60 + 21 * at, str(at + 1), 9) for at in range(28))
+
+
+def test_a_ruler_of_line_numbers_on_a_sparse_page_is_one_header():
+    page = RULER + put(200, 102, "District Court", font="B") + prose(70, 165, leading=12)
+    found = [("section_header", (198, 92, 272, 105)), ("text", (68, 155, 432, 205))]
+    assert summary(regions_of(written(page), found)) == [
+        ("page_header", " ".join(map(str, range(1, 29)))),
+        ("section_header", "District Court"),
+        ("text", PROSE),
+    ]
+
+
+def test_the_empty_rows_of_a_sheet_keep_their_numbers():
+    page = RULER + "".join(put(70, 60 + 21 * at, "Ann Lee", 9) for at in range(3))
+    found = regions_of(written(page), [("table", (38, 50, 300, 632))], certainty=1)
+    assert [region.label for region in found] == ["table"]
+
+
+SECTIONS = ["The weir", "The ponds", "Counting", "Herons", "Other birds", "Results"]
+
+
+def contents(entry, page_numbers):
+    rows = list(enumerate(zip(SECTIONS, page_numbers, strict=True), 1))
+    page = "".join(
+        put(70, 100 + 16 * n, entry.format(n=n, name=name))
+        + put(260 - width(str(number)), 100 + 16 * n, str(number))
+        for n, (name, number) in rows
+    )
+    return page, [("list_item", (68, 91 + 16 * n, 200, 103 + 16 * n)) for n, _ in rows]
+
+
+@pytest.mark.parametrize("entry", ["{n}. {name}", "{name} . . . . . . . . ."])
+@pytest.mark.parametrize("misread", [True, False])
+def test_entries_before_rising_page_numbers_are_contents(entry, misread):
+    page, items = contents(entry, [2, 3, 3, 8, 11, 15])
+    found = [("text", (278, 106, 482, 195)), *items * misread]
+    index, beside = regions_of(written(page + prose(280, 116, 200)), found)
+    assert (index.label, beside.label) == ("document_index", "text")
+    assert index.text.split("\n")[3] == entry.format(n=4, name="Herons") + " 8"
+    assert " ".join(beside.text.split()) == PROSE
+
+
+@pytest.mark.parametrize(
+    ("entry", "numbers"),
+    [
+        ("{n}. {name}", [5, 10, 4, 8, 2, 15]),  # marks for each question
+        ("{n}. {name}", [1, 2, 3, 4, 5, 6]),  # the boxes of a form
+        ("{name}", [2, 3, 3, 8, 11, 15]),  # a sorted count
+    ],
+)
+def test_other_numbers_after_a_list_make_no_contents(entry, numbers):
+    page, items = contents(entry, numbers)
+    assert "document_index" not in [region.label for region in regions_of(written(page), items)]
+
+
+def sections(right_hand):
+    return "".join(
+        put(70, y, heading, 13)
+        + "".join(put(70, y + d, "Keeper") + put(200, y + d, right_hand) for d in (22, 44))
+        for y, heading in ((120, "Education"), (200, "Work"), (280, "Languages"))
+    )
+
+
+@pytest.mark.parametrize("certainty", [0.5, 1])
+def test_the_sections_of_a_cv_are_no_table(certainty):
+    found = [("table", (68, 108, 330, 328))]
+    regions = summary(regions_of(written(sections("The weir at Oxford")), found, (), certainty))
+    assert "table" not in dict(regions)
+    headings = [text for label, text in regions if label == "section_header"]
+    assert headings == ["Education", "Work", "Languages"]
+
+
+def test_figures_under_large_headings_stay_a_table():
+    regions = regions_of(written(sections("1,250")), [("table", (68, 108, 230, 328))])
+    assert [region.label for region in regions] == ["table"]
+
+
+@pytest.mark.parametrize(("columns", "is_table"), [(7, True), (3, False)])
+def test_two_missed_rows_are_a_table_if_they_are_long(columns, is_table):
+    page = "".join(
+        put(70 + 50 * at, 200, "ABCDEFG"[at]) + put(70 + 50 * at, 222, f"0.{at}")
+        for at in range(columns)
+    )
+    assert ([region.label for region in regions_of(written(page))] == ["table"]) == is_table
+
+
+@pytest.mark.parametrize(
+    ("text", "is_code"),
+    [
+        ("count birds.csv --by day", True),
+        ("cat birds.csv | sort", True),
+        ("cd ~/birds", True),
+        ("--by day", False),
+        ("well-kept birds - and more", False),
+    ],
+)
+def test_a_command_in_a_fixed_pitch_font_is_code(text, is_code):
+    page = prose(70, 100) + put(70, 200, text, font="C")
+    found = [("text", (68, 90, 432, 140)), ("text", (68, 190, 72 + width(text, font="C"), 203))]
+    _, command = regions_of(written(page), found)
+    assert (command.label == "code") == is_code
+
+
 @pytest.mark.parametrize(("size", "font"), [(13, "H"), (10, "B")])
 @pytest.mark.parametrize("misread", [True, False])
 def test_headings_in_the_margin_precede_their_paragraphs(size, font, misread):

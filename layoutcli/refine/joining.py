@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import compress
+from statistics import median
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from layoutcli.geometry import Box, gap, share_inside, top_then_left, union, x_o
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
-from layoutcli.refine.tabular import are_cells, are_running_text
+from layoutcli.refine.tabular import SECTION_TYPE, are_cells, are_running_text
 
 PROSE = {"text", "list_item", "caption", "footnote"}
 # Distances are in ems.
@@ -25,6 +26,7 @@ BETWEEN = 0.3  # share of a region that puts it between two cells
 LONG_HOST = 300  # words: it takes its pieces all at once, or its lines would be made again for each
 OPEN_GROUPS = 40
 LEAST_CELLS, LEAST_ROWS = 6, 3
+CELLS_IN_TWO_ROWS = 10  # with fewer, they may be authors over their addresses
 SIDE_BY_SIDE = 0.6  # share of a table's lines that have a neighbour
 GRID_SAMPLE = 400  # lines
 FORMULA_REACH = 1.5
@@ -131,7 +133,8 @@ def _is_grid(cells: list[Block]) -> bool:
     is_apart = np.minimum(right, right[:, None]) < np.maximum(left, left[:, None])
     beside = list(compress(lines, (is_level & is_apart).any(axis=1)))
     rows = {round(line.bottom / (line.height or 1)) for line in beside}
-    return len(rows) >= LEAST_ROWS and len(beside) > SIDE_BY_SIDE * len(lines)
+    is_large = len(rows) >= LEAST_ROWS or (len(rows) == 2 and len(beside) >= CELLS_IN_TWO_ROWS)
+    return is_large and len(beside) > SIDE_BY_SIDE * len(lines)
 
 
 def _scrap_groups(scraps: list[Block], found: list[Block]) -> list[list[Block]]:
@@ -164,10 +167,18 @@ def _may_be_a_cell(block: Block) -> bool:
     return len(block.lines) == 1 or not are_running_text(line.word_count for line in block.lines)
 
 
+def _without_headings(scraps: list[Block]) -> list[Block]:
+    largest = SECTION_TYPE * median(scrap.size for scrap in scraps) if scraps else 0
+    return [s for s in scraps if s.size <= largest or not s.line_texts[0][0].isalpha()]
+
+
 def missed_cells(blocks: list[Block], page: Survey) -> list[Block]:
     """Many missed scraps in rows and columns, with no region between them, are a table."""
-    found = [block for block in blocks if not _may_be_a_cell(block)]
-    for cells in _scrap_groups(list(filter(_may_be_a_cell, blocks)), found):
+    if not (scraps := _without_headings(list(filter(_may_be_a_cell, blocks)))):
+        return blocks
+    loose = set(scraps)
+    found = [block for block in blocks if block not in loose]
+    for cells in _scrap_groups(scraps, found):
         sample = cells[:: len(cells) // GRID_SAMPLE + 1]
         counts = (line.word_count for cell in sample for line in cell.lines)
         is_list = sum(map(_has_bullets, sample)) > len(sample) / 2

@@ -10,6 +10,7 @@ from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.ink import Ink
 from layoutcli.refine.block import Block, block_of
+from layoutcli.refine.contents import with_contents_lists
 from layoutcli.refine.figures import panels, whole_images
 from layoutcli.refine.fit import fit_to_content
 from layoutcli.refine.lettering import with_icons_as_pictures, without_pictures_of_words
@@ -110,7 +111,7 @@ def _worded(blocks: list[Block], content: Content) -> tuple[list[Block], list[Bl
     apart = [block_of(numbers, "page_header") for numbers in numberings]
     if watermark := [word for word in content.words if word.watermark]:
         apart.append(block_of(watermark, "page_footer"))
-    blocks = with_sideways_tables(blocks, words)
+    blocks = with_contents_lists(with_sideways_tables(blocks, words), words)
     if content.text_layer == "native":
         blocks, words = with_icons_as_pictures(blocks, words)
         blocks = without_pictures_of_words(blocks, words, content)

@@ -19,6 +19,9 @@ PROSE = 0.4  # share of the lines that are full
 RUN_ON = 0.25  # share of them that begin inside a sentence
 SPARSE = 2.5  # ems between numbers that do not count every line
 INSIDE = 0.5
+RULER_NUMBERS = 20
+RULER_DRIFT = 0.2  # ems: between the steps of a ruler, and between a number and its line
+BARE = 0.4  # share of its numbers that stand on no line of text
 # What a model makes of lines that begin with numbers.
 MISLED = {"list_item", "table", "document_index", "form", "key_value_region"}
 
@@ -61,6 +64,28 @@ def _counts_prose(column: list[Word], runs: list[Line]) -> bool:
     return len(lines) > 2 and full >= PROSE * len(lines) and run_on >= RUN_ON * len(lines)
 
 
+def _foot(word: Word) -> float:
+    _, _, _, bottom = word.body
+    return bottom
+
+
+def _is_a_ruler(column: list[Word], others: list[Word], blocks: list[Block]) -> bool:
+    """Even numbers down the outer margin, text beside them or not, as on a court's pleading paper."""
+    levels, drift = [_foot(number) for number in column], RULER_DRIFT * column[0].size
+    steps = [lower - upper for upper, lower in pairwise(levels)]
+    if len(column) < RULER_NUMBERS or max(steps) - min(steps) > drift:
+        return False
+    strip = union(word.body for word in column)
+    if any(b.is_container and b.is_sure and share_inside(strip, b.box) > INSIDE for b in blocks):
+        return False  # the numbered rows of a sheet to fill in
+    beside = [word for word in others if y_overlap(word.body, strip) > 0]
+    if not beside or x_overlap(union(word.body for word in beside), strip) > 0:
+        return False
+    lines = set(map(_foot, beside))
+    bare = sum(all(abs(line - level) > drift for line in lines) for level in levels)
+    return bare >= BARE * len(column)
+
+
 def _is_misled(block: Block, column: list[Word], strip: Box) -> bool:
     if y_overlap(block.box, strip) <= 0:
         return False
@@ -84,7 +109,8 @@ def without_line_numbers(
         if any(b.label == "code" and share_inside(strip, b.box) > INSIDE for b in blocks):
             continue
         others = [word for word in words if id(word) not in numbers]
-        if _counts_prose(column, runs_of(w for w in others if y_overlap(w.body, strip) > 0)):
+        runs = runs_of(word for word in others if y_overlap(word.body, strip) > 0)
+        if _counts_prose(column, runs) or _is_a_ruler(column, others, blocks):
             found.append(column)
             blocks, words = [b for b in blocks if not _is_misled(b, column, strip)], others
     return blocks, words, found

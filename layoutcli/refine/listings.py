@@ -4,6 +4,7 @@ import re
 from statistics import median
 
 from layoutcli.geometry import gap, share_inside, top_then_left, union
+from layoutcli.pages.content import Word
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
 
@@ -11,10 +12,13 @@ ABLE = {"code", "text", "list_item", "formula", "section_header"}
 OUTPUT_LINES = 6
 SHORT_LINE = 0.7  # of the longest
 SYMBOL = re.compile(r"[=(){}\[\]<>;_$#]")
+# An option or a pipe after a word, a macro, or a path from home.
+COMMAND = re.compile(r"\w (?:--?[a-z]|\| )|(?:^| )(?:\\[a-z]|~/)")
 BLANK_LINES = 3.2  # ems: a listing goes on over two empty lines
 INDENT = 8  # ems by which a line may begin beyond the end of those above
 BETWEEN = 0.1  # share of a region that puts it between two pieces
 FIXED_WORDS = 0.9  # share of a piece's words
+COMMAND_WORDS = 30
 SYMBOLS = 0.03  # share of a program's characters
 
 
@@ -49,6 +53,13 @@ def _runs(pieces: list[Block], others: list[Block]) -> list[list[Block]]:
     return runs
 
 
+def _has_symbols(words: list[Word]) -> bool:
+    texts = [word.text for word in words]
+    letters = "".join(texts)
+    is_dense = len(SYMBOL.findall(letters)) > SYMBOLS * len(letters)
+    return is_dense or (len(words) <= COMMAND_WORDS and bool(COMMAND.search(" ".join(texts))))
+
+
 def _is_output(run: list[Block]) -> bool:
     """A terminal's has many lines, most of them short. Typewritten prose fills its lines."""
     widths = [line.width for block in run for line in block.lines]
@@ -66,10 +77,8 @@ def fixed_pitch(blocks: list[Block], page: Survey) -> list[Block]:
     out = list(others)
     for run in _runs(pieces, others):
         words = [word for block in run for word in block.words]
-        text = "".join(word.text for word in words)
-        has_symbols = len(SYMBOL.findall(text)) > SYMBOLS * len(text)
         if any(block.label == "code" for block in run) or (
-            stands_out and (has_symbols or _is_output(run))
+            stands_out and (_has_symbols(words) or _is_output(run))
         ):
             best = max(run, key=lambda block: block.score or 0)
             out.append(best.holding(words).labelled("code"))

@@ -19,7 +19,7 @@ from layoutcli.refine.lines import (
     type_size,
     upright,
 )
-from layoutcli.refine.tabular import PROSE_WORDS, are_cells
+from layoutcli.refine.tabular import PROSE_WORDS, SECTION_TYPE, are_cells
 
 ROW_REACH = 2.5  # ems between a table's rows, or up to its caption
 LEAST_ROWS, LEAST_CELLS = 3, 8
@@ -32,6 +32,8 @@ HEADING_WORDS = 5  # to a line
 HEADING_LEADING = 0.6
 LINES_TO_A_HEADING, LINES_TO_A_LARGER_HEADING = 4, 2
 LARGER = 1.08
+SECTIONS, SECTIONS_IF_SURE = 2, 3
+SECTION_COLUMNS = 2
 
 
 def _cell_count(row: Line) -> int:
@@ -128,12 +130,30 @@ def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
     )
 
 
+def _is_sections(table: Block) -> bool:
+    """Headings in larger type, each alone on its line, as in a CV."""
+    is_heading = [
+        line.size > SECTION_TYPE * table.size
+        and _cell_count(line) == 1
+        and line.text()[0].isalpha()
+        for line in table.lines
+    ]
+    sections = sum(upper and not lower for upper, lower in pairwise(is_heading))
+    if sections < (SECTIONS_IF_SURE if table.is_sure else SECTIONS):
+        return False
+    # A financial statement may have such headings too, over columns of figures.
+    rows = [line for line, heading in zip(table.lines, is_heading, strict=True) if not heading]
+    with_figures = sum(not any(map(str.isalpha, row.words[-1].text)) for row in rows)
+    return median(map(_cell_count, rows)) <= SECTION_COLUMNS and with_figures < len(rows) / 2
+
+
 def is_misread(block: Block, content: Content) -> bool:
     """Whether its words are better put into paragraphs by their own places."""
     if not block.words:
         return False
     if block.label == "table":
-        return block.turn == 0 and _is_prose_with_side_headings(block, content)
+        is_text = _is_sections(block) or _is_prose_with_side_headings(block, content)
+        return block.turn == 0 and is_text
     # Vertical writing on a page that was not turned for it: the model saw no lines.
     is_vertical = block.turn == 90 and bool(CJK.search("".join(word.text for word in block.words)))
     return is_vertical and block.label in ("text", "list_item") and not block.is_sure

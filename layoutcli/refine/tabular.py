@@ -1,4 +1,4 @@
-"""What tells a table's cells and a picture's labels from running text, by their lengths alone."""
+"""What tells a table's cells and a picture's labels from running text."""
 
 from collections.abc import Iterable
 from statistics import median
@@ -6,6 +6,7 @@ from statistics import median
 CELL_WORDS = 4
 PROSE_WORDS = 6  # to a line
 IN_PROSE = 0.3  # share of the words
+SECTION_TYPE = 1.15  # times the type around it: a heading, where a table's would be merely bold
 
 
 def are_cells(word_counts: Iterable[float]) -> bool:
