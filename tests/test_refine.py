@@ -145,9 +145,10 @@ def test_the_rest_of_an_item_is_text_unless_a_marker_is_drawn(text, bullets, lab
     assert (item.box[0] < 73) == bool(bullets)
 
 
-def test_a_remark_in_brackets_is_no_heading():
+@pytest.mark.parametrize("text", ["(Wardens, 2018)", "https://example.org"])
+def test_a_remark_in_brackets_or_an_address_is_no_heading(text):
     found = [BODY_BOX, ("section_header", (68, 190, 170, 203))]
-    _, remark = refined([*BODY, (70, 200, "(Wardens, 2018)")], found, certainty=1)
+    _, remark = refined([*BODY, (70, 200, text)], found, certainty=1)
     assert remark.label == "text"
 
 

@@ -41,7 +41,7 @@ LARGER = 1.05  # than the body's type
 SIDE_HEADING = 1.2  # times the body's type
 JOIN_REACH = 1.6  # ems between two blocks that may be one
 LEADING = 0.8  # ems between the lines of a sentence
-NO_HEADING = re.compile(r"[*©]|\(.*\)$|(?:[a-z]+,? ){4}")
+NO_HEADING = re.compile(r"[*©]|https?://|www\.|\(.*\)$|(?:[a-z]+,? ){4}")
 # The probabilities from which the detector is overruled.
 CUT, JOIN, RELABEL = 0.8, 0.8, 0.6
 CUT_SURE = 0.95  # for a block that the detector is sure of
