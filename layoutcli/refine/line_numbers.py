@@ -70,7 +70,7 @@ def _foot(word: Word) -> float:
 
 
 def _is_a_ruler(column: list[Word], others: list[Word], blocks: list[Block]) -> bool:
-    """Even numbers down the outer margin, text beside them or not, as on a court's pleading paper."""
+    """Evenly spaced down the outer margin, with or without text beside them, as on pleading paper."""
     levels, drift = [_foot(number) for number in column], RULER_DRIFT * column[0].size
     steps = [lower - upper for upper, lower in pairwise(levels)]
     if len(column) < RULER_NUMBERS or max(steps) - min(steps) > drift:
