@@ -18,6 +18,7 @@ NUMBER_REACH = 4  # from a section's number to its name
 LEVEL = 0.5  # height that a name shares with its page number
 INSIDE = 0.5
 LEADER = "...."
+MARKED = {"list_item", "footnote"}  # what a number before it makes a paragraph look like
 
 
 def _rising(column: list[Word]) -> Iterator[list[Word]]:
@@ -74,6 +75,15 @@ def _contents_before(numbers: list[Word], words: Sequence[Word]) -> Box | None:
     return block_of([*numbers, *(word for entry in entries for word in entry)]).box
 
 
+def _clear_of(block: Block, contents: Box, numbers: list[Word]) -> Block:
+    """A paragraph in the next column, which the model began at the page numbers, gives them up."""
+    _, _, edge, _ = contents
+    if block.right <= edge or all(share_inside(n.box, block.box) <= INSIDE for n in numbers):
+        return block
+    trimmed = block.at((edge, block.top, block.right, block.bottom))
+    return trimmed.labelled("text") if block.label in MARKED else trimmed
+
+
 def with_contents_lists(blocks: list[Block], words: Sequence[Word]) -> list[Block]:
     """Numbered or dotted lines that end in a column of rising numbers are a `document_index`."""
     for numbers in _page_numbers(words):
@@ -81,6 +91,7 @@ def with_contents_lists(blocks: list[Block], words: Sequence[Word]) -> list[Bloc
         if any(share_inside(n.box, c.box) > INSIDE for c in containers for n in numbers):
             continue
         if box := _contents_before(numbers, words):
-            blocks = [block for block in blocks if share_inside(block.box, box) <= INSIDE]
+            others = (block for block in blocks if share_inside(block.box, box) <= INSIDE)
+            blocks = [_clear_of(block, box, numbers) for block in others]
             blocks.append(Block("document_index", None, box))
     return blocks
