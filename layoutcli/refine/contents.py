@@ -7,6 +7,7 @@ from layoutcli.geometry import Box, share_inside, union, y_overlap
 from layoutcli.pages.content import Word
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block, block_of
+from layoutcli.refine.line_numbers import whole_numbers
 from layoutcli.refine.lines import Line, runs_of
 
 FEWEST_ENTRIES = 5
@@ -33,7 +34,7 @@ def _rising(column: list[Word]) -> Iterator[list[Word]]:
 
 
 def _page_numbers(words: Sequence[Word]) -> Iterator[list[Word]]:
-    numbers = [w for w in words if w.text.isdecimal() and len(w.text) <= MOST_DIGITS and not w.turn]
+    numbers = whole_numbers(words, MOST_DIGITS)
     columns: list[list[Word]] = []
     for number in sorted(numbers, key=lambda word: word.right):
         if not columns or number.right - columns[-1][-1].right > FLUSH * number.size:
@@ -56,7 +57,9 @@ def _entry(number: Word, runs: list[Line]) -> list[Word]:
         return []
     start = named[-1]
     if start and len(level[start - 1].words) == 1:
-        start -= level[start].left - level[start - 1].right < NUMBER_REACH * number.size
+        section_number, name = level[start - 1], level[start]
+        if name.left - section_number.right < NUMBER_REACH * number.size:
+            start -= 1
     return [word for run in level[start:] for word in run.words]
 
 

@@ -26,9 +26,14 @@ BARE = 0.4  # share of its numbers that stand on no line of text
 MISLED = {"list_item", "table", "document_index", "form", "key_value_region"}
 
 
+def whole_numbers(words: Sequence[Word], most_digits: int) -> list[Word]:
+    """The upright ones."""
+    return [w for w in words if w.text.isdecimal() and len(w.text) <= most_digits and not w.turn]
+
+
 def _columns(words: Sequence[Word]) -> Iterator[list[Word]]:
     """Whole numbers that stand under one another and count evenly."""
-    numbers = [w for w in words if w.text.isdecimal() and len(w.text) <= MOST_DIGITS and not w.turn]
+    numbers = whole_numbers(words, MOST_DIGITS)
     columns: list[list[Word]] = []
     reach = 0.0
     for number in sorted(numbers, key=lambda word: word.left):
@@ -69,7 +74,7 @@ def _foot(word: Word) -> float:
     return bottom
 
 
-def _is_a_ruler(column: list[Word], others: list[Word], blocks: list[Block]) -> bool:
+def _is_a_ruler(column: list[Word], beside: list[Word], blocks: list[Block]) -> bool:
     """Evenly spaced down the outer margin, with or without text beside them, as on pleading paper."""
     levels, drift = [_foot(number) for number in column], RULER_DRIFT * column[0].size
     steps = [lower - upper for upper, lower in pairwise(levels)]
@@ -78,7 +83,6 @@ def _is_a_ruler(column: list[Word], others: list[Word], blocks: list[Block]) -> 
     strip = union(word.body for word in column)
     if any(b.is_container and b.is_sure and share_inside(strip, b.box) > INSIDE for b in blocks):
         return False  # the numbered rows of a sheet to fill in
-    beside = [word for word in others if y_overlap(word.body, strip) > 0]
     if not beside or x_overlap(union(word.body for word in beside), strip) > 0:
         return False
     lines = set(map(_foot, beside))
@@ -109,8 +113,8 @@ def without_line_numbers(
         if any(b.label == "code" and share_inside(strip, b.box) > INSIDE for b in blocks):
             continue
         others = [word for word in words if id(word) not in numbers]
-        runs = runs_of(word for word in others if y_overlap(word.body, strip) > 0)
-        if _counts_prose(column, runs) or _is_a_ruler(column, others, blocks):
+        beside = [word for word in others if y_overlap(word.body, strip) > 0]
+        if _counts_prose(column, runs_of(beside)) or _is_a_ruler(column, beside, blocks):
             found.append(column)
             blocks, words = [b for b in blocks if not _is_misled(b, column, strip)], others
     return blocks, words, found

@@ -152,8 +152,9 @@ def is_misread(block: Block, content: Content) -> bool:
     if not block.words:
         return False
     if block.label == "table":
-        is_text = _is_sections(block) or _is_prose_with_side_headings(block, content)
-        return block.turn == 0 and is_text
+        if block.turn:
+            return False
+        return _is_sections(block) or _is_prose_with_side_headings(block, content)
     # Vertical writing on a page that was not turned for it: the model saw no lines.
     is_vertical = block.turn == 90 and bool(CJK.search("".join(word.text for word in block.words)))
     return is_vertical and block.label in ("text", "list_item") and not block.is_sure
