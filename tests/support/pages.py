@@ -147,3 +147,7 @@ def regions_of(data, found=(), without=(), certainty=0.9):
 def read(data):
     """The page's text, as one line."""
     return " ".join(" ".join(region.text for region in regions_of(data)).split())
+
+
+def summary(regions):
+    return [(region.label, " ".join(region.text.split())) for region in regions]
