@@ -1,4 +1,4 @@
-"""Pages laid out on a grid, not poured into columns: slides, brochures, CVs and covers."""
+"""Pages laid out on a grid, not poured into columns: slides, brochures and covers."""
 
 from dataclasses import replace
 
@@ -73,6 +73,7 @@ def _fill(dice: Dice, style: Style, cell: Cell, needs_ground: bool) -> str:
         mix: dict[text.Block, float] = {
             text.paragraph: 6,
             text.item_list: 2.5,
+            text.list_in_columns: 0.4,
             text.short_line: 1.2,
             text.pull_quote: 0.5,
         }
@@ -118,42 +119,9 @@ def _backdrop(dice: Dice, style: Style, width: int, height: int) -> str:
     )
 
 
-def _curriculum_vitae(dice: Dice, style: Style, width: int, height: int) -> str:
-    margin, out = dice.uniform(28, 55), ""
-    side = width * dice.pick(0, dice.uniform(0.28, 0.38), dice.uniform(0.28, 0.38))
-    is_left, style = dice.chance(0.7), replace(style, indent=0, justify=False)
-    if side:
-        is_dark, x = dice.chance(0.4) or style.ink == WHITE, 0 if is_left else width - side
-        ground = rgb(dice.dark_colour() if is_dark else dice.pick(style.tint, WHITE))
-        aside = replace(style, ink=WHITE, accent=WHITE) if is_dark else style
-        aside = replace(aside, width=side - 40)
-        items = [f"#block[{figures.picture(dice, 100, 105, 'photo')}]"] * dice.chance(0.6)
-        for _ in range(6):
-            block = dice.pick(
-                leaflets.contact_lines, text.snippet, text.item_list, text.address_block
-            )
-            items.append(heading(dice, aside, 2) + block(dice, aside))
-        out += placed(x, 0, f"#rect(width: {side:.0f}pt, height: {height}pt, fill: {ground})")
-        out += fitted(aside, (x + 20, margin, aside.width, height - 2 * margin), items)
-    main = replace(style, width=width - side - 2 * margin)
-    name = f"#text(size: {dice.uniform(1.8, 3.4):.1f}em, weight: 700, fill: {rgb(style.accent)})[{prose.name(dice)}]"
-    post = region("text", prose.phrase(dice, 2, 6, style.language, "title"), style.size * 1.2)
-    items = [f"#align({dice.pick('left', 'center')})[{region('title', name)}{post}]"]
-    for _ in range(6):
-        block = dice.pick(*[leaflets.career_entry] * 3, text.paragraph, text.item_list)
-        items.append(heading(dice, main, 2) + block(dice, main))
-        if block is leaflets.career_entry:
-            items += [block(dice, main) for _ in range(dice.randint(0, 2))]
-    return out + fitted(
-        main, (margin + side * is_left, margin, main.width, height - 2 * margin), items
-    )
-
-
 def _page(dice: Dice, style: Style, width: int, height: int) -> str:
     if dice.chance(0.13):
         return _cover(dice, style, width, height)
-    if height > width and dice.chance(0.2):
-        return _curriculum_vitae(dice, style, width, height)
     margin = width * dice.uniform(0.04, 0.1)
     top, bottom, out = height * dice.uniform(0.05, 0.11), height * 0.9, ""
     has_backdrop = dice.chance(0.14)

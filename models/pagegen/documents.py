@@ -11,8 +11,10 @@ from models.pagegen.formulas import formula
 from models.pagegen.furniture import ornaments, running_line
 from models.pagegen.headings import heading
 from models.pagegen.infographics import infographic
+from models.pagegen.letters import letter
 from models.pagegen.listings import code
 from models.pagegen.markup import region
+from models.pagegen.resumes import resume
 from models.pagegen.style import MATHS, Style, choose_style, rgb
 from models.pagegen.text_blocks import Block
 
@@ -24,9 +26,14 @@ LINE_NUMBERS = (
 PAPERS = {(595, 842): 8, (612, 792): 8, (432, 648): 1.5, (482, 680): 1.5, (504, 720): 1,
           (420, 595): 0.7, (842, 595): 0.6, (612, 1008): 0.2}  # fmt: skip
 KINDS = {"paper": 15, "book": 6, "report": 12, "textbook": 8, "annual": 11, "filing": 7, "manual": 13,
-         "statute": 11, "contract": 11, "patent": 12, "form": 5, "contents": 3.5, "designed": 24,
-         "infographic": 10, "handbook": 2, "blank": 0.2}  # fmt: skip
-PLACED = {"designed": designed_document, "infographic": infographic}
+         "statute": 11, "contract": 11, "patent": 12, "form": 5, "contents": 3.5, "designed": 21,
+         "infographic": 9, "resume": 7, "letter": 3, "handbook": 2, "blank": 0.2}  # fmt: skip
+PLACED = {
+    "designed": designed_document,
+    "infographic": infographic,
+    "resume": resume,
+    "letter": letter,
+}
 OFFICIAL = {"statute", "contract", "patent", "filing", "manual"}
 PROSE: dict[Block, float] = {text.paragraph: 10, heading: 3, text.short_line: 0.7, text.remark: 0.3}
 MIXES: dict[str, dict[Block, float]] = {
@@ -45,10 +52,11 @@ MIXES: dict[str, dict[Block, float]] = {
     "annual": {**PROSE, heading: 5.5, tables.accounts: 3, tables.long_table: 0.3,
                tables.glossary: 0.3, text.item_list: 1.2, figures.roster: 0.15,
                figures.portraits: 0.3, figures.figure: 0.4, text.address_block: 0.5,
-               figures.signature: 0.2, text.pull_quote: 0.2},
+               figures.signature: 0.2, text.pull_quote: 0.2, text.list_in_columns: 0.2},
     "manual": {**PROSE, heading: 5, text.short_line: 4, code: 4.5, text.item_list: 4,
                tables.table: 1.3, figures.figure: 1, text.panel: 0.5, forms.checkboxes: 0.2,
-               manuals.steps: 4, manuals.screenshot: 2, manuals.note: 2, manuals.options: 1.3},
+               manuals.steps: 4, manuals.screenshot: 2, manuals.note: 2, manuals.options: 1.3,
+               text.list_in_columns: 0.2},
     "handbook": {manuals.side_heading: 10, tables.table: 0.5, figures.figure: 0.5},
     "filing": {**PROSE, heading: 4, tables.accounts: 4, text.item_list: 2, text.short_line: 1.5,
                clauses.centred_lines: 0.4, clauses.part_heading: 0.4, forms.checkboxes: 0.1},
@@ -64,7 +72,8 @@ MIXES: dict[str, dict[Block, float]] = {
     "patent": {patents.numbered_paragraph: 10, text.paragraph: 2.5, heading: 1.5, patents.claim: 4,
                patents.compounds: 1.2, tables.table: 0.7, formula: 0.4, text.item_list: 0.6},
     "form": {heading: 2.5, text.short_line: 1.5, text.paragraph: 1, forms.form: 3,
-             forms.key_values: 3, forms.checkboxes: 2, text.address_block: 1, tables.table: 0.8},
+             forms.key_values: 3, forms.checkboxes: 2, forms.question: 1.5, text.address_block: 1,
+             tables.table: 0.8},
     "contents": {tables.contents: 1},
 }  # fmt: skip
 COLUMNS = {"paper": (1, 2, 2), "annual": (1, 1, 1, 2, 2, 2, 3, 3, 4), "report": (1, 1, 1, 1, 2),

@@ -54,7 +54,11 @@ def _lettering(style: Style, level: int, scale: float, case: str, banded: bool) 
 
 
 def heading(
-    dice: Dice, style: Style, level: int | None = None, label: str = "section_header"
+    dice: Dice,
+    style: Style,
+    level: int | None = None,
+    label: str = "section_header",
+    words: str = "",
 ) -> str:
     level = dice.pick(1, 2, 2, 3, 3, 3) if level is None else level
     look = style.habits(f"heading {level}")
@@ -66,7 +70,7 @@ def heading(
     )
     body = f"#set align({side});" * (side != "start")
     body += _lettering(style, level, scale, case, decoration == "band")
-    body += _wording(dice, style, level, case)
+    body += prose.CASES[case](words) or _wording(dice, style, level, case)
     above = max(
         style.gap, style.line_gap + style.size * look.uniform(0.3 if level > 2 else 0.6, 1.8)
     )

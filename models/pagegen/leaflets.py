@@ -1,13 +1,13 @@
-"""The blocks of brochures, infographics and CVs."""
+"""The blocks of brochures and infographics."""
 
 from dataclasses import replace
 
-from models.pagegen import figures, prose
+from models.pagegen import figures
 from models.pagegen.dice import Dice
 from models.pagegen.headings import heading
 from models.pagegen.markup import region, spaced
 from models.pagegen.style import Style, rgb
-from models.pagegen.text_blocks import item_list, running_text
+from models.pagegen.text_blocks import running_text
 
 
 def _emblem(dice: Dice, style: Style, size: float) -> str:
@@ -51,33 +51,3 @@ def cards(dice: Dice, style: Style) -> str:
     )
     grid = f"{rules}#grid(columns: (1fr,) * {count}, gutter: 14pt, {', '.join(cells)})"
     return spaced(grid, style.size * 2.2, "breakable: false")
-
-
-def career_entry(dice: Dice, style: Style) -> str:
-    """A post, its years, and what was done in it."""
-    look = style.habits("career")
-    post = region("section_header", f"#strong[{prose.phrase(dice, 2, 4, style.language, 'title')}]")
-    years = f'#I("text")[{prose.year(dice)} – {prose.year(dice)}]'
-    place = f"#{look.pick('emph', 'text')}[{prose.phrase(dice, 2, 5, style.language, 'title')}]"
-    close = style.line_gap + style.size * look.uniform(0.1, 0.4)
-    tight = replace(style, gap=close)
-    details = region("text", place, close, close) * look.chance(0.8)
-    if look.chance(0.65):
-        details += item_list(dice, tight, most=4)
-    else:
-        details += region("text", running_text(dice, style, 10, 45), close)
-    if look.chance(0.35) and style.width > 250:
-        body = f"#grid(columns: (8em, 1fr), [{years}], [{post}{details}])"
-    else:
-        body = f"#grid(columns: (1fr, auto), gutter: 1em, [{post}], [{years}]){details}"
-    return spaced(f"#set par(justify: false);{body}", style.size * 1.5)
-
-
-def contact_lines(dice: Dice, style: Style) -> str:
-    gap = style.line_gap + style.size * dice.uniform(0.5, 1.1)
-    lines = (
-        f"\\+{dice.randint(1, 99)} {dice.randint(100, 999)} {dice.randint(10**5, 10**6)}",
-        f"{prose.phrase(dice, 1, 1, case='lower')}\\@mail\\.example",
-        prose.phrase(dice, 2, 4, style.language, "title"),
-    )
-    return "".join(region("text", line, gap, gap) for line in lines)

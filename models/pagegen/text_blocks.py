@@ -120,6 +120,22 @@ def item_list(dice: Dice, style: Style, depth: int = 0, most: int = 12) -> str:
     return spaced("".join(items), gap if depth else around)
 
 
+def list_in_columns(dice: Dice, style: Style) -> str:
+    """Short items side by side, which are no table."""
+    columns = max(1, min(dice.randint(2, 4), int(style.width / (style.size * 13))))
+    bullet, rows = dice.choice(BULLETS), dice.randint(2, 6)
+    items = (
+        region("list_item", hanging(bullet, prose.phrase(dice, 1, 4, style.language), 1.2))
+        for _ in range(columns * rows - dice.randrange(columns))
+    )
+    grid = (
+        f"#set par(justify: false);#grid(columns: (1fr,) * {columns}, column-gutter: 1em, "
+        f"row-gutter: {style.line_gap + style.size * dice.uniform(0, 0.6):.1f}pt, "
+        f"{', '.join(f'[{item}]' for item in items)})"
+    )
+    return spaced(grid, max(style.gap, style.line_gap + style.size * 0.5))
+
+
 def bibliography(dice: Dice, style: Style) -> str:
     numbered, first = dice.chance(0.5), dice.randint(1, 40)
     gap = style.line_gap + style.size * dice.pick(0, 0.3, 0.6, 0.9)
