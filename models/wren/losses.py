@@ -57,7 +57,7 @@ def _owners(truth: Truth, spans: Tensor) -> Tensor:
     return torch.stack(planes, 1).flatten(1).long() - 1
 
 
-def _edge_error(found: Tensor, wanted: Tensor, boxes: Tensor) -> Tensor:
+def edge_error(found: Tensor, wanted: Tensor, boxes: Tensor) -> Tensor:
     sides = (boxes[..., 2:] - boxes[..., :2]).repeat(1, 1, 2)
     return ((found - wanted).abs() / (sides + 2)).clamp(max=2).sum(-1)
 
@@ -93,7 +93,7 @@ def proposal_loss(proposals: Proposals, truth: Truth) -> Tensor:
         )
         + 1.5 * bce(stops, ends, reduction="none").sum(-1)
         + ((offsets - true_reach).abs() * ends).sum(-1)
-        + 0.5 * _edge_error(reach, true_reach, boxes)
+        + 0.5 * edge_error(reach, true_reach, boxes)
         + 2 * (1 - giou)
     )
     return (2 * presence + (per_cell * weight).sum()) / weight.sum().clamp(min=FEWEST_REGIONS)
@@ -125,7 +125,7 @@ def decoder_loss(guess: Guess, truth: Truth) -> Tensor:
     per_query = (
         2 * _label_loss(guess.classes.transpose(1, 2), truth.labels.gather(1, region), 0.02)
         + 2 * (1 - giou)
-        + 0.5 * _edge_error(guess.boxes, boxes, boxes)
+        + 0.5 * edge_error(guess.boxes, boxes, boxes)
     )
     quality = bce(guess.quality, iou.detach() * is_matched, reduction="sum")
     total = 1.5 * quality + (per_query * is_matched).sum()

@@ -1,7 +1,7 @@
 """The latest samples, kept on the training device.
 
 A GPU learns from pages faster than processors can draw them, so each is shown several times,
-every time shifted and toned anew. The shifts also teach that a pixel's move changes nothing.
+every time shifted and toned anew.
 """
 
 import torch
@@ -11,6 +11,7 @@ from models.wren.encoder import SIDE, STRIDE
 from models.wren.losses import ABSENT, Truth
 from models.wren.proposals import QUERIES
 from models.wren.sources import CHUNK, Chunk
+from models.wren.twins import with_twins
 
 LARGEST_SHIFT = 8  # pixels
 
@@ -26,13 +27,15 @@ class Pool:
     def add(self, chunk: Chunk) -> None:
         start = self.added % self.capacity
         for store, part in zip((self._pixels, self._labels, self._boxes), chunk, strict=True):
-            store[start : start + CHUNK].copy_(part)
+            # From pinned memory the copy waits its turn on the GPU, and Python goes on.
+            source = part.pin_memory() if store.is_cuda else part
+            store[start : start + CHUNK].copy_(source, non_blocking=True)
         self.added += CHUNK
         self._filled.fill_(min(self.added, self.capacity))
 
     def batch(self, count: int) -> tuple[Tensor, Truth]:
         device = self._filled.device
-        chosen = (torch.rand(count, device=device) * (self._filled - 0.01)).long()
+        chosen = with_twins((torch.rand(count, device=device) * (self._filled - 0.01)).long())
         shifts = torch.randint(-LARGEST_SHIFT, LARGEST_SHIFT + 1, (count, 2), device=device)
         columns, rows = (
             (torch.arange(SIDE, device=device) - shifts[..., None]).clamp(0, SIDE - 1).unbind(1)

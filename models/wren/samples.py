@@ -87,6 +87,8 @@ def draw_sample(dice: Dice, page: LabelledPage) -> Sample:
     boxes = (boxes * SIDE / np.tile(pixels.shape[1::-1], 2)).clip(0, SIDE)
     if kernel != "direct":
         pixels = resize(pixels, (SIDE, SIDE), kernel, antialias)
+    if dice.chance(0.06):
+        pixels = wear.banded(dice, pixels, boxes)
     for _ in range(dice.weighted({0: 98, 1: 1.2, 2: 0.1, 3: 0.7})):  # sideways pages
         pixels = np.rot90(pixels)
         boxes = np.stack([boxes[:, 1], SIDE - boxes[:, 2], boxes[:, 3], SIDE - boxes[:, 0]], axis=1)

@@ -1,4 +1,4 @@
-"""What printing, scanning and copying do to a page."""
+"""What designers, printing, scanning and copying do to a page."""
 
 import cv2
 import numpy as np
@@ -56,3 +56,25 @@ def reweighted(dice: Dice, pixels: Pixels) -> Pixels:
     changed = dice.pick(cv2.erode, cv2.dilate)(pixels, np.ones((dice.pick(1, 2), 2), np.uint8))
     share = dice.uniform(0.15, 0.5)
     return np.asarray(cv2.addWeighted(changed, share, pixels, 1 - share, 0), np.uint8)
+
+
+def banded(dice: Dice, pixels: Pixels, boxes: Floats) -> Pixels:
+    """A band of the page on a pale or dark ground, flat or graded. Its edges cut no region."""
+    axis, length = dice.pick(0, 1, 1), len(pixels)  # the page is square by now
+    lines = np.arange(length + 1)[:, None]
+    is_cut = ((lines > boxes[:, axis] - 2) & (lines < boxes[:, axis + 2] + 2)).any(axis=1)
+    free = lines[~is_cut, 0].tolist() or [0]
+    start, end = dice.pick(0, dice.choice(free)), dice.pick(length, dice.choice(free))
+    if end - start < length // 16:
+        return pixels
+    is_dark = dice.chance(0.4)
+    colour = dice.strong_colour if is_dark else dice.pale_colour
+    first = colour()
+    ground = np.linspace(first, dice.pick(first, colour()), length, dtype=np.float32)
+    ground = np.expand_dims(ground, dice.pick(0, 1))
+    ink = 255 * is_dark
+    recoloured = ink + pixels * ((ground - ink) / 255)
+    band = np.s_[start:end] if axis else np.s_[:, start:end]
+    out = pixels.copy()
+    out[band] = recoloured[band]
+    return out

@@ -22,7 +22,7 @@ from layoutcli.quality.verify import verify
 from models.labelled import LabelledPage, generated_pages, read_coco, write_coco
 from models.pagegen.corpus import write_documents
 from models.pagegen.dice import Dice
-from models.pagegen.documents import PRELUDE, document
+from models.pagegen.documents import KINDS, LINE_NUMBERS, PRELUDE, document
 from models.pagegen.markup import hanging, region
 from models.pagegen.truth import true_regions
 from models.wren.export import (
@@ -38,8 +38,10 @@ from models.wren.losses import ABSENT, UNKNOWN, Truth, decoder_loss, match
 from models.wren.network import Guess, Wren
 from models.wren.pool import Pool
 from models.wren.proposals import _scan
-from models.wren.samples import draw_sample, spliced
+from models.wren.samples import Sample, draw_sample, spliced
 from models.wren.sources import CHUNK, as_chunk
+from models.wren.twins import twin_loss
+from models.wren.wear import banded
 from tests.support.command import ROOT
 
 
@@ -57,6 +59,14 @@ def sample(seed, corpus):
 
 def test_documents_are_seeded():
     assert document(5) == document(5) != document(6)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_document_typesets(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr("models.pagegen.documents.KINDS", {kind: 1})
+    write_documents(tmp_path, range(2))
+    first_pages = [generated_pages(tmp_path / f"{seed}.json")[0] for seed in range(2)]
+    assert all(page.regions for page in first_pages) == (kind != "blank")
 
 
 def test_boxes_hug_the_ink(corpus):
@@ -90,6 +100,8 @@ def test_every_character_lies_in_a_region(corpus):
     overhang = 3  # pt: Typst hangs a line's last stop in the margin
     checked = 0
     for path in corpus:
+        if LINE_NUMBERS in document(int(path.stem)):  # they are meant to be no region
+            continue
         pdf = pdfium.PdfDocument(path.with_suffix(".pdf"))
         for index, page in enumerate(json.loads(path.read_text())):
             text = pdf[index].get_textpage()
@@ -143,6 +155,47 @@ def test_each_region_gets_one_query_and_an_unknown_label_is_not_taught():
     assert match(guess, truth)[0].nonzero().tolist() == [[1, 0], [2, 1]]
     decoder_loss(guess, truth).backward()
     assert classes.grad[0].any(dim=1).tolist() == [False, True, False, False]
+
+
+def test_twins_are_one_page_seen_twice():
+    torch.manual_seed(0)
+    pages = [
+        Sample(
+            np.zeros((640, 640, 3), np.uint8), np.array([label]), np.array([[99.0, 99, 300, 300]])
+        )
+        for label in range(CHUNK)
+    ]
+    pool = Pool(CHUNK, "cpu")
+    pool.add(as_chunk(pages))
+    _, (labels, boxes) = pool.batch(16)
+    assert labels[:4].equal(labels[-4:])
+    assert not labels[4:8].equal(labels[8:12])
+    assert not boxes[:4].equal(boxes[-4:])
+
+
+@pytest.mark.parametrize("part", range(len(Guess._fields)), ids=Guess._fields)
+def test_twins_that_disagree_are_penalised(part):
+    shifts = torch.tensor([0.0, 0, 0, 1])[:, None, None]
+    boxes = torch.tensor([[0.0, 0, 10, 10], [0, 20, 10, 30]]) + shifts
+    truth = Truth(torch.full((4, 2), UNKNOWN), boxes)
+    classes = torch.eye(len(LABELS))[:2].repeat(4, 1, 1)
+    guess = Guess(torch.zeros(4, 2), classes, boxes.clone())
+    for values in guess:  # the twin has the same answers, from other queries
+        values[3] = values[3].flip(0)
+    guess[part][1:3] *= 1.1  # these pages have no twin
+    assert twin_loss(guess, truth) == 0
+    guess[part][3] = guess[part][3] * 1.05 + 0.2
+    assert twin_loss(guess, truth) > 0
+
+
+def test_a_band_of_colour_cuts_no_region():
+    white = np.full((640, 640, 3), 255, np.uint8)
+    boxes = np.array([[50.0, 60, 300, 200], [330, 300, 600, 580]])
+    shares = set()
+    for seed in range(60):
+        is_coloured = (banded(Dice(seed), white, boxes) != 255).any(axis=2)
+        shares |= {is_coloured[y0:y1, x0:x1].mean() for x0, y0, x1, y1 in boxes.astype(int)}
+    assert shares == {0, 1}
 
 
 def test_a_few_steps_lower_the_loss(corpus):
