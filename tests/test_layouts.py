@@ -39,23 +39,6 @@ def test_two_missed_rows_are_a_table_if_they_are_long(columns, is_table):
     assert ([region.label for region in regions_of(written(page))] == ["table"]) == is_table
 
 
-@pytest.mark.parametrize(
-    ("text", "is_code"),
-    [
-        ("count birds.csv --by day", True),
-        ("cat birds.csv | sort", True),
-        ("cd ~/birds", True),
-        ("--by day", False),
-        ("well-kept birds - and more", False),
-    ],
-)
-def test_a_command_in_a_fixed_pitch_font_is_code(text, is_code):
-    page = prose(70, 100) + put(70, 200, text, font="C")
-    found = [("text", (68, 90, 432, 140)), ("text", (68, 190, 72 + width(text, font="C"), 203))]
-    _, command = regions_of(written(page), found)
-    assert (command.label == "code") == is_code
-
-
 @pytest.mark.parametrize(("size", "font"), [(13, "H"), (10, "B")])
 @pytest.mark.parametrize("misread", [True, False])
 def test_headings_in_the_margin_precede_their_paragraphs(size, font, misread):

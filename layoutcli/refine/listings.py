@@ -1,9 +1,11 @@
 """The rule that finds program text by its typeface."""
 
 import re
+from collections.abc import Sequence
 from statistics import median
 
 from layoutcli.geometry import gap, share_inside, top_then_left, union
+from layoutcli.labels import FURNITURE
 from layoutcli.pages.content import Word
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
@@ -20,6 +22,8 @@ BETWEEN = 0.1  # share of a region that puts it between two pieces
 FIXED_WORDS = 0.9  # share of a piece's words
 COMMAND_WORDS = 30
 SYMBOLS = 0.03  # share of a program's characters
+TERM_WORDS = 3
+TERM_REACH = 14  # ems from a term to its description
 
 
 def is_fixed_pitch(block: Block) -> bool:
@@ -53,7 +57,7 @@ def _runs(pieces: list[Block], others: list[Block]) -> list[list[Block]]:
     return runs
 
 
-def _has_symbols(words: list[Word]) -> bool:
+def _has_symbols(words: Sequence[Word]) -> bool:
     texts = [word.text for word in words]
     letters = "".join(texts)
     is_dense = len(SYMBOL.findall(letters)) > SYMBOLS * len(letters)
@@ -66,19 +70,43 @@ def _is_output(run: list[Block]) -> bool:
     return len(widths) >= OUTPUT_LINES and median(widths) < SHORT_LINE * max(widths)
 
 
+def _has_proportional_word(block: Block) -> bool:
+    """Bullets do not count: they come from a font of their own."""
+    return any(not word.fixed_pitch and word.text.isalpha() for word in block.words)
+
+
+def _is_term(piece: Block, blocks: list[Block]) -> bool:
+    """An option or a name, with its description beginning beside it."""
+    return len(piece.words) <= TERM_WORDS and any(
+        other.label == "text"
+        and abs(other.top - piece.top) < piece.size / 2
+        and -piece.size < other.left - piece.right < TERM_REACH * piece.size
+        and len(other.words) > TERM_WORDS
+        and not is_fixed_pitch(other)
+        for other in blocks
+    )
+
+
 def fixed_pitch(blocks: list[Block], page: Survey) -> list[Block]:
     """Neighbouring lines in a fixed-pitch font, with a program's symbols, are one listing."""
     pieces = [block for block in blocks if block.label in ABLE and is_fixed_pitch(block)]
     if not pieces:
         return blocks
+    pieces = [piece for piece in pieces if piece.label == "code" or not _is_term(piece, blocks)]
+    proportional = [b for b in blocks if b not in pieces and _has_proportional_word(b)]
+    if all(block.label in FURNITURE for block in proportional):
+        # On a typewritten page the font says nothing: what the model read as prose stays prose.
+        pieces = [
+            piece
+            for piece in pieces
+            if piece.label == "code" or piece.score is None or _has_symbols(piece.words)
+        ]
     others = [block for block in blocks if block not in pieces]
-    # On a typewritten page the font says nothing, and only the model's word counts.
-    stands_out = any(block.words and not is_fixed_pitch(block) for block in others)
     out = list(others)
     for run in _runs(pieces, others):
         words = [word for block in run for word in block.words]
         if any(block.label == "code" for block in run) or (
-            stands_out and (_has_symbols(words) or _is_output(run))
+            proportional and (_has_symbols(words) or _is_output(run))
         ):
             best = max(run, key=lambda block: block.score or 0)
             out.append(best.holding(words).labelled("code"))

@@ -1,0 +1,54 @@
+"""Text in a fixed-pitch font that is a listing, and text that only looks like one."""
+
+import pytest
+
+from tests.support.pages import prose, put, regions_of, width, written
+
+
+def typed(label, x, y, text):
+    """A line in a fixed-pitch font, and the model's detection of it."""
+    return put(x, y, text, font="C"), (label, (x - 2, y - 10, x + width(text, font="C") + 2, y + 3))
+
+
+def labels_of(*parts):
+    page = written("".join(drawn for drawn, _ in parts))
+    return [region.label for region in regions_of(page, [found for _, found in parts], certainty=1)]
+
+
+def paragraph(x, y):
+    return prose(x, y, 300), ("text", (x - 2, y - 9, x + 302, y + 52))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_code"),
+    [
+        ("count birds.csv --by day", True),
+        ("cat birds.csv | sort", True),
+        ("cd ~/birds", True),
+        ("--by day", False),
+        ("well-kept birds - and more", False),
+    ],
+)
+def test_a_command_is_code(text, is_code):
+    _, command = labels_of(paragraph(70, 100), typed("text", 70, 200, text))
+    assert (command == "code") == is_code
+
+
+@pytest.mark.parametrize(("description_top", "is_code"), [(200, False), (230, True)])
+def test_a_term_beside_its_description_is_no_listing(description_top, is_code):
+    labels = labels_of(typed("text", 40, 200, "bird_count"), paragraph(150, description_top))
+    assert ("code" in labels) == is_code
+
+
+@pytest.mark.parametrize(
+    "header", [[], [(put(70, 40, "Manual"), ("page_header", (68, 30, 106, 43)))]]
+)
+def test_a_listing_on_a_typewritten_page_does_not_swallow_its_prose(header):
+    labels = labels_of(
+        *header,
+        typed("text", 70, 200, "To count the birds of one day, call this:"),
+        typed("code", 90, 224, "count(birds, day)"),
+        typed("text", 70, 248, "To list them by name instead, call this:"),
+        typed("code", 90, 272, "names(birds, day)"),
+    )
+    assert labels[len(header) :] == ["text", "code", "text", "code"]
