@@ -1,13 +1,12 @@
 """Text in a fixed-pitch font that is a listing, and text that only looks like one."""
 
+from functools import partial
+
 import pytest
 
-from tests.support.pages import prose, put, regions_of, width, written
+from tests.support.pages import line, prose, put, regions_of, width, written
 
-
-def typed(label, x, y, text):
-    """A line in a fixed-pitch font, and the model's detection of it."""
-    return put(x, y, text, font="C"), (label, (x - 2, y - 10, x + width(text, font="C") + 2, y + 3))
+typed = partial(line, font="C")
 
 
 def labels_of(*parts):
@@ -30,8 +29,10 @@ def paragraph(x, y):
     ],
 )
 def test_a_command_is_code(text, is_code):
-    _, command = labels_of(paragraph(70, 100), typed("text", 70, 200, text))
-    assert (command == "code") == is_code
+    page = prose(70, 100) + put(70, 200, text, font="C")
+    found = [("text", (68, 90, 432, 140)), ("text", (68, 190, 72 + width(text, font="C"), 203))]
+    _, command = regions_of(written(page), found)
+    assert (command.label == "code") == is_code
 
 
 @pytest.mark.parametrize(("description_top", "is_code"), [(200, False), (230, True)])
@@ -40,9 +41,7 @@ def test_a_term_beside_its_description_is_no_listing(description_top, is_code):
     assert ("code" in labels) == is_code
 
 
-@pytest.mark.parametrize(
-    "header", [[], [(put(70, 40, "Manual"), ("page_header", (68, 30, 106, 43)))]]
-)
+@pytest.mark.parametrize("header", [[], [line("page_header", 70, 40, "Manual")]])
 def test_a_listing_on_a_typewritten_page_does_not_swallow_its_prose(header):
     labels = labels_of(
         *header,

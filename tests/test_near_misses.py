@@ -3,15 +3,7 @@
 import pytest
 
 from layoutcli.refine.rules import RULES
-from tests.support.pages import prose, put, regions_of, width, written
-
-
-def line(label, x, y, text, size=10, font="H"):
-    return put(x, y, text, size, font), (
-        label,
-        (x - 1, y - size, x + width(text, size, font) + 1, y + size / 4),
-    )
-
+from tests.support.pages import line, prose, put, regions_of, written
 
 FIGURE = "100 280 200 120 re S ", ("picture", (100, 300, 300, 420))
 # By rule: what comes close to making it fire, on a page of prose.

@@ -41,6 +41,14 @@ def put(x, y, text, size=10, font="H", before=""):
     return f"q {before} BT /{font} {size} Tf {x} {HEIGHT - y} Td <{text.encode('cp1252').hex()}> Tj ET Q\n"
 
 
+def line(label, x, y, text, size=10, font="H"):
+    """A line of text, and the model's detection of it."""
+    return put(x, y, text, size, font), (
+        label,
+        (x - 1, y - size, x + width(text, size, font) + 1, y + size / 4),
+    )
+
+
 def rule(x0, y0, x1, y1):
     return f"{x0} {HEIGHT - y0} m {x1} {HEIGHT - y1} l S\n"
 
@@ -64,7 +72,7 @@ def wrapped(text, measure, size=10, font="H"):
 
 
 def prose(x, y, measure=360, leading=12, text=PROSE):
-    return "".join(put(x, y + leading * at, line) for at, line in enumerate(wrapped(text, measure)))
+    return "".join(put(x, y + leading * at, row) for at, row in enumerate(wrapped(text, measure)))
 
 
 def font(pdf, name="Helvetica", meanings=None, **entries):
