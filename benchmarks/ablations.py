@@ -13,7 +13,7 @@ from layoutcli.quality.dataset import read_dataset
 from layoutcli.quality.evaluate import evaluate
 from layoutcli.refine.rules import RULES
 
-OTHER_STEPS = ("unexplained_ink", "whole_images", "panels", "tables")
+OTHER_STEPS = ("checkboxes", "unexplained_ink", "whole_images", "panels", "tables")
 
 
 def main() -> None:

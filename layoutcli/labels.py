@@ -24,4 +24,5 @@ WRAPPERS = frozenset({"form", "key_value_region"})
 HOLDERS = frozenset({"table", "picture", "document_index"})
 # Regions that others can lie inside, and name as their parent.
 CONTAINERS = WRAPPERS | HOLDERS
+CHECKBOXES = frozenset({"checkbox_selected", "checkbox_unselected"})
 FURNITURE = frozenset({"page_header", "page_footer"})

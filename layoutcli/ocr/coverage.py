@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from layoutcli.geometry import Box, area, share_inside
-from layoutcli.labels import FURNITURE, WRAPPERS
+from layoutcli.labels import CHECKBOXES, FURNITURE, WRAPPERS
 from layoutcli.models.detection import Detection
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import as_rows
@@ -20,7 +20,7 @@ SUBSTANTIAL = 0.03  # share of the page
 BARE = 0.02  # share of a region under words
 OWN = 0.4  # share of a word in a region
 INSIDE = 0.7  # share of a region in a picture
-NOT_PROSE = WRAPPERS | {"picture", "formula", "checkbox_selected", "checkbox_unselected"}
+NOT_PROSE = WRAPPERS | CHECKBOXES | {"picture", "formula"}
 # A logo in the margin is often taken for these, and a chart's title for a caption.
 ORNAMENTAL = FURNITURE | {"caption"}
 

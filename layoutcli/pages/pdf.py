@@ -15,7 +15,7 @@ from layoutcli.arrays import Pixels
 from layoutcli.errors import InputError
 from layoutcli.geometry import Size, area
 from layoutcli.inputs.limits import check_pixels
-from layoutcli.pages.annotations import flatten, has_written_annotations
+from layoutcli.pages.annotations import flatten, has_written_annotations, tick_fields
 from layoutcli.pages.binding import ignore_binding
 from layoutcli.pages.bookmarks import bookmarks_of
 from layoutcli.pages.content import Content
@@ -27,6 +27,7 @@ from layoutcli.pages.render import Window, render
 from layoutcli.pages.rules import drawn_rules
 from layoutcli.pages.substitutes import reset_substitute_fonts
 from layoutcli.pages.text.layer import read_text_layer
+from layoutcli.pages.tick_boxes import with_tick_boxes
 from layoutcli.pages.user_unit import user_unit
 from layoutcli.results.structure import Bookmark
 from layoutcli.results.types import Notice
@@ -89,6 +90,7 @@ class PdfPage:
     def content(self, ink: Ink) -> Content:
         source = self._source
         unit = user_unit(self._page.pdf, self._index) if USER_UNIT in source.names else 1.0
+        fields = tick_fields(self._page, self.frame) if self._is_annotated else []
         with self._with_annotations() as page:
             objects = PageObjects(page, self.frame)
             images = objects.boxes_of(IMAGE)
@@ -96,6 +98,7 @@ class PdfPage:
             rules = drawn_rules(objects) if content.words else ()
         return replace(
             content,
+            words=with_tick_boxes(content.words, fields),
             images=images,
             rules=rules,
             drawings=objects.boxes_of(PATH, SHADING),

@@ -11,7 +11,7 @@ from itertools import combinations
 from typing import Any
 
 from layoutcli.geometry import Box, area, iou, share_inside, union
-from layoutcli.labels import HOLDERS, WRAPPERS
+from layoutcli.labels import CHECKBOXES, HOLDERS, WRAPPERS
 from layoutcli.outputs.coco import boxes_alone
 from layoutcli.quality.cells import pair_counts
 from layoutcli.quality.changes import mapped
@@ -23,7 +23,7 @@ MIN_IOU = 0.5
 INSIDE = 0.7  # share of a box that lies in another
 SAME_BOX = 0.8  # ratio of areas
 # Scored only by a set that has labelled some: most sets leave forms and checkboxes out.
-OPTIONAL = WRAPPERS | {"checkbox_selected", "checkbox_unselected"}
+OPTIONAL = WRAPPERS | CHECKBOXES
 
 
 @dataclass(frozen=True)

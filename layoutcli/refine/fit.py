@@ -1,7 +1,7 @@
 """Fits boxes to what is really on the page."""
 
 from layoutcli.geometry import Box, grown, iou, share_inside, union
-from layoutcli.labels import WRAPPERS
+from layoutcli.labels import CHECKBOXES, WRAPPERS
 from layoutcli.pages.content import Content
 from layoutcli.pages.ink import Ink
 from layoutcli.refine.block import Block
@@ -17,7 +17,7 @@ WORDS_FILL, INK_FILLS = 0.4, 0.7
 MARKER_ROOM = 0.5  # ems before the words of an item: its bullet may be drawn there
 EDGE = 1.0  # page units: a rule may lie on the detection's very edge
 # Rules, fraction bars and tick boxes are drawn, so words alone would not bound these.
-DRAWN = {"table", "formula", "checkbox_selected", "checkbox_unselected"}
+DRAWN = CHECKBOXES | {"table", "formula"}
 
 
 def _if_close(box: Box, candidate: Box | None, least: float) -> Box:

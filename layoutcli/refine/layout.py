@@ -10,6 +10,7 @@ from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.ink import Ink
 from layoutcli.refine.block import Block, block_of
+from layoutcli.refine.checkboxes import checkboxes
 from layoutcli.refine.contents import with_contents_lists
 from layoutcli.refine.figures import panels, whole_images
 from layoutcli.refine.fit import fit_to_content
@@ -170,6 +171,8 @@ def refined_layout(
     blocks, apart = fitted_blocks(detections, content, ink)
     if content.words and main_turn(content.words) == 0:
         blocks = _corrected(blocks, frame, without)
+        if "checkboxes" not in without:
+            blocks = checkboxes(blocks, content, ink)
     if "unexplained_ink" not in without and len(blocks) <= CROWD and not ink.is_blank:
         blocks = unexplained_ink(blocks, content, ink, frame, apart)
     if "whole_images" not in without:

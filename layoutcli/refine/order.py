@@ -1,13 +1,25 @@
 """Reading order, by cutting the page into columns and bands."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
+from operator import attrgetter
 
-from layoutcli.geometry import Box, Placed, gap, share_inside, top_then_left, union, x_overlap
+from layoutcli.geometry import (
+    Box,
+    Placed,
+    gap,
+    share_inside,
+    top_then_left,
+    union,
+    x_overlap,
+    y_overlap,
+)
+from layoutcli.labels import CHECKBOXES
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import upright
+from layoutcli.refine.patterns import SENTENCE_END
 
 SLACK = 0.004  # of the page: neighbours may overlap this much and still be apart
 CAPTION_REACH = 0.05  # of the page
@@ -19,6 +31,7 @@ DEEPEST = 60  # cuts within cuts
 SECTION = 400  # regions: a crowd is not searched for columns that its bands share
 SIDE_LEVEL = 1.5  # ems between the top of a heading in the margin and that of its paragraph
 SIDE_WORDS = 8
+ANSWER_WORDS, ANSWER_GAP = 6, 3  # with its box; ems between two on a line
 FIGURES = {"picture", "table"}
 HEADINGS = {"section_header", "title"}
 HEADERS, BODY, NOTES, FOOTERS = range(4)
@@ -36,7 +49,7 @@ class _Unit(Placed):
     def __post_init__(self) -> None:
         self.labels = {block.label for block in self.blocks}
 
-    def has(self, labels: set[str]) -> bool:
+    def has(self, labels: Set[str]) -> bool:
         return not self.labels.isdisjoint(labels)
 
     @property
@@ -184,6 +197,54 @@ def _with_side_headings(units: list[_Unit]) -> list[_Unit]:
     return body + rest
 
 
+def _left_of(unit: _Unit, units: list[_Unit]) -> _Unit | None:
+    """The nearest on its line."""
+    level = [
+        other
+        for other in units
+        if other.left < unit.left and y_overlap(other.box, unit.box) > unit.height / 2
+    ]
+    return max(level, key=attrgetter("right"), default=None)
+
+
+def _is_answer(unit: _Unit) -> bool:
+    return unit.has(CHECKBOXES) and 0 < len(unit.blocks[-1].words) <= ANSWER_WORDS
+
+
+def _is_close(before: _Unit, answer: _Unit) -> bool:
+    return answer.left - before.right < ANSWER_GAP * answer.blocks[0].size
+
+
+def _joined(units: list[_Unit], before: _Unit, after: _Unit) -> list[_Unit]:
+    both = _Unit(union((before.box, after.box)), before.blocks + after.blocks)
+    return [unit for unit in units if unit is not before and unit is not after] + [both]
+
+
+def _with_rows_of_answers(units: list[_Unit]) -> list[_Unit]:
+    """Short checkboxes on one line make no columns, unless they stand apart and in lists."""
+    answers = sorted(filter(_is_answer, units), key=attrgetter("left"))
+    for answer in answers:
+        near = (o for o in answers if o is not answer and gap(o.box, answer.box) < answer.height)
+        is_listed = any(x_overlap(other.box, answer.box) > 0 for other in near)
+        before = _left_of(answer, units)
+        if before and _is_answer(before) and (_is_close(before, answer) or not is_listed):
+            units = _joined(units, before, answer)
+    return units
+
+
+def _with_answers(units: list[_Unit]) -> list[_Unit]:
+    """A row such as "Yes" and "No" is read with the question before it."""
+    units = _with_rows_of_answers(units)
+    rows = [unit for unit in units if len(unit.blocks) > 1 and _is_answer(unit)]
+    for row in sorted(rows, key=attrgetter("left")):
+        before = _left_of(row, units)
+        if not before or before.has(FIGURES) or not (words := before.blocks[-1].words):
+            continue
+        if _is_close(before, row) or SENTENCE_END.search(words[-1].text):
+            units = _joined(units, before, row)
+    return units
+
+
 def _with_turned_text(units: list[_Unit], scale: float, turn: int) -> list[_Unit]:
     """Paragraphs of another direction than the page's, as vertical writing, have their own order."""
     for other in {unit.blocks[0].turn for unit in units if unit.blocks[0].words} - {turn}:
@@ -215,6 +276,8 @@ def reading_order(
         units = [unit(block) for block in own]
         if stage == BODY and len(units) <= SECTION:
             units = _with_captions(_with_turned_text(units, scale, turn), scale, SLACK * scale)
+            if any(block.label in CHECKBOXES for block in own):
+                units = _with_answers(units)
             units = _with_side_headings(units)
         units = _ordered(units, SLACK * scale)
         ordered += _by_rank([block for found in units for block in found.blocks])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from layoutcli.geometry import x_overlap, y_overlap
-from layoutcli.labels import FURNITURE
+from layoutcli.labels import CHECKBOXES, FURNITURE
 from layoutcli.refine.patterns import BULLET
 from layoutcli.results.types import Style
 from layoutcli.structure.drafts import DOUBLE_SPACED, NEXT_LINE, Draft, merged
@@ -183,7 +183,7 @@ def _type_of(draft: Draft) -> tuple[float, bool, bool, bool]:
 
 
 def _could_be_heading(draft: Draft) -> bool:
-    if draft.kind not in ("paragraph", "list_item") or draft.label in FURNITURE:
+    if draft.kind not in ("paragraph", "list_item") or draft.label in FURNITURE | CHECKBOXES:
         return False
     if draft.first.region.parent is not None or len(draft.lines) > 2 or draft.word_count > SHORT:
         return False

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from layoutcli.geometry import y_overlap
+from layoutcli.labels import CHECKBOXES
 from layoutcli.refine.patterns import BULLET, DASHES, LEADING_BULLET
 from layoutcli.results.structure import CHECKED, UNCHECKED
 from layoutcli.structure.drafts import FLOATS, HEADINGS, Draft, Part
@@ -49,10 +51,11 @@ def _opened(item: Draft, above: Sequence[_Open] = ()) -> _Open:
 
 
 def _marked(draft: Draft) -> Draft:
-    if draft.label.startswith("checkbox"):
-        box = _BOX.match(draft.text)
+    if draft.label in CHECKBOXES:
+        text = draft.text.removesuffix(f" {CHECKED}").removesuffix(f" {UNCHECKED}")
+        box = _BOX.match(text)
         marker = CHECKED if draft.label == "checkbox_selected" else UNCHECKED
-        return replace(draft, marker=marker, text=draft.text[box.end() if box else 0 :])
+        return replace(draft, marker=marker, text=text[box.end() if box else 0 :])
     found = LEADING_BULLET.match(draft.text) or _COUNTER.match(draft.text)
     if not found or found.end() == len(draft.text):
         return draft
@@ -90,6 +93,16 @@ def with_markers(drafts: Sequence[Draft]) -> list[Draft]:
 def _is_in_column_of(above: Part, below: Part) -> bool:
     is_near = abs(_margin(below) - _margin(above)) < COLUMN * below.style.size
     return above.page == below.page and below.top >= above.top and is_near
+
+
+def _is_beside(before: Draft, after: Draft) -> bool:
+    """Whether they are checkboxes on one line, as "Yes" and "No" are."""
+    is_level = y_overlap(before.first.box, after.first.box) > after.first.height / 2
+    return (
+        is_level
+        and before.first.page == after.first.page
+        and {before.label, after.label} <= CHECKBOXES
+    )
 
 
 def _depth_by_margin(open_: Sequence[_Open], own: _Open) -> int:
@@ -134,7 +147,8 @@ def with_nesting(drafts: Sequence[Draft]) -> list[Draft]:
             if any(other.kind == "list_item" and other.marker for other in beside):
                 draft = draft.called("paragraph")
         if draft.kind == "list_item":
-            open_ = _placed(open_, _opened(draft, open_))
+            if not (open_ and _is_beside(open_[-1].item, draft)):
+                open_ = _placed(open_, _opened(draft, open_))
             draft = replace(draft, level=len(open_))
         elif open_ and _ends_the_list(draft, open_):
             open_ = []

@@ -22,6 +22,7 @@ RAISED, LOWERED = (0.17, 0.78), (0.08, 0.45)
 FULL_SIZE_SHIFT, FULL_SIZE_DIGITS = 0.2, 3  # for digits that are moved but not made smaller
 DESIGNED_LIFT, DESIGNED_HEIGHT = 0.2, 0.55
 DIGITS = ord("0"), ord("9")
+SHAPES = ord("■"), ord("☒")  # a large bullet or tick box has no exponent
 TOUCHING = 0.13
 AFTER, BEFORE = 0.4, 0.65  # the widest gap to the word that it follows or, as a note's mark, begins
 OVERLAP = 0.45  # an index may stand under an exponent, or under an italic letter
@@ -65,6 +66,8 @@ def _shifts(glyphs: Glyphs, starts: Array, lasts: Array) -> dict[int, bool]:
     is_moved &= touches & ((rise > 0) | ~is_digits[host])
     found = np.where(is_smaller, raised | lowered, is_moved)
     found &= glyphs.turn[starts[own]] == glyphs.turn[starts[host]]
+    host_code = glyphs.code[lasts[host]]
+    found &= (length[host] > 1) | (host_code < min(SHAPES)) | (host_code > max(SHAPES))
     return dict(zip(own[found].tolist(), (rise[found] > 0).tolist(), strict=True))
 
 

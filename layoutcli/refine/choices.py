@@ -1,0 +1,158 @@
+"""Finds the words that each tick box stands for."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
+
+from layoutcli.geometry import Placed, area, top_then_left, union, x_overlap, y_overlap
+from layoutcli.labels import CHECKBOXES
+from layoutcli.pages.content import Word
+from layoutcli.refine.block import Block
+from layoutcli.refine.lines import SPACE_LIMIT, Line, runs_of
+from layoutcli.refine.patterns import SENTENCE_END
+from layoutcli.refine.ticks import Tick
+
+# Lengths are in ems.
+REACH = 2.0  # between a box and its words
+SMALLEST, LARGEST = 0.55, 3.0  # of a box
+LEADING = 0.8
+ALIGNED = 0.5
+WRAPPED_WIDTH = 10  # a shorter line has ended by itself
+LARGER_TYPE = 1.1
+LEVEL = 0.3  # share of a box or of a word's body that is level with the other
+ALIKE = 0.8  # the least ratio of the areas of boxes of one kind
+ANSWER_WORDS = 5  # at most, before a box
+LETTER = re.compile(r"\w")
+
+Owners = Mapping[Word, Block]
+Row = Sequence[Word | Tick]
+
+
+@dataclass(frozen=True)
+class Choice:
+    tick: Tick
+    words: tuple[Word, ...]
+    is_in_a_row: bool  # with others, as "Yes" and "No" are
+
+
+def _gap(before: Placed, after: Placed) -> float:
+    return -x_overlap(before.box, after.box)
+
+
+def _is_level(thing: Word | Tick, tick: Tick) -> bool:
+    _, top, _, bottom = thing.body
+    return y_overlap(thing.body, tick.box) > LEVEL * min(tick.height, bottom - top)
+
+
+def _row(tick: Tick, things: Row) -> Row:
+    """From the left, the words and boxes that hang together with this box on its line."""
+    level = [thing for thing in things if thing is tick or _is_level(thing, tick)]
+    level.sort(key=lambda thing: thing.left + thing.right)
+    rows = [level[:1]]
+    for before, after in pairwise(level):
+        sizes = [thing.size for thing in (before, after) if isinstance(thing, Word)]
+        limit = SPACE_LIMIT if len(sizes) == 2 else REACH
+        if _gap(before, after) >= limit * max(sizes, default=tick.width):
+            rows.append([])
+        rows[-1].append(after)
+    return next(row for row in rows if tick in row)
+
+
+def _phrases(row: Row) -> list[list[Word]]:
+    """The words before the first box, between each two, and after the last."""
+    phrases: list[list[Word]] = [[]]
+    for thing in row:
+        if isinstance(thing, Word):
+            phrases[-1].append(thing)
+        else:
+            phrases.append([])
+    return phrases
+
+
+def _last_sentence(words: list[Word]) -> list[Word]:
+    return list(takewhile(lambda word: not SENTENCE_END.search(word.text), words[::-1]))[::-1]
+
+
+def _phrase_for_each(ticks: list[Tick], phrases: list[list[Word]]) -> list[list[Word]]:
+    """A row's boxes all stand before their words, or all after them. Inside a sentence, neither."""
+    opening, closing = _last_sentence(phrases[0]), phrases[-1]
+    lead = bool(closing)
+    if opening and closing and len(ticks) == 1:
+        before, after = _gap(opening[-1], ticks[0]), _gap(ticks[0], closing[0])
+        if max(before, after) < SPACE_LIMIT * closing[0].size:
+            return []
+        lead = after < before
+    if lead:
+        return phrases[1:]
+    is_sentence = len(opening) > ANSWER_WORDS or (opening and opening[0].text.islower())
+    return [] if is_sentence else [opening, *phrases[1:-1]]
+
+
+def _choices_in(row: Row) -> list[Choice]:
+    ticks = [thing for thing in row if isinstance(thing, Tick)]
+    pairs = [
+        (tick, tuple(words))
+        for tick, words in zip(ticks, _phrase_for_each(ticks, _phrases(row)), strict=False)
+        if any(LETTER.search(word.text) for word in words)
+        and SMALLEST < tick.width / words[0].size < LARGEST
+    ]
+    is_row = sum(len(words[0].text) > 1 for _, words in pairs) > 1  # "□ p → □ q" is logic
+    return [Choice(tick, words, is_row) for tick, words in pairs]
+
+
+def _is_icon(tick: Tick, choices: list[Choice]) -> bool:
+    """A box with a drawing in it is ticked only if an empty one like it is a choice too."""
+    empty = (area(choice.tick.box) for choice in choices if not choice.tick.is_ticked)
+    has_twin = any(ALIKE < other / area(tick.box) < 1 / ALIKE for other in empty)
+    return tick.is_ticked and not tick.is_plain and not has_twin
+
+
+def _without_bullets(choices: list[Choice], owners: Owners) -> list[Choice]:
+    """A square or a ring before its line is a bullet, unless the page or the model shows otherwise."""
+    choices = [choice for choice in choices if not _is_icon(choice.tick, choices)]
+    if any(choice.tick.is_ticked or choice.is_in_a_row for choice in choices):
+        return choices
+    return [c for c in choices if c.tick.is_plain or owners[c.words[0]].label in CHECKBOXES]
+
+
+def _runs_on(choice: Choice, last: Line, line: Line, owners: Owners) -> bool:
+    """Whether the line hangs under a choice's words, or goes on with them under its box."""
+    first, size = choice.words[0], last.size
+    if not -size / 2 < line.top - last.bottom < LEADING * size or line.size > LARGER_TYPE * size:
+        return False
+    is_open = not SENTENCE_END.search(last.words[-1].text) and last.width > WRAPPED_WIDTH * size
+    if abs(line.left - first.left) < ALIGNED * size:
+        return is_open or owners[line.words[0]] is owners[first]
+    is_full = last.right + line.words[0].width + size > max(owners[first].right, line.right)
+    return abs(line.left - choice.tick.left) < ALIGNED * size and is_open and is_full
+
+
+def _completed(choice: Choice, free: list[Line], owners: Owners) -> Choice:
+    """Takes its further lines out of `free`, which are in order from the top."""
+    words = choice.words
+    if words[0].left < choice.tick.left:
+        return choice
+    last = Line(words, union(word.body for word in words), words[0].size)
+    for line in free[:]:
+        if _runs_on(choice, last, line, owners):
+            words, last = words + line.words, line
+            free.remove(line)
+    return replace(choice, words=words)
+
+
+def choices_of(ticks: list[Tick], owners: Owners) -> list[Choice]:
+    marks = {word for tick in ticks for word in tick.words}
+    words = [word for word in owners if word not in marks and not word.turn]
+    unseen: list[Word | Tick] = [*words, *ticks]
+    choices, seen = list[Choice](), set[int]()
+    for tick in ticks:
+        if id(tick) not in seen:
+            row = _row(tick, unseen)
+            choices += _choices_in(row)
+            seen.update(map(id, row))
+            unseen = [thing for thing in unseen if id(thing) not in seen]
+    if not (choices := _without_bullets(choices, owners)):
+        return []
+    free = sorted(runs_of(word for word in words if id(word) not in seen), key=top_then_left)
+    return [_completed(choice, free, owners) for choice in choices]

@@ -1,0 +1,122 @@
+"""Finds the boxes on a page that may be there to be ticked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from layoutcli.arrays import Array
+from layoutcli.geometry import Box, Placed, area, grown, share_inside
+from layoutcli.pages.content import Content, Word
+from layoutcli.pages.ink import CLEAR, Ink
+from layoutcli.pages.tick_boxes import ANY_BOX, BALLOT_BOXES, TICKED
+from layoutcli.refine.patterns import FONT_SYMBOL, PRIVATE_USE
+
+MARK = re.compile(f"[✓✔✗✘✕✖×xX■●•√{PRIVATE_USE}]")  # what is set in a box to tick it
+SMALLEST, LARGEST = 4.5, 26.0  # page units
+SQUARE = 0.85  # the least ratio of a box's sides
+MOST = 400  # more are the markers of a plot, or the cells of a grid
+SAME_BOX, IN_BOX = 0.5, 0.25  # the share of a box, or of a mark, that lies in a box
+FEWEST_PIXELS = 6
+THIN_OUTLINE = 0.25  # share of the pixels within its rim
+WHOLE = 0.6  # of a path's bounds, which allow for mitres, is spanned by its ink
+# Shares of a box's side, from its edge.
+CORNER, RIM, MIDDLE = 0.1, 0.25, 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Tick(Placed):
+    box: Box
+    is_ticked: bool
+    is_plain: bool  # else it may as well be a bullet or an icon
+    words: tuple[Word, ...]  # the character that it is, or the mark in it
+
+    @property
+    def body(self) -> Box:
+        return self.box
+
+
+def _ink_in(box: Box, ink: Ink) -> Array | None:
+    """Which pixels of the thing are darker than the paper. None if they are too few to judge."""
+    pixels, frame = ink.reduced
+    left, top, right, bottom = frame.to_raster([box])[0].round().clip(1).astype(int)
+    with_paper = pixels[top - 1 : bottom + 1, left - 1 : right + 1]
+    if not with_paper.size:
+        return None
+    grey = cv2.cvtColor(with_paper, cv2.COLOR_RGB2GRAY)
+    dark: Array = grey < int(grey.max()) - CLEAR
+    x, y, width, height = cv2.boundingRect(dark.view(np.uint8))
+    is_whole = min(width, height) >= max(FEWEST_PIXELS, WHOLE * (right - left))
+    return dark[y : y + height, x : x + width] if is_whole else None
+
+
+def _within(dark: Array, share: float) -> Array:
+    down, across = (round(share * side) for side in dark.shape)
+    return dark[down:-down, across:-across]
+
+
+def _is_outlined(dark: Array) -> bool:
+    """Whether the middle of each side is drawn."""
+    rim = int(RIM * min(dark.shape)) + 1
+    sides = (np.rot90(dark, turns)[:rim, rim:-rim] for turns in range(4))
+    return all(side.any(axis=0).all() for side in sides)
+
+
+def _has_corners(dark: Array) -> bool:
+    reach = int(CORNER * min(dark.shape)) + 1
+    return all(np.rot90(dark, turns)[:reach, :reach].any() for turns in range(4))
+
+
+def _is_ticked(dark: Array) -> bool | None:
+    """None for what is too heavy to be either: a swatch, a bullet or an icon."""
+    inked = _within(dark, RIM).mean()
+    if _within(dark, MIDDLE).any():
+        return True if inked < 1 else None
+    return False if inked < THIN_OUTLINE else None
+
+
+def _is_square(box: Box) -> bool:
+    left, top, right, bottom = box
+    return SQUARE * (bottom - top) < right - left < (bottom - top) / SQUARE
+
+
+def _characters(words: Sequence[Word], ink: Ink) -> Iterator[Tick]:
+    """A symbol font's codes mean nothing, so its characters are judged by their ink."""
+    for word in [word for word in words if len(word.text) == 1 and not word.text.isascii()]:
+        if ANY_BOX.match(word.text):
+            yield Tick(word.box, word.text in TICKED, word.text in BALLOT_BOXES, (word,))
+        elif FONT_SYMBOL.match(word.text) and _is_square(word.box):
+            dark = _ink_in(word.box, ink)
+            is_box = dark is not None and _is_outlined(dark) and _has_corners(dark)
+            if dark is not None and is_box and (is_ticked := _is_ticked(dark)) is not None:
+                yield Tick(word.box, is_ticked, False, (word,))
+
+
+def _drawn(box: Box, words: Sequence[Word], ink: Ink) -> Tick | None:
+    dark = _ink_in(box, ink)
+    if dark is None or not _is_outlined(dark):
+        return None
+    if marks := tuple(word for word in words if share_inside(word.box, box) > IN_BOX):
+        is_marked = all(MARK.fullmatch(word.text) for word in marks)
+        return Tick(box, True, True, marks) if is_marked and not dark.all() else None
+    if (is_ticked := _is_ticked(dark)) is None:
+        return None
+    return Tick(box, is_ticked, not is_ticked and _has_corners(dark), ())
+
+
+def ticks_of(content: Content, ink: Ink) -> list[Tick]:
+    ticks = list(_characters(content.words, ink))
+    squares = [
+        (left, top, right, bottom)
+        for left, top, right, bottom in content.drawings
+        if SMALLEST < right - left < LARGEST and _is_square((left, top, right, bottom))
+    ]
+    if len(ticks) > MOST:
+        return []
+    for box in sorted(squares, key=area, reverse=True) if len(squares) <= MOST else ():
+        is_new = all(share_inside(box, grown(tick.box, 1)) < SAME_BOX for tick in ticks)
+        if is_new and (drawn := _drawn(box, content.words, ink)):
+            ticks = [tick for tick in ticks if share_inside(tick.box, box) < SAME_BOX] + [drawn]
+    return ticks

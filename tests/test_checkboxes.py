@@ -1,0 +1,188 @@
+"""Boxes that can be ticked: as characters, as drawings and as a form's fields."""
+
+import random
+
+import pytest
+
+from layoutcli.structure.document import structure_of
+from tests.support import pdfs
+from tests.support.pages import (
+    HEIGHT,
+    line,
+    prose,
+    put,
+    regions_of,
+    rule,
+    summary,
+    width,
+    written,
+)
+from tests.support.results import Item, document
+
+ON, OFF = "checkbox_selected", "checkbox_unselected"
+MEANINGS = {"O": "☐", "X": "☒", "Q": "□"}
+
+
+def square(x, y, side=9, paint="S"):
+    """`y` is its bottom, from the top."""
+    return f"{x} {HEIGHT - y} {side} {side} re {paint}\n"
+
+
+def crossed(x, y, side=9):
+    return (
+        square(x, y, side)
+        + rule(x + 2, y - 2, x + side - 2, y - side + 2)
+        + rule(x + 2, y - side + 2, x + side - 2, y - 2)
+    )
+
+
+def found(content, detections=(), **options):
+    return summary(regions_of(written(content, meanings=MEANINGS), detections, **options))
+
+
+def test_a_list_that_the_model_boxed_as_one_is_parted_and_keeps_its_question():
+    content = (
+        put(70, 100, "Which did you see?") + put(70, 114, "X Herons") + put(70, 128, "O Wrens")
+    )
+    assert found(content, [("text", (68, 88, 170, 132))]) == [
+        ("text", "Which did you see?"),
+        (ON, "☒ Herons"),
+        (OFF, "☐ Wrens"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ("X Yes O No", [(ON, "☒ Yes"), (OFF, "☐ No")]),
+        ("Yes X No O", [(ON, "Yes ☒"), (OFF, "No ☐")]),
+        ("XYes ONo", [(ON, "☒ Yes"), (OFF, "☐ No")]),
+        ("Q Yes Q No", [(OFF, "☐ Yes"), (OFF, "☐ No")]),
+    ],
+)
+def test_answers_on_the_line_of_their_question(answers, expected):
+    content, detection = line("text", 70, 100, f"Was the path dry? {answers}")
+    assert found(content, [detection]) == [("text", "Was the path dry?"), *expected]
+
+
+def test_drawn_boxes_are_read_by_what_is_in_them():
+    content = square(70, 101) + crossed(70, 121) + square(70, 141) + put(72, 139, "x")
+    content += put(85, 100, "Herons") + put(85, 120, "Wrens") + put(85, 140, "Swifts")
+    assert found(content) == [(OFF, "☐ Herons"), (ON, "☒ Wrens"), (ON, "☒ Swifts")]
+
+
+def test_a_checkbox_takes_the_lines_that_hang_under_it_and_no_more():
+    content = square(70, 101) + put(85, 100, "I walked the whole of the bank from the weir to the")
+    content += put(85, 112, "old bridge") + put(70, 124, "Signed by the keeper")
+    assert found(content) == [
+        (OFF, "☐ I walked the whole of the bank from the weir to the old bridge"),
+        ("text", "Signed by the keeper"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        put(70, 100, "Q Herons") + put(70, 120, "Q Wrens"),
+        put(70, 100, "Put a X beside each bird that you saw"),
+        put(70, 100, "and so the count is even. Q"),
+        put(70, 100, "Q p and Q q"),
+        square(70, 101, paint="f") + put(85, 100, "Herons"),
+        crossed(70, 101) + put(85, 100, "Herons"),
+        square(70, 101, 11) + put(73, 99, "3") + put(87, 100, "Herons"),
+        square(70, 101) + square(79, 101) + square(88, 101),
+    ],
+    ids=["bullets", "sentence", "proof", "logic", "swatch", "icon", "badge", "no words"],
+)
+def test_what_only_looks_like_a_checkbox_is_left_alone(content):
+    page = content + prose(70, 300)
+    assert found(page) == found(page, without=["checkboxes"])
+
+
+def test_squares_are_checkboxes_where_one_is_ticked():
+    content = put(70, 100, "Q Herons") + put(70, 120, "X Wrens")
+    assert found(content) == [(OFF, "☐ Herons"), (ON, "☒ Wrens")]
+
+
+@pytest.mark.parametrize("label", ["table", "picture", "page_header"])
+def test_a_region_goes_only_if_it_holds_nothing_but_checkboxes(label):
+    content = square(70, 101) + put(85, 100, "Herons") + square(70, 121) + put(85, 120, "Wrens")
+    alone = found(content, [(label, (69, 91, 119, 123))], certainty=1)
+    assert alone == [(OFF, "☐ Herons"), (OFF, "☐ Wrens")]
+    content += put(200, 100, "Twelve") + put(200, 120, "Three")
+    labels = [name for name, _ in found(content, [(label, (69, 91, 240, 123))], certainty=1)]
+    assert label in labels
+    assert OFF not in labels
+
+
+@pytest.mark.parametrize(("across", "down"), [((300, 345), 0), ((70, 300), 18)])
+def test_answers_are_read_after_their_question_and_not_as_columns(across, down):
+    content = ""
+    for y, question in ((100, "Was the path dry?"), (150, "Was the gate shut?")):
+        content += put(70, y, question)
+        content += put(across[0], y + down, "X Yes") + put(across[1], y + down, "O No")
+    assert [text for _, text in found(content)] == [
+        "Was the path dry?", "☒ Yes", "☐ No", "Was the gate shut?", "☒ Yes", "☐ No",
+    ]  # fmt: skip
+
+
+def test_a_large_box_does_not_make_an_exponent_of_its_word():
+    content = put(70, 106, "O", size=22) + put(92, 100, "Age")
+    assert found(content) == [(OFF, "☐ Age")]
+
+
+def fields(canvas):
+    form = canvas.acroForm
+    for at, (bird, options) in enumerate(
+        [("Herons", {"checked": True}), ("Wrens", {}), ("Swifts", {"annotationFlags": "hidden"})]
+    ):
+        form.checkbox(name=bird, x=70, y=600 - 30 * at, size=12, **options)
+        canvas.drawString(88, 602 - 30 * at, bird)
+    for at, time in enumerate(["Dawn", "Dusk"]):
+        form.radio(name="time", value=time, selected=bool(at), x=70, y=480 - 30 * at, size=12)
+        canvas.drawString(88, 482 - 30 * at, time)
+
+
+def test_a_forms_fields_give_their_state():
+    assert summary(regions_of(pdfs.drawn(fields))) == [
+        (ON, "☒ Herons"),
+        (OFF, "☐ Wrens"),
+        ("text", "Swifts"),
+        (OFF, "☐ Dawn"),
+        (ON, "☒ Dusk"),
+    ]
+
+
+def test_a_table_keeps_the_state_of_its_fields_in_its_cells():
+    def table(canvas):
+        for at, bird in enumerate(["Herons", "Wrens", "Swifts"]):
+            canvas.drawString(70, 602 - 20 * at, bird)
+            canvas.acroForm.checkbox(name=bird, x=250, y=600 - 20 * at, size=11, checked=at == 1)
+
+    (region,) = regions_of(pdfs.drawn(table), [("table", (66, 85, 266, 144))], certainty=1)
+    assert [cell.text for cell in region.cells] == ["Herons", "☐", "Wrens", "☒", "Swifts", "☐"]
+
+
+def test_checkboxes_on_one_line_are_items_of_one_level_even_in_bold():
+    row = [Item(ON, "Yes ☒", 14, True, top=100), Item(OFF, "No ☐", 14, True, top=100, left=130)]
+    blocks = structure_of(document([*row, Item("text", "Thank you for the count. " * 9)]))
+    assert [(b.kind, b.level, b.marker, b.text) for b in blocks[:2]] == [
+        ("list_item", 1, "☒", "Yes"),
+        ("list_item", 1, "☐", "No"),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_word_and_box_stays_in_exactly_one_region(seed):
+    dice, content, expected = random.Random(seed), "", []
+    for y in range(100, 400, 13):
+        x = dice.choice([70, 70, 85])
+        for _ in range(dice.randint(1, 7)):
+            word = dice.choice(["O", "X", "O", "dry?", "Yes", *pdfs.VOCABULARY[:4]])
+            content += put(x, y, word)
+            expected.append(MEANINGS.get(word, word))
+            x += width(word) + dice.choice([4, 4, 9, 30])
+    label = dice.choice(["text", "list_item", OFF])
+    regions = found(content, [(label, (60, 85, 300, 250))], without=["missed_cells"])
+    assert OFF in dict(regions)
+    assert sorted(word for _, text in regions for word in text.split()) == sorted(expected)
