@@ -24,8 +24,10 @@ FONTS := liberation2 dejavu-core crosextra-carlito crosextra-caladea lato open-s
 run: .venv/.run
 	$(BIN)/layout detect examples/report.pdf --model wren --resize bilinear --format table
 
+# The tests start hundreds of processes, and where Python may not write bytecode each would compile it.
 test: .venv/.test
-	$(BIN)/pytest -n 2 --ignore tests/training
+	$(BIN)/python -m compileall -q layoutcli
+	$(BIN)/pytest -n 2 --dist worksteal --ignore tests/training
 
 lint: .venv/.test .venv/.train
 	$(BIN)/ruff check .

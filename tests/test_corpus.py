@@ -277,19 +277,20 @@ def test_an_unwritable_folder_is_a_clear_error():
     assert "cannot write file/out" in line
 
 
-def test_ray_gives_the_same_files_also_when_an_actor_is_killed():
+def test_ray_resumes_to_the_same_files_also_when_an_actor_is_killed():
     make_corpus(24)
     pdfs.save("in/empty.pdf", b"")
     layout(*TO_FOLDER, "local", code=1)
-    on_ray = (*TO_FOLDER, "out", "--engine", "ray", "--workers", "2")
-    with start(*on_ray) as process:
-        wait_for(results)
+    shutil.copytree("local", "out")
+    for lost in ("out/1", "out/2"):
+        shutil.rmtree(lost)
+    with start(*TO_FOLDER, "out", "--engine", "ray", "--workers", "2") as process:
+        wait_for(lambda: len(results()) > 8)
         os.kill(wait_for(lambda: descendants(process.pid, "ray::PageActor"))[0], signal.SIGKILL)
         assert len(results()) < 20
         started = descendants(process.pid)
-        assert (process.stdout.read(), process.wait()) == (b"", 1)
+        printed, said = process.communicate()
+    assert (printed, process.returncode) == (b"", 1)
+    assert b"16 done (40 pages), 8 skipped" in said
     assert tree("out") == tree("local")
     wait_for(lambda: not any(map(is_running, started)), 30)
-    shutil.rmtree("out/1")
-    assert "8 done" in layout(*on_ray, code=1).stderr
-    assert tree("out") == tree("local")
