@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from layoutcli.arrays import Array
 from layoutcli.geometry import Box, Placed, area, grown, share_inside
 from layoutcli.pages.content import Content, Word
+from layoutcli.pages.frame import as_rows
 from layoutcli.pages.ink import CLEAR, Ink
 from layoutcli.pages.tick_boxes import ANY_BOX, BALLOT_BOXES, TICKED
 from layoutcli.refine.patterns import FONT_SYMBOL, PRIVATE_USE
@@ -19,6 +21,7 @@ SMALLEST, LARGEST = 4.5, 26.0  # page units
 SQUARE = 0.85  # the least ratio of a box's sides
 MOST = 400  # more are the markers of a plot, or the cells of a grid
 SAME_BOX, IN_BOX = 0.5, 0.25  # the share of a box, or of a mark, that lies in a box
+BESIDE = 3  # times its side: the furthest that a box lies from its words
 FEWEST_PIXELS = 6
 THIN_OUTLINE = 0.25  # share of the pixels within its rim
 WHOLE = 0.6  # of a path's bounds, which allow for mitres, is spanned by its ink
@@ -106,16 +109,27 @@ def _drawn(box: Box, words: Sequence[Word], ink: Ink) -> Tick | None:
     return Tick(box, is_ticked, not is_ticked and _has_corners(dark), ())
 
 
-def ticks_of(content: Content, ink: Ink) -> list[Tick]:
-    ticks = list(_characters(content.words, ink))
+def _squares_by_words(content: Content) -> list[Box]:
+    """The largest first. A chart has many squares, and looking at the ink takes time."""
     squares = [
         (left, top, right, bottom)
         for left, top, right, bottom in content.drawings
         if SMALLEST < right - left < LARGEST and _is_square((left, top, right, bottom))
     ]
+    if not 0 < len(squares) <= MOST:
+        return []
+    left, top, right, bottom = as_rows(squares).T[:, :, None]
+    x0, y0, x1, y1 = as_rows([word.box for word in content.words]).T
+    reach = BESIDE * (right - left)
+    is_beside = (y0 < bottom) & (y1 > top) & (x0 < right + reach) & (x1 > left - reach)
+    return sorted(compress(squares, is_beside.any(axis=1)), key=area, reverse=True)
+
+
+def ticks_of(content: Content, ink: Ink) -> list[Tick]:
+    ticks = list(_characters(content.words, ink))
     if len(ticks) > MOST:
         return []
-    for box in sorted(squares, key=area, reverse=True) if len(squares) <= MOST else ():
+    for box in _squares_by_words(content):
         is_new = all(share_inside(box, grown(tick.box, 1)) < SAME_BOX for tick in ticks)
         if is_new and (drawn := _drawn(box, content.words, ink)):
             ticks = [tick for tick in ticks if share_inside(tick.box, box) < SAME_BOX] + [drawn]
