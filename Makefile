@@ -106,5 +106,5 @@ wren-export: .venv/.train
 		$(foreach source,$(SOURCES),$(firstword $(subst =, ,$(source)))) $(EXPORT_ARGS)
 
 wren-score: .venv/.train .venv/.test
-	$(BIN)/python -m models.pagegen.held_out $(WORK)/held-out --count 200
+	$(BIN)/python -m models.pagegen.held_out $(WORK)/held-out --count 1000
 	$(BIN)/layout eval $(WORK)/held-out/truth.json --model wren --resize bilinear
