@@ -150,7 +150,9 @@ def test_a_cover_has_a_title_and_no_headings():
     ]
 
 
-def test_the_first_of_equal_headings_is_no_title():
-    assert outline(document([heading("Banks", 20), text(), heading("Water", 20), text()])) == [
+@pytest.mark.parametrize("label", ["section_header", "title"])
+def test_the_first_of_equal_headings_is_no_title(label):
+    first = results.Item(label, "Banks", 20, True)
+    assert outline(document([first, text(), heading("Water", 20), text()])) == [
         (1, "Banks"), (1, "Water"),
     ]  # fmt: skip

@@ -9,6 +9,7 @@ FIGURE = "100 280 200 120 re S ", ("picture", (100, 300, 300, 420))
 # By rule: what comes close to making it fire, on a page of prose.
 NEAR_MISSES = {
     "fixed_pitch": [line("text", 70, 300, "https://example.org/birds", font="C")],
+    "opening_title": [line("section_header", 70, 70, "Chapter 2", 20, "B")],
     "stray_lines": [(put(70, 252, "A new paragraph that the model missed."), None)],
     "tabbed_lines": [line("text", 70, 300, "Count:"), line("text", 120, 300, "twelve herons")],
     "named_captions": [FIGURE, line("text", 100, 436, "Figure 3 shows the weir.")],

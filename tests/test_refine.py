@@ -53,6 +53,8 @@ def refined(lines, found, without=(), rectangles=(), certainty=0.9, **options):
 
 # By rule: more lines, more detections, and what follows the body once the rule has run.
 CASES = {
+    "opening_title": ([(380, 120, "Birds", 24, "Helvetica-Bold")], [("section_header", (378, 98, 445, 124))],
+                      [("title", "Birds")]),
     "fixed_pitch": ([(70, 200, "for x in y:", 9, "Courier"), (90, 222, "f(x)", 9, "Courier")],
                     [("text", (68, 190, 140, 203)), ("list_item", (88, 213, 115, 225))],
                     [("code", "for x in y:\n\n    f(x)")]),

@@ -1,4 +1,4 @@
-"""How captions, list items, notes, page numbers and plain lines begin."""
+"""How captions, list items, notes, page numbers and plain lines begin, and stock headings."""
 
 import re
 
@@ -43,3 +43,20 @@ MID_SENTENCE = re.compile(f"{PLAIN_WORD.pattern} [a-z]")
 PLAIN_OPENING = re.compile(f"(?ai:{PLAIN_WORD.pattern}) [a-z]")
 EQUATION_NUMBER = re.compile(r"[(（](?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3})*[a-z]?[)）]")
 RELATION = re.compile("[=≈≤≥≪≫≠≡∈∑∫√±→]")
+# Headings that any document may have beside its numbered chapters, as their bare letters.
+CONTENTS = frozenset(
+    "contents tableofcontents inhalt inhaltsverzeichnis sommaire tabledesmatières índice 目录 目次".split()
+)
+BACK_MATTER = frozenset(
+    "references bibliography acknowledgments acknowledgements index glossary literatur "
+    "literaturverzeichnis références bibliographie referencias 参考文献".split()
+)
+STOCK_HEADINGS = (
+    CONTENTS
+    | BACK_MATTER
+    | frozenset(
+        "abstract summary executivesummary preface foreword introduction methods materialsandmethods "
+        "results discussion conclusion conclusions appendix appendices zusammenfassung vorwort "
+        "einleitung résumé resumen 摘要".split()
+    )
+)

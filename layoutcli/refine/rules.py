@@ -5,7 +5,7 @@ Each is general, and docs/refinement.md shows what it is worth.
 
 from collections.abc import Callable
 
-from layoutcli.refine import joining, listings, relabelling, reviser, splitting, tabs
+from layoutcli.refine import joining, listings, relabelling, reviser, splitting, tabs, titles
 from layoutcli.refine.block import Block
 from layoutcli.refine.survey import Survey
 
@@ -28,5 +28,6 @@ RULES: dict[str, Correction] = {
         relabelling.content_in_margins,
         relabelling.small_type_at_the_foot,
         relabelling.unmarked_notes,
+        titles.opening_title,
     )
 }

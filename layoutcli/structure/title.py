@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from layoutcli.refine.patterns import STOCK_HEADINGS
 from layoutcli.results.types import Style
 from layoutcli.structure.drafts import DOUBLE_SPACED, LARGER, Draft, by_page, merged
 from layoutcli.structure.numbering import number_of
-from layoutcli.structure.wording import STOCK_HEADINGS, SUPERSCRIPTS, ends_sentence, letters
+from layoutcli.structure.wording import SUPERSCRIPTS, ends_sentence, letters
 
 FIRST_PAGES = 3  # a cover may be a picture, or follow a blank leaf
 COVER_WORDS = 120
@@ -77,6 +78,17 @@ def _is_unrivalled(title: Draft, drafts: Sequence[Draft], body: Style) -> bool:
     )
 
 
+def _has_a_like(title: Draft, drafts: Sequence[Draft]) -> bool:
+    """Whether a heading is set the same. One page alone cannot show that, so its label may err."""
+    return any(
+        other.label == "section_header"
+        and other.kind == "heading"
+        and other.style == title.style
+        and not (_repeats(other, title) or number_of(other.line))
+        for other in drafts
+    )
+
+
 def _title_on(
     page: Sequence[Draft], is_cover: bool, drafts: Sequence[Draft], body: Style
 ) -> Draft | None:
@@ -87,7 +99,8 @@ def _title_on(
     down_to_it = page[: page.index(title) + 1]
     if any(map(_is_section, down_to_it)):
         return None
-    if title.label == "title" or (is_cover and title.is_larger_than(body)):
+    is_labelled = title.label == "title" and not _has_a_like(title, drafts)
+    if is_labelled or (is_cover and title.is_larger_than(body)):
         return title
     if any(draft.is_prose for draft in down_to_it):
         is_prominent = title.style.size > FAR_LARGER * body.size

@@ -5,23 +5,6 @@ import unicodedata
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 NOTE_SIGNS = "*∗†‡§¶"
-# Headings that any document may have, and that stand beside its numbered chapters; as `letters`.
-CONTENTS = frozenset(
-    "contents tableofcontents inhalt inhaltsverzeichnis sommaire tabledesmatières índice 目录 目次".split()
-)
-BACK_MATTER = frozenset(
-    "references bibliography acknowledgments acknowledgements index glossary literatur "
-    "literaturverzeichnis références bibliographie referencias 参考文献".split()
-)
-STOCK_HEADINGS = (
-    CONTENTS
-    | BACK_MATTER
-    | frozenset(
-        "abstract summary executivesummary preface foreword introduction methods materialsandmethods "
-        "results discussion conclusion conclusions appendix appendices zusammenfassung vorwort "
-        "einleitung résumé resumen 摘要".split()
-    )
-)
 # These head a boxed remark, not a section.
 ADMONITIONS = frozenset(
     "note tip warning caution important attention anmerkung hinweis tipp warnung achtung wichtig "

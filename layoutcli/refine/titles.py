@@ -1,0 +1,46 @@
+"""Tells a document's title from a heading: they look alike, but the file knows its first page."""
+
+import re
+
+from layoutcli.labels import FURNITURE
+from layoutcli.refine.block import Block
+from layoutcli.refine.patterns import STOCK_HEADINGS
+from layoutcli.refine.survey import Survey
+
+OVER_BODY, OVER_OTHERS = 1.3, 1.15  # the least ratios of a title's type to theirs
+FRONT_LINES = 3  # with a longer block, the text has begun
+# "2.1 Costs", "Chapter 3", "Part IV" or "Annex B: Costs"
+DIVISION = re.compile(r"(?:\w+ )?(?:\d\d?|[IVX]+)(?:\.\d\d?)*(?:[.:) ]|$)|\w+ [A-Z](?:[.:]|$)|第")
+# At either end of a header or footer: "12", "- 12 -", "Page 12 of 30". Not a year, nor a day.
+FOLIO = re.compile(r"(?:^|\s)(\d{1,3})(?: ?(?:of|/) ?\d+| [-–])?$|^(\d{1,3})\s(?!\S+ \d{4})")
+
+
+def _is_cut_from_a_document(blocks: list[Block]) -> bool:
+    """Only the printed number shows that a file's first page was not its author's."""
+    lines = (text for block in blocks if block.label in FURNITURE for text in block.line_texts)
+    numbers = {int(found[1] or found[2]) for found in map(FOLIO.search, lines) if found}
+    return bool(numbers) and 1 not in numbers
+
+
+def _names_a_section(block: Block) -> bool:
+    name = "".join(filter(str.isalpha, block.text().casefold()))
+    return len(name) < 2 or name in STOCK_HEADINGS or bool(DIVISION.match(block.line_texts[0]))
+
+
+def opening_title(blocks: list[Block], page: Survey) -> list[Block]:
+    """On a first page without a title, it is the heading that is larger than all else."""
+    if not page.is_first or any(block.label == "title" for block in blocks):
+        return blocks
+    worded = [block for block in blocks if block.words and block.label not in FURNITURE]
+    if not worded:
+        return blocks
+    *others, largest = sorted(worded, key=lambda block: block.size)
+    is_title = (
+        largest.label == "section_header"
+        and largest.size > OVER_BODY * page.body_size
+        and all(largest.size > OVER_OTHERS * other.size for other in others)
+        and not any(len(o.lines) > FRONT_LINES and o.bottom < largest.top for o in others)
+        and not _names_a_section(largest)
+        and not _is_cut_from_a_document(blocks)
+    )
+    return [b.labelled("title") if is_title and b is largest else b for b in blocks]
