@@ -20,7 +20,7 @@ from tests.support.pages import (
 from tests.support.results import Item, document
 
 ON, OFF = "checkbox_selected", "checkbox_unselected"
-MEANINGS = {"O": "☐", "X": "☒", "Q": "□"}
+MEANINGS = {"O": "☐", "X": "☒", "Q": "□", "Z": "■"}
 
 
 def square(x, y, side=9, paint="S"):
@@ -186,3 +186,75 @@ def test_every_word_and_box_stays_in_exactly_one_region(seed):
     regions = found(content, [(label, (60, 85, 300, 250))], without=["missed_cells"])
     assert OFF in dict(regions)
     assert sorted(word for _, text in regions for word in text.split()) == sorted(expected)
+
+
+def test_boxes_that_follow_their_words_keep_them_when_the_line_goes_on():
+    content = put(70, 300, "Male X") + put(115, 300, "Female O") + put(172, 300, "Age: 42")
+    assert found(content) == [(ON, "Male ☒"), (OFF, "Female ☐"), ("text", "Age: 42")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Smoker: Yes X No O Age: 42"],
+        ["Poor O O X O O Excellent"],
+        ["Legend: X = done, O = open"],
+        ["1. O Book the ferry", "2. X Pack the tent", "3. O Lock the gate"],
+    ],
+    ids=["either side", "scale", "legend", "numbered"],
+)
+def test_boxes_whose_words_are_in_doubt_stay_in_their_text(lines):
+    content = "".join(put(70, 100 + 14 * at, text) for at, text in enumerate(lines))
+    assert found(content) == found(content, without=["checkboxes"])
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [put(70.5, 100, "x"), put(72, 99, "x", 7, "B"), rule(72, 98, 76, 94) + rule(72, 94, 76, 98)],
+)
+def test_a_mark_over_an_empty_ballot_box_ticks_it(mark):
+    content = put(70, 100, "O") + mark + put(85, 100, "Herons") + put(70, 120, "O Wrens")
+    assert found(content) == [(ON, "☒ Herons"), (OFF, "☐ Wrens")]
+
+
+def test_a_filled_square_among_empty_ones_is_the_chosen_answer():
+    assert found(put(70, 100, "Member: QYes ZNo QUnsure")) == [
+        ("text", "Member:"), (OFF, "☐ Yes"), (ON, "☒ No"), (OFF, "☐ Unsure"),
+    ]  # fmt: skip
+
+
+def test_a_drawn_square_after_a_phrase_ends_a_proof_unless_it_has_a_column():
+    content = put(70, 100, "Hence x = 0") + square(132, 101)
+    assert found(content) == [("text", "Hence x = 0")]
+    content += put(70, 120, "Hence y = 0") + square(132, 121)
+    assert [label for label, _ in found(content)] == [OFF, OFF]
+
+
+def test_the_next_question_is_not_part_of_a_long_answer():
+    answer = "O Yes, and I will attend the annual meeting in person"
+    parts = line("text", 70, 100, answer), line("text", 70, 114, "2. Which day suits you best?")
+    regions = found("".join(content for content, _ in parts), [box for _, box in parts])
+    assert [text for _, text in regions][1:] == ["2. Which day suits you best?"]
+
+
+def test_a_field_replaces_the_brackets_printed_under_it():
+    def page(canvas):
+        canvas.setFont("Helvetica", 12)
+        canvas.drawString(70, 602, "[   ] Herons")
+        canvas.acroForm.checkbox(name="herons", x=73, y=600, size=11, checked=True, fillColor=None)
+
+    assert summary(regions_of(pdfs.drawn(page))) == [(ON, "☒ Herons")]
+
+
+def test_the_edges_of_fields_rule_no_columns():
+    def table(canvas):
+        canvas.grid([66, 200, 280, 360], [640 - 20 * row for row in range(5)])
+        for x, name in ((70, "Bird"), (204, "Seen"), (284, "Heard")):
+            canvas.drawString(x, 626, name)
+        for at, bird in enumerate(["Herons", "Wrens", "Swifts"]):
+            canvas.drawString(70, 606 - 20 * at, bird)
+            for x in (235, 315):
+                canvas.acroForm.checkbox(name=f"{bird}{x}", x=x, y=604 - 20 * at, size=11)
+
+    (region,) = regions_of(pdfs.drawn(table), [("table", (66, 60, 360, 140))], certainty=1)
+    assert [cell.text for cell in region.cells[:6]] == ["Bird", "Seen", "Heard", "Herons", "☐", "☐"]

@@ -27,7 +27,7 @@ from layoutcli.pages.render import Window, render
 from layoutcli.pages.rules import drawn_rules
 from layoutcli.pages.substitutes import reset_substitute_fonts
 from layoutcli.pages.text.layer import read_text_layer
-from layoutcli.pages.tick_boxes import with_tick_boxes
+from layoutcli.pages.tick_boxes import with_tick_boxes, without_edges_of
 from layoutcli.pages.user_unit import user_unit
 from layoutcli.results.structure import Bookmark
 from layoutcli.results.types import Notice
@@ -100,7 +100,7 @@ class PdfPage:
             content,
             words=with_tick_boxes(content.words, fields),
             images=images,
-            rules=rules,
+            rules=without_edges_of(fields, rules),
             drawings=objects.boxes_of(PATH, SHADING),
             user_unit=unit,
             warnings=source.warnings + content.warnings,

@@ -10,11 +10,12 @@ from layoutcli.labels import CHECKBOXES
 from layoutcli.pages.content import Word
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import SPACE_LIMIT, Line, runs_of
-from layoutcli.refine.patterns import SENTENCE_END
+from layoutcli.refine.patterns import MARKER, SENTENCE_END
 from layoutcli.refine.ticks import Tick
 
 # Lengths are in ems.
 REACH = 2.0  # between a box and its words
+NEARER = 0.15  # by so much a box is nearer to its own words than to those on its other side
 SMALLEST, LARGEST = 0.55, 3.0  # of a box
 LEADING = 0.8
 ALIGNED = 0.5
@@ -74,19 +75,30 @@ def _last_sentence(words: list[Word]) -> list[Word]:
     return list(takewhile(lambda word: not SENTENCE_END.search(word.text), words[::-1]))[::-1]
 
 
+def _boxes_lead(ticks: list[Tick], phrases: list[list[Word]]) -> bool | None:
+    """Of a row with words at both ends, by the gaps. None if they are alike, as in a sentence."""
+    before = sum(_gap(words[-1], tick) for words, tick in zip(phrases, ticks, strict=False))
+    after = sum(_gap(tick, words[0]) for words, tick in zip(phrases[1:], ticks, strict=True))
+    size = phrases[-1][0].size
+    is_spaced = len(ticks) > 1 or max(before, after) >= SPACE_LIMIT * size
+    is_plain = is_spaced and abs(before - after) > NEARER * size * len(ticks)
+    return after < before if is_plain else None
+
+
 def _phrase_for_each(ticks: list[Tick], phrases: list[list[Word]]) -> list[list[Word]]:
-    """A row's boxes all stand before their words, or all after them. Inside a sentence, neither."""
-    opening, closing = _last_sentence(phrases[0]), phrases[-1]
-    lead = bool(closing)
-    if opening and closing and len(ticks) == 1:
-        before, after = _gap(opening[-1], ticks[0]), _gap(ticks[0], closing[0])
-        if max(before, after) < SPACE_LIMIT * closing[0].size:
-            return []
-        lead = after < before
+    """A row's boxes all stand before their words, or all after them. In doubt, none has any."""
+    first, *inner, closing = phrases
+    is_item = not inner and len(first) == 1 and closing and MARKER.fullmatch(first[0].text)
+    if is_item or not all(inner):  # a numbered item, or a scale
+        return []
+    opening = _last_sentence(first)
+    lead = _boxes_lead(ticks, phrases) if opening and closing else bool(closing)
+    if lead is None:
+        return []
     if lead:
         return phrases[1:]
     is_sentence = len(opening) > ANSWER_WORDS or (opening and opening[0].text.islower())
-    return [] if is_sentence else [opening, *phrases[1:-1]]
+    return [] if is_sentence else [opening, *inner]
 
 
 def _choices_in(row: Row) -> list[Choice]:
@@ -95,6 +107,7 @@ def _choices_in(row: Row) -> list[Choice]:
         (tick, tuple(words))
         for tick, words in zip(ticks, _phrase_for_each(ticks, _phrases(row)), strict=False)
         if any(LETTER.search(word.text) for word in words)
+        and words[0].text != "="  # a legend
         and SMALLEST < tick.width / words[0].size < LARGEST
     ]
     is_row = sum(len(words[0].text) > 1 for _, words in pairs) > 1  # "□ p → □ q" is logic
@@ -108,12 +121,25 @@ def _is_icon(tick: Tick, choices: list[Choice]) -> bool:
     return tick.is_ticked and not tick.is_plain and not has_twin
 
 
+def _ends_a_proof(choice: Choice, choices: list[Choice]) -> bool:
+    """An empty square that is drawn after its words, with no other in its row or column."""
+    tick = choice.tick
+    if tick.words or tick.is_ticked or choice.is_in_a_row or tick.left < choice.words[0].left:
+        return False
+    return not any(c is not choice and x_overlap(c.tick.box, tick.box) > 0 for c in choices)
+
+
 def _without_bullets(choices: list[Choice], owners: Owners) -> list[Choice]:
     """A square or a ring before its line is a bullet, unless the page or the model shows otherwise."""
     choices = [choice for choice in choices if not _is_icon(choice.tick, choices)]
     if any(choice.tick.is_ticked or choice.is_in_a_row for choice in choices):
         return choices
-    return [c for c in choices if c.tick.is_plain or owners[c.words[0]].label in CHECKBOXES]
+    return [
+        choice
+        for choice in choices
+        if (choice.tick.is_plain and not _ends_a_proof(choice, choices))
+        or owners[choice.words[0]].label in CHECKBOXES
+    ]
 
 
 def _runs_on(choice: Choice, last: Line, line: Line, owners: Owners) -> bool:
@@ -124,6 +150,8 @@ def _runs_on(choice: Choice, last: Line, line: Line, owners: Owners) -> bool:
     is_open = not SENTENCE_END.search(last.words[-1].text) and last.width > WRAPPED_WIDTH * size
     if abs(line.left - first.left) < ALIGNED * size:
         return is_open or owners[line.words[0]] is owners[first]
+    if MARKER.fullmatch(line.words[0].text):
+        return False
     is_full = last.right + line.words[0].width + size > max(owners[first].right, line.right)
     return abs(line.left - choice.tick.left) < ALIGNED * size and is_open and is_full
 

@@ -9,14 +9,14 @@ import cv2
 import numpy as np
 
 from layoutcli.arrays import Array
-from layoutcli.geometry import Box, Placed, area, grown, share_inside
+from layoutcli.geometry import Box, Placed, area, grown, share_inside, y_overlap
 from layoutcli.pages.content import Content, Word
 from layoutcli.pages.frame import as_rows
 from layoutcli.pages.ink import CLEAR, Ink
-from layoutcli.pages.tick_boxes import ANY_BOX, BALLOT_BOXES, TICKED
+from layoutcli.pages.tick_boxes import ANY_BOX, BALLOT_BOXES, FILLED, MARKS, TICKED
 from layoutcli.refine.patterns import FONT_SYMBOL, PRIVATE_USE
 
-MARK = re.compile(f"[✓✔✗✘✕✖×xX■●•√{PRIVATE_USE}]")  # what is set in a box to tick it
+MARK = re.compile(f"[{MARKS}{FILLED}●•{PRIVATE_USE}]")
 SMALLEST, LARGEST = 4.5, 26.0  # page units
 SQUARE = 0.85  # the least ratio of a box's sides
 MOST = 400  # more are the markers of a plot, or the cells of a grid
@@ -85,11 +85,36 @@ def _is_square(box: Box) -> bool:
     return SQUARE * (bottom - top) < right - left < (bottom - top) / SQUARE
 
 
-def _characters(words: Sequence[Word], ink: Ink) -> Iterator[Tick]:
+def _is_drawn_over(box: Box, drawings: Sequence[Box], ink: Ink) -> bool:
+    around = grown(box, 1)
+    if all(share_inside(drawn, around) < SAME_BOX for drawn in drawings):
+        return False
+    dark = _ink_in(box, ink)
+    return dark is not None and bool(_is_ticked(dark))
+
+
+def _box_character(word: Word, letters: list[Word], drawings: Sequence[Box], ink: Ink) -> Tick:
+    """Whoever fills in a form may type or draw over its empty box."""
+    if word.text in TICKED:
+        return Tick(word.box, True, True, (word,))
+    typed = [o for o in letters if MARK.match(o.text) and share_inside(o.box, word.box) > IN_BOX]
+    is_ticked = bool(typed) or _is_drawn_over(word.box, drawings, ink)
+    return Tick(word.box, is_ticked, is_ticked or word.text in BALLOT_BOXES, (word, *typed))
+
+
+def _characters(content: Content, ink: Ink) -> Iterator[Tick]:
     """A symbol font's codes mean nothing, so its characters are judged by their ink."""
-    for word in [word for word in words if len(word.text) == 1 and not word.text.isascii()]:
+    letters = [word for word in content.words if len(word.text) == 1]
+    signs = [word for word in letters if not word.text.isascii()]
+    boxes = [word for word in signs if ANY_BOX.match(word.text)]
+    if len(boxes) > MOST:
+        return
+    for word in signs:
         if ANY_BOX.match(word.text):
-            yield Tick(word.box, word.text in TICKED, word.text in BALLOT_BOXES, (word,))
+            yield _box_character(word, letters, content.drawings, ink)
+        elif word.text == FILLED:
+            if any(y_overlap(word.box, other.box) > word.height / 2 for other in boxes):
+                yield Tick(word.box, True, False, (word,))
         elif FONT_SYMBOL.match(word.text) and _is_square(word.box):
             dark = _ink_in(word.box, ink)
             is_box = dark is not None and _is_outlined(dark) and _has_corners(dark)
@@ -126,7 +151,7 @@ def _squares_by_words(content: Content) -> list[Box]:
 
 
 def ticks_of(content: Content, ink: Ink) -> list[Tick]:
-    ticks = list(_characters(content.words, ink))
+    ticks = list(_characters(content, ink))
     if len(ticks) > MOST:
         return []
     for box in _squares_by_words(content):
