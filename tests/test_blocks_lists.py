@@ -54,3 +54,9 @@ def test_a_list_in_hebrew_nests_by_its_right_margin():
         for right, width in ((500, 200), (500, 60), (480, 300))
     ]
     assert [block.level for block in structure_of(document(items))] == [1, 1, 2]
+
+
+def test_an_authors_initial_is_no_marker():
+    entries = ["D. P. Reed. Herons, 2005.", "Mary Rush. Weirs, 1999.", "J. Sedge. Banks, 2011."]
+    blocks = structure_of(document([item(entry) for entry in entries]))
+    assert [(b.kind, b.marker, b.text) for b in blocks] == [("list_item", None, e) for e in entries]

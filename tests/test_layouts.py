@@ -160,16 +160,6 @@ def test_falling_years_beside_paragraphs_are_no_axis():
     assert "picture" not in [region.label for region in found]
 
 
-@pytest.mark.parametrize("key", ["[{}]", "[Knu8{}]"])
-@pytest.mark.parametrize(("count", "label"), [(3, "list_item"), (1, "text")])
-def test_several_paragraphs_with_citation_keys_are_a_list(key, count, label):
-    page = "".join(
-        prose(70, 120 + 60 * n, text=f"{key.format(n + 1)} {PROSE}") for n in range(count)
-    )
-    found = [("text", (68, 110 + 60 * n, 432, 160 + 60 * n)) for n in range(count)]
-    assert [r.label for r in regions_of(written(page), found, certainty=1)] == [label] * count
-
-
 def test_missed_items_in_columns_are_no_table():
     page = "".join(
         put(70 + 150 * column, 120 + 24 * row, "• Bird counts")

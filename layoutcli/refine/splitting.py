@@ -2,9 +2,8 @@
 
 from layoutcli.refine import patterns
 from layoutcli.refine.block import Block
+from layoutcli.refine.references import references_among
 from layoutcli.refine.survey import Survey
-
-FEWEST_REFERENCES = 3
 
 
 def _item_starts(block: Block) -> list[int]:
@@ -23,21 +22,9 @@ def _item_starts(block: Block) -> list[int]:
     return counted if len(counted) > 1 and counted[0] == 0 else []
 
 
-def _references(blocks: list[Block]) -> list[Block]:
-    """Paragraphs that begin with a key in brackets, if there are several: one may just cite."""
-    keyed = [
-        block
-        for block in blocks
-        if block.label in ("text", "list_item")
-        and block.words
-        and patterns.CITATION_KEY.match(block.line_texts[0])
-    ]
-    return keyed if len(keyed) >= FEWEST_REFERENCES else []
-
-
 def list_markers(blocks: list[Block], page: Survey) -> list[Block]:
     """Each line that begins with a bullet, or with one of a series of numbers, begins a list item."""
-    out, references = [], _references(blocks)
+    out, references = [], references_among(blocks)
     for block in blocks:
         starts = _item_starts(block) if block.words and block.label in ("text", "list_item") else []
         if not starts:

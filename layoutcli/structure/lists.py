@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 from layoutcli.geometry import y_overlap
 from layoutcli.labels import CHECKBOXES
-from layoutcli.refine.patterns import BULLET, DASHES, LEADING_BULLET
+from layoutcli.refine.patterns import BULLET, DASHES, LEADING_BULLET, YEAR
 from layoutcli.results.structure import CHECKED, UNCHECKED
 from layoutcli.structure.drafts import FLOATS, HEADINGS, Draft, Part
 from layoutcli.structure.numbering import Number, number_of
@@ -17,6 +18,7 @@ WIDE_INDENT = 1.4  # the same under a like marker, where less is a paragraph's f
 COLUMN = 8  # and one that begins so much further is in another column
 _COUNT = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
 _COUNTER = re.compile(rf"(?:\(?{_COUNT}\)|{_COUNT}\.|\[\d{{1,3}}\]|[①-⑳])\s+")
+_INITIAL = re.compile(r"[A-Z]\.")
 _BOX = re.compile(r"[☐☑☒□■✓✔✗✘\ue000-\uf8ff\ufffd]\s*|\[[ xX]?\]\s*")
 
 
@@ -69,12 +71,28 @@ def _at_bullets(item: Draft) -> list[str]:
     return [item.text]
 
 
+def _is_bibliography(items: Sequence[Draft]) -> bool:
+    """Most name a year, and what might be markers are initials, which make no series."""
+    marked = [_marked(item) for item in items]
+    if not all(_INITIAL.fullmatch(item.marker) for item in marked if item.marker):
+        return False
+    in_series = sum(_opened(b, [_opened(a)]).follows(_opened(a)) for a, b in pairwise(marked))
+    dated = sum(YEAR.search(item.text) is not None for item in items)
+    return in_series < (len(items) - 1) / 2 and dated > len(items) / 2
+
+
+def _references(drafts: Sequence[Draft]) -> set[Draft]:
+    lists = (list(run) for kind, run in groupby(drafts, lambda d: d.kind) if kind == "list_item")
+    return {item for items in lists if _is_bibliography(items) for item in items}
+
+
 def with_markers(drafts: Sequence[Draft]) -> list[Draft]:
     """Takes each item's marker off its text. A paragraph with a bullet, or in a count, is one."""
     result: list[Draft] = []
     last: _Open | None = None
+    references = _references(drafts)
     for draft, after in zip(drafts, [*drafts[1:], None], strict=False):
-        if draft.kind == "list_item":
+        if draft.kind == "list_item" and draft not in references:
             draft = _marked(draft)
         elif draft.kind == "paragraph" and (item := _marked(draft)).marker:
             is_next = last is not None and _opened(item, [last]).follows(last)

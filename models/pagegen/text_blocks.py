@@ -143,7 +143,7 @@ def bibliography(dice: Dice, style: Style) -> str:
     entries = [
         region("list_item", hanging(form.format(first + i), prose.citation(dice), 2.3), gap, gap)
         if numbered
-        else region("text", f"#par(hanging-indent: 1.5em)[{prose.citation(dice)}]", gap, gap)
+        else region("list_item", f"#par(hanging-indent: 1.5em)[{prose.citation(dice)}]", gap, gap)
         for i in range(dice.randint(4, 14))
     ]
     return heading(dice, style, 2) + "".join(entries)
