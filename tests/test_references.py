@@ -7,7 +7,7 @@ from tests.support.pages import PROSE, prose, put, regions_of, wrapped, written
 ENTRY = "Reed, A. and Rush, B. ({}). Counting herons on a tidal river. Journal of Wading Birds, volume twelve."
 
 
-def labels_of(texts, indent=15):
+def set_as_entries(texts, indent):
     content, found = "", []
     for at, text in enumerate(texts):
         first, *rest = wrapped(text, 300)
@@ -15,6 +15,11 @@ def labels_of(texts, indent=15):
         content += put(70, y, first)
         content += "".join(put(70 + indent, y + 12 * n, row) for n, row in enumerate(rest, 1))
         found.append(("text", (68, y - 10, 390, y + 12 * len(rest) + 3)))
+    return content, found
+
+
+def labels_of(texts, indent=15):
+    content, found = set_as_entries(texts, indent)
     return [region.label for region in regions_of(written(content), found, certainty=1)]
 
 
@@ -40,3 +45,12 @@ def test_paragraphs_that_hang_and_name_a_year_are_a_list():
 )
 def test_other_paragraphs_are_no_bibliography(year, count, indent):
     assert labels_of([ENTRY.format(year)] * count, indent) == ["text"] * count
+
+
+def test_entries_that_were_boxed_as_one_are_cut_at_the_margin_but_not_a_paragraph():
+    content, found = set_as_entries([ENTRY.format(year) for year in (1999, 2004, 2011)], 15)
+    content += put(70, 300, "Rush, B. (2001). Weirs.") + put(70, 312, "Sedge, C. (2002). Banks.")
+    content += prose(70, 400, text=f"Since 1999 it is so. {PROSE}")
+    found += [("text", (68, 290, 200, 315)), ("text", (68, 390, 432, 440))]
+    regions = regions_of(written(content), found, ["line_breaks"], certainty=1)
+    assert [region.label for region in regions] == ["list_item"] * 5 + ["text"]

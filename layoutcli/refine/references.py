@@ -26,25 +26,25 @@ def _is_dated(block: Block) -> bool:
     return any(map(YEAR.search, block.line_texts))
 
 
-def _by_author_and_year(paragraphs: list[Block]) -> list[Block]:
-    """An entry of one line cannot hang, and is known by those that do."""
+def _entries_in(block: Block, margins: list[Block]) -> list[Block]:
+    """Every line at the margin begins one. Without a year in each, it is a paragraph."""
+    near = ALIGNED * block.size
+    if not any(abs(one.left - block.left) < near and one.size == block.size for one in margins):
+        return []
+    margin = min(line.left for line in block.lines)
+    starts = [at for at, line in enumerate(block.lines) if line.left - margin < near]
+    entries = block.cut(starts)
+    return entries if _hangs(block) or (0 in starts and all(map(_is_dated, entries))) else []
+
+
+def references_among(blocks: list[Block]) -> dict[Block, list[Block]]:
+    """Each block's entries, if several begin with a key in brackets, or hang and name a year."""
+    paragraphs = [block for block in blocks if block.label in ("text", "list_item") and block.words]
+    keyed = [block for block in paragraphs if CITATION_KEY.match(block.line_texts[0])]
+    if len(keyed) >= FEWEST:
+        return {block: [block] for block in keyed}
     hanging = [block for block in paragraphs if _hangs(block)]
     dated = [block for block in hanging if _is_dated(block)]
     if len(dated) < max(FEWEST, len(hanging) / 2):
-        return []
-    return [
-        block
-        for block in paragraphs
-        if (block in hanging or (len(block.lines) == 1 and _is_dated(block)))
-        and any(
-            abs(entry.left - block.left) < ALIGNED * block.size and entry.size == block.size
-            for entry in dated
-        )
-    ]
-
-
-def references_among(blocks: list[Block]) -> list[Block]:
-    """Several paragraphs that begin with a key in brackets, or that hang and name a year."""
-    paragraphs = [block for block in blocks if block.label in ("text", "list_item") and block.words]
-    keyed = [block for block in paragraphs if CITATION_KEY.match(block.line_texts[0])]
-    return keyed if len(keyed) >= FEWEST else _by_author_and_year(paragraphs)
+        return {}
+    return {block: entries for block in paragraphs if (entries := _entries_in(block, dated))}

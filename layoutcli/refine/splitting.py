@@ -28,7 +28,7 @@ def list_markers(blocks: list[Block], page: Survey) -> list[Block]:
     for block in blocks:
         starts = _item_starts(block) if block.words and block.label in ("text", "list_item") else []
         if not starts:
-            out.append(block.labelled("list_item") if block in references else block)
+            out += [entry.labelled("list_item") for entry in references.get(block, ())] or [block]
             continue
         parts = block.cut(starts)
         out += [
