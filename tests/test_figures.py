@@ -135,8 +135,9 @@ def test_an_image_is_a_table_only_if_the_model_is_sure(certainty, label):
     assert [r.label for r in regions(photograph, [("table", FIGURE)], certainty)] == [label]
 
 
-def test_a_title_that_is_an_image_is_a_logo():
-    assert [r.label for r in regions(photograph, [("title", FIGURE)])] == ["picture"]
+@pytest.mark.parametrize("label", ["title", "section_header", "page_footer"])
+def test_a_name_that_is_an_image_is_a_logo(label):
+    assert [r.label for r in regions(photograph, [(label, FIGURE)])] == ["picture"]
 
 
 @pytest.mark.parametrize(("has_bar", "label"), [(False, "table"), (True, "picture")])

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from layoutcli.geometry import area, gap, share_inside, union, x_overlap
+from layoutcli.labels import FURNITURE
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame
 from layoutcli.refine.block import Block
@@ -17,6 +18,7 @@ LETTER_REACH = 2  # ems
 PANEL_REACH = 0.05
 CAPTION_REACH = 0.06
 ENCROACHING = 0.2  # share of another region that joined panels may take in
+PICTURED = FURNITURE | {"picture", "title", "section_header"}
 PANEL_LETTER = re.compile(r"\(?[a-zA-Z]\)|[a-zA-Z]")
 
 
@@ -30,8 +32,8 @@ def _as_one(blocks: list[Block], parts: list[Block]) -> list[Block]:
 def whole_images(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
     """What the model found in one embedded image, where the file has no words, is one picture.
 
-    Not so an image of text, or of a table that the model is sure of: OCR can read those. A title
-    there is a logo.
+    Not so an image of text, or of a table that the model is sure of: OCR can read those. A heading,
+    header or footer there is a logo.
     """
     if content.text_layer != "native":
         return blocks
@@ -42,7 +44,7 @@ def whole_images(blocks: list[Block], content: Content, frame: Frame) -> list[Bl
         pictured = sum(
             area(part.box)
             for part in parts
-            if part.label in ("picture", "title") or (part.label == "table" and not part.is_sure)
+            if part.label in PICTURED or (part.label == "table" and not part.is_sure)
         )
         is_sure_caption = any(p.label == "caption" and p.is_sure for p in parts)
         if pictured > sum(area(part.box) for part in parts) / 2 and not is_sure_caption:
