@@ -150,9 +150,12 @@ def test_a_cover_has_a_title_and_no_headings():
     ]
 
 
-@pytest.mark.parametrize("label", ["section_header", "title"])
-def test_the_first_of_equal_headings_is_no_title(label):
-    first = results.Item(label, "Banks", 20, True)
-    assert outline(document([first, text(), heading("Water", 20), text()])) == [
+def test_the_first_of_equal_headings_is_no_title():
+    assert outline(document([heading("Banks", 20), text(), heading("Water", 20), text()])) == [
         (1, "Banks"), (1, "Water"),
     ]  # fmt: skip
+
+
+def test_pages_that_each_have_a_title_are_sections():
+    pages = ([results.Item("title", name, 20, True), text()] for name in ("Banks", "Water"))
+    assert outline(document(*pages)) == [(1, "Banks"), (1, "Water")]

@@ -1,12 +1,8 @@
 """The title that the model took for a heading."""
 
-from dataclasses import replace
-
 import pytest
 
-from layoutcli.models.detection import Detection
-from layoutcli.pipeline.page import finish
-from tests.support.pages import OPTIONS, line, prepared, prose, regions_of, written
+from tests.support.pages import line, prose, regions_of, written
 
 
 def label_of(heading, *others, size=20, y=80):
@@ -18,7 +14,7 @@ def label_of(heading, *others, size=20, y=80):
 
 
 @pytest.mark.parametrize("heading", ["A Year of Birds", "2026 in the Reeds", "Jane Rush"])
-def test_the_largest_heading_of_a_first_page_is_its_title(heading):
+def test_the_largest_heading_of_an_unnumbered_page_is_its_title(heading):
     assert label_of(heading, line("section_header", 70, 180, "Banks", 14, "B")) == "title"
 
 
@@ -41,7 +37,7 @@ def test_a_section_is_no_title(heading):
         ("12 The River Trust", "section_header"),
     ],
 )
-def test_a_page_cut_from_a_document_has_no_title(footer, expected):
+def test_a_page_with_a_later_number_has_no_title(footer, expected):
     assert label_of("Banks", line("page_footer", 70, 680, footer)) == expected
 
 
@@ -50,11 +46,3 @@ def test_a_title_stands_out_and_comes_before_the_text():
     assert label_of("Banks", y=320) == "section_header"
     assert label_of("Banks", line("section_header", 70, 320, "Water", 19, "B")) == "section_header"
     assert label_of("Banks", line("title", 70, 40, "Birds", 14, "B")) == "section_header"
-
-
-def test_a_later_page_gets_none():
-    content, (label, box) = line("section_header", 70, 80, "Banks", 20, "B")
-    first = prepared(written(content + prose(70, 200)))
-    found = [Detection(label, 0.9, box, certainty=1)]
-    pages = [finish(replace(first, number=number), found, OPTIONS) for number in (1, 2)]
-    assert [page.regions[0].label for page in pages] == ["title", "section_header"]

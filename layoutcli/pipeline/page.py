@@ -71,8 +71,7 @@ def finish(
     if options.raw:
         blocks = raw_layout(detections, content, frame)
     else:
-        is_first = prepared.number == 1
-        blocks = refined_layout(detections, content, prepared.ink, frame, without, is_first)
+        blocks = refined_layout(detections, content, prepared.ink, frame, without)
         if "tables" not in without:
             corrected = with_tables_corrected(blocks, prepared.rules)
             blocks = blocks if corrected is blocks else nested(corrected, content, frame)

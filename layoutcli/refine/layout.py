@@ -142,12 +142,10 @@ def body_and_rest(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
     return body, rest
 
 
-def _corrected(
-    blocks: list[Block], frame: Frame, without: frozenset[str], is_first: bool
-) -> list[Block]:
+def _corrected(blocks: list[Block], frame: Frame, without: frozenset[str]) -> list[Block]:
     body, rest = body_and_rest(blocks)
     _, height = frame.size
-    page = survey(body, height, is_first)
+    page = survey(body, height)
     for name, rule in RULES.items():
         if name not in without and (len(body) <= CROWD or name == "missed_cells"):
             body = rule(body, page)
@@ -168,12 +166,11 @@ def refined_layout(
     ink: Ink,
     frame: Frame,
     without: frozenset[str] = frozenset(),
-    is_first_page: bool = False,
 ) -> list[Block]:
     """`without` names rules to leave out, to measure what each is worth."""
     blocks, apart = fitted_blocks(detections, content, ink)
     if content.words and main_turn(content.words) == 0:
-        blocks = _corrected(blocks, frame, without, is_first_page)
+        blocks = _corrected(blocks, frame, without)
         if "checkboxes" not in without:
             blocks = checkboxes(blocks, content, ink)
     if "unexplained_ink" not in without and len(blocks) <= CROWD and not ink.is_blank:

@@ -12,13 +12,11 @@ class Survey:
     height: float
     body_size: float  # of the running text
     body_is_bold: bool
-    is_first: bool  # of its file
 
 
-def survey(blocks: Sequence[Block], height: float, is_first: bool = False) -> Survey:
+def survey(blocks: Sequence[Block], height: float) -> Survey:
     running = [
         word for block in blocks if block.label in ("text", "list_item") for word in block.words
     ]
     words = running or [word for block in blocks for word in block.words]
-    is_bold = sum([word.bold for word in words]) > len(words) / 2
-    return Survey(height, type_size(words), is_bold, is_first)
+    return Survey(height, type_size(words), sum([word.bold for word in words]) > len(words) / 2)

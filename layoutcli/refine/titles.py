@@ -1,4 +1,7 @@
-"""Tells a document's title from a heading: they look alike, but the file knows its first page."""
+"""Tells a document's title from a heading.
+
+A page's place in its file must not change its result, so only the page shows whether it is the first.
+"""
 
 import re
 
@@ -15,8 +18,7 @@ DIVISION = re.compile(r"(?:\w+ )?(?:\d\d?|[IVX]+)(?:\.\d\d?)*(?:[.:) ]|$)|\w+ [A
 FOLIO = re.compile(r"(?:^|\s)(\d{1,3})(?: ?(?:of|/) ?\d+| [-–])?$|^(\d{1,3})\s(?!\S+ \d{4})")
 
 
-def _is_cut_from_a_document(blocks: list[Block]) -> bool:
-    """Only the printed number shows that a file's first page was not its author's."""
+def _has_a_later_number(blocks: list[Block]) -> bool:
     lines = (text for block in blocks if block.label in FURNITURE for text in block.line_texts)
     numbers = {int(found[1] or found[2]) for found in map(FOLIO.search, lines) if found}
     return bool(numbers) and 1 not in numbers
@@ -28,8 +30,8 @@ def _names_a_section(block: Block) -> bool:
 
 
 def opening_title(blocks: list[Block], page: Survey) -> list[Block]:
-    """On a first page without a title, it is the heading that is larger than all else."""
-    if not page.is_first or any(block.label == "title" for block in blocks):
+    """On a page that may be the first, it is the heading that is larger than all else."""
+    if any(block.label == "title" for block in blocks):
         return blocks
     worded = [block for block in blocks if block.words and block.label not in FURNITURE]
     if not worded:
@@ -41,6 +43,6 @@ def opening_title(blocks: list[Block], page: Survey) -> list[Block]:
         and all(largest.size > OVER_OTHERS * other.size for other in others)
         and not any(len(o.lines) > FRONT_LINES and o.bottom < largest.top for o in others)
         and not _names_a_section(largest)
-        and not _is_cut_from_a_document(blocks)
+        and not _has_a_later_number(blocks)
     )
     return [b.labelled("title") if is_title and b is largest else b for b in blocks]

@@ -79,9 +79,9 @@ def _is_unrivalled(title: Draft, drafts: Sequence[Draft], body: Style) -> bool:
 
 
 def _has_a_like(title: Draft, drafts: Sequence[Draft]) -> bool:
-    """Whether a heading is set the same. One page alone cannot show that, so its label may err."""
+    """Whether a later page has a heading set the same, which a label cannot know."""
     return any(
-        other.label == "section_header"
+        other.page > title.page
         and other.kind == "heading"
         and other.style == title.style
         and not (_repeats(other, title) or number_of(other.line))
