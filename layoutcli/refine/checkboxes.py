@@ -16,7 +16,7 @@ from layoutcli.results.structure import CHECKED, UNCHECKED
 # These give up their checkboxes and keep the rest. Any other region goes whole or stays whole.
 DIVISIBLE = CHECKBOXES | {"text", "list_item", "section_header", "caption", "footnote"}
 INSIDE = 0.6
-FILLED = 0.7  # the IoU of a picture with the checkboxes in it, when it is nothing else
+ONLY_CHECKBOXES = 0.7  # the IoU of a picture with the checkboxes in it, when it is nothing else
 AROUND = 2.0  # page units
 
 
@@ -34,7 +34,7 @@ def _outside_wholes(choices: list[Choice], blocks: list[Block]) -> list[Choice]:
     for block in blocks:
         if block.label == "picture":
             held = [c for c in choices if share_inside(_extent(c), block.box) > INSIDE]
-            if held and iou(union(map(_extent, held)), block.box) < FILLED:
+            if held and iou(union(map(_extent, held)), block.box) < ONLY_CHECKBOXES:
                 choices = [choice for choice in choices if choice not in held]
         elif block.label not in DIVISIBLE and not taken.issuperset(block.words):
             kept = set(block.words)

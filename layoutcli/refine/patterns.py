@@ -44,7 +44,7 @@ MID_SENTENCE = re.compile(f"{PLAIN_WORD.pattern} [a-z]")
 PLAIN_OPENING = re.compile(f"(?ai:{PLAIN_WORD.pattern}) [a-z]")
 EQUATION_NUMBER = re.compile(r"[(（](?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3})*[a-z]?[)）]")
 RELATION = re.compile("[=≈≤≥≪≫≠≡∈∑∫√±→]")
-# Headings that any document may have beside its numbered chapters, as their bare letters.
+# Headings that any document may have beside its numbered chapters, as their `letters`.
 CONTENTS = frozenset(
     "contents tableofcontents inhalt inhaltsverzeichnis sommaire tabledesmatières índice 目录 目次".split()
 )
@@ -61,3 +61,8 @@ STOCK_HEADINGS = (
         "einleitung résumé resumen 摘要".split()
     )
 )
+
+
+def letters(text: str) -> str:
+    """What is left to compare when case, spacing, punctuation and numbers do not count."""
+    return "".join(filter(str.isalpha, text.casefold()))

@@ -7,7 +7,7 @@ import re
 
 from layoutcli.labels import FURNITURE
 from layoutcli.refine.block import Block
-from layoutcli.refine.patterns import STOCK_HEADINGS
+from layoutcli.refine.patterns import STOCK_HEADINGS, letters
 from layoutcli.refine.survey import Survey
 
 OVER_BODY, OVER_OTHERS = 1.3, 1.15  # the least ratios of a title's type to theirs
@@ -25,7 +25,7 @@ def _has_a_later_number(blocks: list[Block]) -> bool:
 
 
 def _names_a_section(block: Block) -> bool:
-    name = "".join(filter(str.isalpha, block.text().casefold()))
+    name = letters(block.text())
     return len(name) < 2 or name in STOCK_HEADINGS or bool(DIVISION.match(block.line_texts[0]))
 
 

@@ -60,11 +60,6 @@ def sentence_starts(text: str) -> list[int]:
     return [match.end() for match in _SENTENCE_BREAK.finditer(text) if match["end"]]
 
 
-def letters(text: str) -> str:
-    """What is left to compare when case, spacing, punctuation and numbers do not count."""
-    return "".join(filter(str.isalpha, text.casefold()))
-
-
 def raised(marker: str) -> str:
     """A note's mark, as it is printed."""
     return (

@@ -141,12 +141,13 @@ def bibliography(dice: Dice, style: Style) -> str:
     gap = style.line_gap + style.size * dice.pick(0, 0.3, 0.6, 0.9)
     form = dice.pick("\\[{}\\]", "{}\\.")
     entries = [
-        region("list_item", hanging(form.format(first + i), prose.citation(dice), 2.3), gap, gap)
+        hanging(form.format(first + i), prose.citation(dice), 2.3)
         if numbered
-        else region("list_item", f"#par(hanging-indent: 1.5em)[{prose.citation(dice)}]", gap, gap)
+        else f"#par(hanging-indent: 1.5em)[{prose.citation(dice)}]"
         for i in range(dice.randint(4, 14))
     ]
-    return heading(dice, style, 2) + "".join(entries)
+    items = [region("list_item", entry, gap, gap) for entry in entries]
+    return heading(dice, style, 2) + "".join(items)
 
 
 def footnote_rules(style: Style) -> str:
