@@ -80,15 +80,19 @@ def nested(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
     for block in blocks:
         children.setdefault(_parent_of(block, containers), []).append(block)
     direction = main_turn(content.words), reads_from_the_right(content.words)
+
+    def from_the_last(parent: Block | None, position: int | None) -> list[tuple[Block, int | None]]:
+        own = reading_order(children[parent], max(frame.size), *direction)
+        return [(block, position) for block in reversed(own)]
+
+    # A nested function that called itself would be a cycle, and keep the page's words alive.
     ordered: list[Block] = []
-
-    def visit(parent: Block | None, position: int | None) -> None:
-        for block in reading_order(children.get(parent, []), max(frame.size), *direction):
-            ordered.append(block if block.parent == position else replace(block, parent=position))
-            if block in children:
-                visit(block, len(ordered) - 1)
-
-    visit(None, None)
+    waiting = from_the_last(None, None) if children else []
+    while waiting:
+        block, position = waiting.pop()
+        if block in children:
+            waiting += from_the_last(block, len(ordered))
+        ordered.append(block if block.parent == position else replace(block, parent=position))
     return ordered
 
 
