@@ -10,7 +10,8 @@ from layoutcli.results.types import Notice
 
 
 # Never changed, but not frozen: that takes five times as long to make, and a page has hundreds.
-@dataclass(slots=True, unsafe_hash=True)
+# Like a block, it equals only itself.
+@dataclass(slots=True, eq=False)
 class Word(Placed):
     text: str
     box: Box  # around its ink, on the displayed page

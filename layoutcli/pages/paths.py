@@ -7,6 +7,7 @@ import ctypes
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -24,7 +25,7 @@ LONGEST = 10_000  # points: a longer path is a plot, where a table would need 2,
 ROUNDED_BOX = 20  # points: a longer path with a curve is a drawing or a letter's outline
 GLANCE = 40  # points: so many show whether a long path is a plot or a coast
 PLAIN_BOX = 5  # points
-LETTER = 4  # times a thin line: a smaller outline with a curve is a letter or a dot in a plot
+LETTER = 4  # times a thin line: a smaller outline, unless a plain box, is a letter or a dot
 ASKEW = 0.02  # the slope of a line that still counts as level or plumb
 MOVE, CURVE = raw.FPDF_SEGMENT_MOVETO, raw.FPDF_SEGMENT_BEZIERTO
 UNPAINTED = -1  # in place of a colour
@@ -71,14 +72,13 @@ def _is_plot(segments: list[Segment]) -> bool:
     return sum(ASKEW * across < down < across / ASKEW for across, down in steps) > len(steps) / 2
 
 
-def _segments(path: Handle, count: int, is_small: bool) -> list[Segment]:
+def _segments(path: Handle, count: int) -> list[Segment]:
     """All its segments, or the first few if they show it to be a drawing."""
-    may_curve = count <= (PLAIN_BOX if is_small else ROUNDED_BOX)
     segments: list[Segment] = []
     for index in range(count):
         segment = handle_at(_segment(path, index))
         kind = _segment_kind(segment)
-        if (kind == CURVE and not may_curve) or (index == GLANCE and _is_plot(segments)):
+        if (kind == CURVE and count > ROUNDED_BOX) or (index == GLANCE and _is_plot(segments)):
             break
         segments.append((kind, _point(segment)))
     return segments
@@ -106,24 +106,25 @@ def _outlines(subpaths: list[list[Point]], fill: int, stroke: int) -> Iterator[C
 def read_paint(objects: PageObjects, thin: float) -> Iterator[ColouredBox]:
     """In the order of painting. Marks smaller than `thin` each way are left out."""
     rows, steps = objects.rows_of(PATH)[:MOST_STEPS], 0
+    x0, y0, x1, y1 = objects.user_bounds[rows].T
+    rows = rows[np.maximum(x1 - x0, y1 - y0) >= thin]
     for row, box in zip(rows.tolist(), as_boxes(objects.user_bounds[rows]), strict=True):
         left, bottom, right, top = box
-        is_narrow, is_low = right - left < thin, top - bottom < thin
-        if is_narrow and is_low:
-            continue
+        width, height = right - left, top - bottom
+        is_small = width < LETTER * thin and height < LETTER * thin
         count = _count_segments(path := objects.handles[row])
-        if count > (LONGEST if steps <= MOST_STEPS else PLAIN_BOX):
+        if count > (PLAIN_BOX if is_small or steps > MOST_STEPS else LONGEST):
             continue
         is_filled, is_stroked = _draw_mode(path)
         fill = _colour(*_fill_colour(path)) if is_filled else UNPAINTED
         stroke = _colour(*_stroke_colour(path)) if is_stroked else UNPAINTED
         if fill == stroke == UNPAINTED:
             continue
-        is_line = (is_narrow or is_low) and count <= PLAIN_BOX
+        is_line = (width < thin or height < thin) and count <= PLAIN_BOX
         if is_line or (stroke == UNPAINTED and count == PLAIN_BOX):
             yield box, fill if stroke == UNPAINTED else stroke
         elif steps <= MOST_STEPS:
-            segments = _segments(path, count, max(right - left, top - bottom) < LETTER * thin)
+            segments = _segments(path, count)
             steps += min(len(segments) + 1, count)
             if len(segments) == count:
                 holder = objects.matrices[objects.holders[row]]

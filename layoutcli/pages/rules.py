@@ -13,7 +13,7 @@ from layoutcli.geometry import Box
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes, as_rows
 from layoutcli.pages.ink import Ink
-from layoutcli.pages.objects import PageObjects
+from layoutcli.pages.objects import PATH, PageObjects
 from layoutcli.pages.paths import ColouredBox, read_paint
 
 # Lengths are in steps, 800 to the page's longer side: about a point on Letter or A4.
@@ -97,6 +97,8 @@ class _Shading:
 
 def drawn_rules(objects: PageObjects) -> tuple[Box, ...]:
     """From the page's paths. A line in the colour of what lies beside it is none."""
+    if not objects.has(PATH):
+        return ()
     frame = objects.frame
     step = max(frame.size) / STEPS
     thin = THIN * step

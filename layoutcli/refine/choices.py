@@ -173,14 +173,14 @@ def choices_of(ticks: list[Tick], owners: Owners) -> list[Choice]:
     marks = {word for tick in ticks for word in tick.words}
     words = [word for word in owners if word not in marks and not word.turn]
     unseen: list[Word | Tick] = [*words, *ticks]
-    choices, seen = list[Choice](), set[int]()
+    choices, seen = list[Choice](), set[Word | Tick]()
     for tick in ticks:
-        if id(tick) not in seen:
+        if tick not in seen:
             row = _row(tick, unseen)
             choices += _choices_in(row)
-            seen.update(map(id, row))
-            unseen = [thing for thing in unseen if id(thing) not in seen]
+            seen.update(row)
+            unseen = [thing for thing in unseen if thing not in seen]
     if not (choices := _without_bullets(choices, owners)):
         return []
-    free = sorted(runs_of(word for word in words if id(word) not in seen), key=top_then_left)
+    free = sorted(runs_of(word for word in words if word not in seen), key=top_then_left)
     return [_completed(choice, free, owners) for choice in choices]

@@ -109,10 +109,10 @@ def without_line_numbers(
         return blocks, words, []
     found = []
     for column in columns:
-        strip, numbers = union(word.body for word in column), set(map(id, column))
+        strip, numbers = union(word.body for word in column), set(column)
         if any(b.label == "code" and share_inside(strip, b.box) > INSIDE for b in blocks):
             continue
-        others = [word for word in words if id(word) not in numbers]
+        others = [word for word in words if word not in numbers]
         beside = [word for word in others if y_overlap(word.body, strip) > 0]
         if _counts_prose(column, runs_of(beside)) or _is_a_ruler(column, beside, blocks):
             found.append(column)

@@ -69,14 +69,14 @@ def _with_leads_joined(
         return blocks
     hosts = [block for block in able if block not in leads]
     changed: dict[Block, Block] = {}
-    taken = set[int]()
+    taken = set[Word]()
     for lead in leads:
         for line in lead.lines:
             if host := _host_after(line, hosts, reach, depth):
                 piece = lead.holding(_level_with(line, host))
                 changed[host] = changed.get(host, host).joined([piece])
-                taken.update(map(id, line.words))
-        left_over = [word for word in lead.words if id(word) not in taken]
+                taken.update(line.words)
+        left_over = [word for word in lead.words if word not in taken]
         if not left_over:
             blocks = [block for block in blocks if block is not lead]
         elif len(left_over) < len(lead.words):

@@ -61,10 +61,10 @@ def _in_line_with(words: Sequence[Word], bodies: Floats, chosen: Array) -> Array
 
 def _complete_lines(words: Sequence[Word], bodies: Floats, owners: Array) -> list[Line]:
     """A box that stops short of a line's end still owns the line. Returns the lines of no box."""
-    rows = {id(words[row]): row for row in _in_line_with(words, bodies, owners == NOBODY).tolist()}
+    rows = {words[row]: row for row in _in_line_with(words, bodies, owners == NOBODY).tolist()}
     missed, first_owners = [], owners.tolist()
-    for run in runs_of(words[row] for row in rows.values()):
-        places = [rows[id(word)] for word in run.words]
+    for run in runs_of(rows):
+        places = [rows[word] for word in run.words]
         claimed = [at for at, row in enumerate(places) if first_owners[row] != NOBODY]
         if not claimed:
             missed.append(run)

@@ -45,9 +45,9 @@ def _lies_in(word: Word, box: Box) -> bool:
 
 def _taking(blocks: Sequence[Block], table: Block) -> list[Block]:
     """With this table, whose words the other blocks give up."""
-    taken, others = set(map(id, table.words)), []
+    taken, others = set(table.words), []
     for block in blocks:
-        kept = [word for word in block.words if id(word) not in taken]
+        kept = [word for word in block.words if word not in taken]
         if len(kept) == len(block.words):
             others.append(block)
         elif kept:
@@ -120,7 +120,7 @@ def _fitted(table: Block, words: Iterable[Word], rules: Sequence[Box]) -> Block:
 
 def _words_of(lines: Sequence[TextLine]) -> list[Word]:
     words = (token.word for line in lines for phrase in line.phrases for token in phrase.tokens)
-    return list({id(word): word for word in words}.values())  # a leader may cut a word in two
+    return list(dict.fromkeys(words))  # a leader may cut a word in two
 
 
 def _divided(table: Block, parts: list[LabelledLines], rules: Sequence[Box]) -> list[Block]:

@@ -25,6 +25,7 @@ from layoutcli.pages.text.glyphs import (
     starts_of,
     upright,
 )
+from layoutcli.pages.text.spaces import Spaces
 
 SPACES = [ord(c) for c in " \t\r\n\xa0\u2002\u2003\u2004\u2005\u2007\u2009\u202f\u3000"]
 IS_SPACE = np.zeros(max(SPACES) + 2, bool)
@@ -47,7 +48,6 @@ TINY = 1e-12  # keeps a divisor from being zero
 _code = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
 _text = unchecked(raw.FPDFText_GetText)
 _object = unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t)
-_is_guessed = unchecked(raw.FPDFText_IsGenerated)
 _is_unmapped = unchecked(raw.FPDFText_HasUnicodeMapError)
 _nominal_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
 _font = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
@@ -138,15 +138,13 @@ def _addresses(text_page: Handle, index: Array, stride: int) -> Array:
 
 def read_glyphs(
     text_page: Handle, count: int, objects: PageObjects
-) -> tuple[Glyphs, list[Font]] | None:
+) -> tuple[Glyphs, list[Font], Spaces] | None:
     """The characters that lie on the visible page, or None if there are none."""
     frame, codes = objects.frame, _codes(text_page, count)
     is_space = IS_SPACE.take(codes, mode="clip")
-    index, spaces = (~is_space).nonzero()[0], is_space.nonzero()[0]
+    index, spaces = (~is_space).nonzero()[0], Spaces(text_page, is_space.tobytes())
     if not len(index):
         return None
-    is_typed = np.zeros(count + 1, bool)
-    is_typed[spaces] = _ask(_is_guessed, text_page, spaces, int) == 0
     code = codes[index]
     writing = WRITING.take(code, mode="clip")
 
@@ -191,16 +189,14 @@ def read_glyphs(
         baseline=pen_y[run] + (left - pen_x[run]) * np.tan(np.radians(slant))[run],
         is_stand_in=np.abs(ink - loose).sum(axis=1) < (FLAT * size / 10)[run],
         spaces=index - np.arange(len(index)),
-        typed_spaces=is_typed.cumsum()[index],
-        before_space=is_typed[1:][index],
     )
     _correct_by_ink(glyphs, fonts, loose, starts, run)
     x0, y0, x1, y1 = glyphs.ink.T
     (width, height), x, y = frame.size, (x0 + x1) / 2, (y0 + y1) / 2
     on_page = (x >= 0) & (x <= width) & (y >= 0) & (y <= height)
     if on_page.all():
-        return glyphs, fonts
-    return (glyphs.take(on_page), fonts) if on_page.any() else None
+        return glyphs, fonts, spaces
+    return (glyphs.take(on_page), fonts, spaces) if on_page.any() else None
 
 
 def widen_blank_objects(objects: PageObjects) -> None:

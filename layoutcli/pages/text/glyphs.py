@@ -47,8 +47,6 @@ class Glyphs:
     baseline: Floats
     is_stand_in: Array  # from /ActualText, which gives each character a slice of the first glyph
     spaces: Array  # how many come before it on the page, PDFium's guesses and line ends included
-    typed_spaces: Array  # how many of those the file holds
-    before_space: Array  # the file has a space next
 
     def __len__(self) -> int:
         return len(self.code)

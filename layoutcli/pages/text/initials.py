@@ -8,6 +8,7 @@ from layoutcli.arrays import Array
 from layoutcli.geometry import union
 from layoutcli.pages.content import Word
 from layoutcli.pages.text.glyphs import usual
+from layoutcli.pages.text.spaces import Spaces
 
 LARGER = 1.8  # times the size of its paragraph
 REACH = 1.3  # ems of the paragraph, from the capital to its lines
@@ -29,8 +30,13 @@ def _stands_alone(letter: str, first: Word, second: Word, words: list[Word], spa
     return spaced or rest in known or first.left - second.left > SPACE * first.size
 
 
-def with_initials_joined(words: list[Word], sizes: Array, before_space: Array) -> list[Word]:
-    """Each becomes part of its first word, or a word of the first line."""
+def with_initials_joined(
+    words: list[Word], sizes: Array, lasts: Array, spaces: Spaces
+) -> list[Word]:
+    """Each becomes part of its first word, or a word of the first line.
+
+    `lasts` has the index of each word's last character.
+    """
     large = (sizes > LARGER * usual(sizes)).nonzero()[0].tolist()
     capitals = [
         at for at in large if len(letter := words[at].text.lstrip(QUOTES)) == 1 and letter.isupper()
@@ -55,8 +61,8 @@ def with_initials_joined(words: list[Word], sizes: Array, before_space: Array) -
         first = words[head]
         _, line_top, line_end, line_bottom = first.body
         goes_on = first.text[0].islower() or first.text.isupper() or first.text[0] in "'’"
-        letter = capital.text[-1]
-        if goes_on and not _stands_alone(letter, first, words[below], words, before_space[at]):
+        letter, is_spaced = capital.text[-1], spaces.typed_between(lasts[at], lasts[at] + 2) > 0
+        if goes_on and not _stands_alone(letter, first, words[below], words, is_spaced):
             box, body = (
                 union((capital.box, first.box)),
                 (capital.left, line_top, line_end, line_bottom),

@@ -23,6 +23,7 @@ from layoutcli.pages.text.marks import with_marks_joined
 from layoutcli.pages.text.overprint import watermarked, without_copies
 from layoutcli.pages.text.raised import write_scripts
 from layoutcli.pages.text.scripts import EARLY_VOWEL, cleaned, is_garbage
+from layoutcli.pages.text.spaces import Spaces
 from layoutcli.pages.text.spacing import widen_clusters, word_breaks
 from layoutcli.pages.text.trials import shares_covered
 from layoutcli.pages.text.vertical import stand_columns
@@ -42,7 +43,7 @@ def _as_they_stand(glyphs: Glyphs) -> Glyphs:
     return glyphs.take(np.lexsort((place, groups_of(glyphs.line_ends()))))
 
 
-def _spans(glyphs: Glyphs, objects: PageObjects, visibility: Visibility) -> Spans:
+def _spans(glyphs: Glyphs, spaces: Spaces, objects: PageObjects, visibility: Visibility) -> Spans:
     """From characters as PDFium gives them to the stretches that are words."""
     glyphs.bold |= visibility.outlined[glyphs.row]
     widen_clusters(glyphs, objects)
@@ -51,9 +52,9 @@ def _spans(glyphs: Glyphs, objects: PageObjects, visibility: Visibility) -> Span
     if is_watermark.any():  # PDFium may have sorted it into a line that it crosses
         order = np.argsort(np.where(is_watermark, glyphs.row, -1), kind="stable")
         glyphs, is_watermark = glyphs.take(order), is_watermark[order]
-    stand_columns(glyphs)
+    stand_columns(glyphs, spaces)
     glyphs = _as_they_stand(glyphs)
-    breaks, gaps = word_breaks(glyphs)
+    breaks, gaps = word_breaks(glyphs, spaces)
     is_unpainted = visibility.unpainted[glyphs.row]  # an OCR layer's sizes are only guesses
     is_script = write_scripts(glyphs, gaps, breaks, is_unpainted | is_watermark)
     breaks |= changes(is_watermark) | changes(is_unpainted)
@@ -97,16 +98,16 @@ def read_text_layer(
         found = read_glyphs(handle, max(0, text_page.count_chars()), objects)
         if found is None:
             return Content()
-        glyphs, fonts = found
-        spans = _spans(glyphs, objects, visibility)
+        glyphs, fonts, spaces = found
+        spans = _spans(glyphs, spaces, objects, visibility)
         glyphs = spans.glyphs
         lacking = lacking_font(glyphs, fonts) & ~visibility.unpainted[glyphs.row]
         seen = _seen(spans, visibility, spans.any_of(lacking), images)
         typical = spans.typical[seen]
         sample = glyphs.index[typical[:: len(typical) // SAMPLE + 1]]
         is_unmapped = count_unmapped(handle, sample) > len(sample) / 2
+        words = spans.words(seen, fonts, spaces, visibility.unpainted, objects.frame)
     warnings = _missing_fonts(fonts, glyphs.font[lacking])
-    words = spans.words(seen, fonts, visibility.unpainted, objects.frame)
     if not words:
         return Content(warnings=warnings)
     if is_garbage([word.text for word in words], is_unmapped):

@@ -21,6 +21,7 @@ from layoutcli.pages.text.glyphs import (
     usual,
 )
 from layoutcli.pages.text.overprint import SLANTED
+from layoutcli.pages.text.spaces import Spaces
 
 LINE_END_HYPHEN = 2  # PDFium's code for it; the next line follows with no break
 # All in ems.
@@ -71,13 +72,16 @@ def _is_spelt(letters: str) -> bool:
     return varied and not alphabet and bool(_VOWEL.search(letters))
 
 
-def _tracked_breaks(letters: str, gaps: Floats, typed: Array) -> Array | None:
-    tracking, (least, most) = usual(gaps), TRACKED
-    is_typed_out = typed.mean() > 0.6
-    needed = TYPED_TRACKED_LETTERS if is_typed_out else TRACKED_LETTERS
-    if not (least < tracking < most and len(letters) >= needed and _is_spelt(letters)):
+def _tracked_breaks(glyphs: Glyphs, start: int, gaps: Floats, spaces: Spaces) -> Array | None:
+    tracking, (least, most), end = usual(gaps), TRACKED, start + len(gaps)
+    letters = "".join(text[0] for text in glyphs.text[start : end + 1])
+    if not (least < tracking < most and _is_spelt(letters)):
         return None
     if (gaps < tracking / 3).mean() > 0.25:  # short words, with some letters that touch
+        return None
+    typed = spaces.typed_at(np.arange(start, end), glyphs.index) > 0
+    is_typed_out = typed.mean() > 0.6
+    if is_typed_out and len(letters) < TYPED_TRACKED_LETTERS:
         return None
     wide = gaps > tracking + WORD_IN_TRACKED
     is_separator = np.array([letter in SEPARATORS for letter in letters])
@@ -100,38 +104,41 @@ def _tight_breaks(glyphs: Glyphs, start: int, gaps: Floats) -> Array | None:
     return np.asarray((room > max(NARROWEST, usual(wide) / 2)) & begins_word[1:])
 
 
-def _by_own_spacing(glyphs: Glyphs, gaps: Floats, ends: Array, typed: Array, breaks: Array) -> None:
+def _by_own_spacing(
+    glyphs: Glyphs, gaps: Floats, ends: Array, spaces: Spaces, breaks: Array
+) -> None:
     """Corrects `breaks` in each stretch of one font that is letter-spaced or tightly set."""
     ends = ends | changes(glyphs.font)
     ends |= np.abs(steps(glyphs.size)) > SAME_SIZE * glyphs.joint_sizes()
     starts = starts_of(ends)
-    joints, inside = steps(padded(starts, len(glyphs))) - 1, ~ends
+    joints, stretch, inside = steps(padded(starts, len(glyphs))) - 1, ends.cumsum(), ~ends
 
     def count(flags: Array) -> Array:
-        return np.add.reduceat(padded(flags & inside, False), starts)
+        return np.bincount(stretch[flags], minlength=len(starts))
 
-    is_open = gaps > NARROWEST
-    open_joints = count(is_open)
-    loose = (open_joints > joints / 2) & (count(breaks) > 0) & (joints >= TRACKED_LETTERS - 1)
-    tight = (count(is_open & ~breaks) > 0) & (count(typed) == 0) & (joints >= TRACKED_LETTERS)
+    is_open = (gaps > NARROWEST) & inside
+    open_joints, broken = count(is_open), count(breaks & inside)
+    loose = (open_joints > joints / 2) & (broken > 0) & (joints >= TRACKED_LETTERS - 1)
+    tight = (count(is_open & ~breaks) > 0) & (joints >= TRACKED_LETTERS)
     tight &= count(is_open & (gaps < TIGHT)) >= open_joints / 2
     for at in (loose | tight).nonzero()[0].tolist():
         start, end = starts[at], starts[at] + joints[at]
         if loose[at]:
-            letters = "".join(text[0] for text in glyphs.text[start : end + 1])
-            found = _tracked_breaks(letters, gaps[start:end], typed[start:end])
+            found = _tracked_breaks(glyphs, start, gaps[start:end], spaces)
+        elif spaces.typed_between(glyphs.index[start], glyphs.index[end]):
+            continue
         elif (found := _tight_breaks(glyphs, start, gaps[start:end])) is not None:
             found |= breaks[start:end]
         if found is not None:
             breaks[start:end] = found
 
 
-def word_breaks(glyphs: Glyphs) -> tuple[Array, Floats]:
+def word_breaks(glyphs: Glyphs, spaces: Spaces) -> tuple[Array, Floats]:
     """For each joint, whether a word ends there, and its gap in ems."""
     size = glyphs.joint_sizes()
     gaps = (glyphs.left[1:] - glyphs.right[:-1]) / size
     back = (glyphs.left[:-1] - glyphs.right[1:]) / size
-    typed, spaces = changes(glyphs.typed_spaces), np.abs(steps(glyphs.spaces))
+    spaces_at, skip = np.abs(steps(glyphs.spaces)), np.abs(steps(glyphs.index))
     slanted = either(np.abs(glyphs.slant) > SLANTED)  # their boxes overlap, and tell nothing
     ends = glyphs.line_ends() | (np.maximum(gaps, back) > FAR)
     if slanted.any():
@@ -142,17 +149,20 @@ def word_breaks(glyphs: Glyphs) -> tuple[Array, Floats]:
     # PDFium guessed for other neighbours where characters were joined, dropped or reordered,
     # and it measures from the wrong glyph in a cluster.
     clustered = glyphs.writing == CLUSTERED
-    by_gap = (np.abs(steps(glyphs.index)) - spaces > 1) | (clustered[1:] & clustered[:-1])
+    by_gap = (skip - spaces_at > 1) | (clustered[1:] & clustered[:-1])
     if glyphs.has(RIGHT_TO_LEFT):
         is_backward = glyphs.writing == RIGHT_TO_LEFT
         by_gap |= glyphs.in_right_to_left_line()[1:]
         # An Arabic letter may reach across the whole of a space.
-        by_gap &= ~(is_backward[1:] & is_backward[:-1] & typed & (np.abs(steps(glyphs.index)) == 2))
+        spaced = (is_backward[1:] & is_backward[:-1] & (skip == 2)).nonzero()[0]
+        by_gap[spaced] &= spaces.typed_at(spaced, glyphs.index) == 0
         # A prefix may lean on a Latin word, but what follows one is another word.
         ends |= is_backward[:-1] & (glyphs.within(*CAPITALS) | glyphs.within(*SMALL_LETTERS))[1:]
-    by_gap &= ~slanted
-    breaks = spaces > 0
-    breaks[by_gap] = gaps[by_gap] > np.where(typed[by_gap], TYPED_SPACE, SPACE)
+    breaks = spaces_at > 0
+    if len(judged := (by_gap & ~slanted).nonzero()[0]):
+        narrow = judged[breaks[judged] & (gaps[judged] > TYPED_SPACE)]
+        breaks[judged] = gaps[judged] > SPACE
+        breaks[narrow] |= spaces.typed_at(narrow, glyphs.index) > 0
     unspaced = (glyphs.writing == CJK) | clustered | glyphs.is_stand_in
-    _by_own_spacing(glyphs, gaps, ends | slanted | either(unspaced), typed, breaks)
+    _by_own_spacing(glyphs, gaps, ends | slanted | either(unspaced), spaces, breaks)
     return breaks | ends, gaps

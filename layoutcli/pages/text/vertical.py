@@ -7,6 +7,7 @@ on its left. So it is given that direction, and all that follows treats it as an
 import numpy as np
 
 from layoutcli.pages.text.glyphs import CJK, Glyphs, groups_of, starts_of, upright, usual
+from layoutcli.pages.text.spaces import Spaces
 
 STEP = 0.4, 1.45  # ems from one character's middle down to the next one's
 ASTRAY = 0.45  # ems sideways
@@ -16,7 +17,7 @@ SHORTEST = 3  # characters, unless the page is written so
 MIDDLE = 0.275  # ems from the baseline up to the middle of a line
 
 
-def stand_columns(glyphs: Glyphs) -> None:
+def stand_columns(glyphs: Glyphs, spaces: Spaces) -> None:
     if not glyphs.has(CJK):
         return
     is_stop = np.any([glyphs.within(*marks) for marks in PUNCTUATION], axis=0)
@@ -54,5 +55,8 @@ def stand_columns(glyphs: Glyphs) -> None:
     standing = is_column[group]
     # PDFium takes each step down for a space or a line's end.
     inside = standing[1:] & standing[:-1] & ~ends
-    glyphs.spaces -= groups_of(np.where(inside, np.diff(glyphs.spaces - glyphs.typed_spaces), 0))
+    guessed = np.diff(glyphs.spaces) * inside
+    spaced = guessed.nonzero()[0]
+    guessed[spaced] -= np.sign(guessed[spaced]) * spaces.typed_at(spaced, glyphs.index)
+    glyphs.spaces -= groups_of(guessed)
     glyphs.right[:-1][inside] = glyphs.left[1:][inside]

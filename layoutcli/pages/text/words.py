@@ -22,6 +22,7 @@ from layoutcli.pages.text.glyphs import (
 )
 from layoutcli.pages.text.initials import with_initials_joined
 from layoutcli.pages.text.scripts import cleaned
+from layoutcli.pages.text.spaces import Spaces
 from layoutcli.pages.text.spacing import LINE_END_HYPHEN
 
 ASCENT, DESCENT = 0.75, 0.2  # of a line of type, in ems
@@ -133,7 +134,9 @@ class Spans:
             for (a, b), backward in zip(spans, self.any_of(is_backward), strict=True)
         ]
 
-    def words(self, seen: Array, fonts: list[Font], unpainted: Array, frame: Frame) -> list[Word]:
+    def words(
+        self, seen: Array, fonts: list[Font], spaces: Spaces, unpainted: Array, frame: Frame
+    ) -> list[Word]:
         """Those that are seen, each drop capital in its place."""
         glyphs, texts, typical = self.glyphs, self._texts(), self.typical
         sizes = glyphs.size[typical]
@@ -153,5 +156,7 @@ class Spans:
         kept = seen & [bool(text) for text in texts] if "" in texts else seen
         if not kept.any():
             return []
-        before_space = glyphs.before_space[self._ends[kept] - 1]
-        return with_initials_joined(list(compress(words, kept.tolist())), sizes[kept], before_space)
+        lasts = glyphs.index[self._ends[kept] - 1]
+        return with_initials_joined(
+            list(compress(words, kept.tolist())), sizes[kept], lasts, spaces
+        )
