@@ -29,7 +29,7 @@ from layoutcli.refine.evidence import (
     usual_pitch,
 )
 from layoutcli.refine.fit import MARKER_ROOM
-from layoutcli.refine.lines import reads_from_the_right
+from layoutcli.refine.lines import Line, reads_from_the_right
 from layoutcli.refine.listings import is_fixed_pitch
 from layoutcli.refine.relabelling import MARGIN
 from layoutcli.refine.survey import Survey
@@ -41,6 +41,7 @@ LARGER = 1.05  # than the body's type
 SIDE_HEADING = 1.2  # times the body's type
 JOIN_REACH = 1.6  # ems between two blocks that may be one
 LEADING = 0.8  # ems between the lines of a sentence
+INDENT = 0.3  # ems
 NO_HEADING = re.compile(r"[*©]|https?://|www\.|\(.*\)$|(?:[a-z]+,? ){4}")
 # The probabilities from which the detector is overruled.
 CUT, JOIN, RELABEL = 0.8, 0.8, 0.6
@@ -96,20 +97,26 @@ def seams_of(blocks: Sequence[Block], able: Sequence[Block]) -> Iterator[Seam]:
             yield Seam(block, last, other, 0)
 
 
-def _runs_on(seam: Seam) -> bool:
-    """A full line whose sentence goes on in the next. Half of all seams are so, and need no network."""
-    block = seam.first
-    if block is not seam.second:
+def _runs_on(block: Block, upper: Line, lower: Line) -> bool:
+    """A full line, and the next goes on with its sentence or, if the detector is sure, its type."""
+    last, word, em = upper.words[-1], lower.words[0], lower.size
+    is_full = block.right - upper.right < word.width + em
+    if not (is_full and upper.size == em and lower.top - upper.bottom < LEADING * em):
         return False
-    upper, lower = block.lines[seam.upper], block.lines[seam.lower]
-    ending, word = upper.words[-1].text[-1], lower.words[0]
-    return (
-        (ending.isalpha() or ending in ",-")
-        and patterns.PLAIN_WORD.fullmatch(word.text) is not None
-        and upper.size == lower.size
-        and lower.top - upper.bottom < LEADING * lower.size
-        and block.right - upper.right < word.width + lower.size
-    )
+    if block.is_sure and last.bold == word.bold and word.text[0].isalpha():
+        return lower.left - upper.left < INDENT * em or not patterns.SENTENCE_END.search(last.text)
+    ending = last.text[-1]
+    return (ending.isalpha() or ending in ",-") and bool(patterns.PLAIN_WORD.fullmatch(word.text))
+
+
+def _is_settled(seam: Seam) -> bool:
+    """Whether it is as plain as the detector says. Most seams are, and need no network."""
+    first, second = seam.first, seam.second
+    upper = first.lines[seam.upper]
+    if first is second:
+        return _runs_on(first, upper, first.lines[seam.lower])
+    are_paragraphs = first.is_sure and second.is_sure and first.label == second.label
+    return are_paragraphs and bool(patterns.SENTENCE_END.search(upper.words[-1].text))
 
 
 def _joined(parts: list[Block]) -> Block:
@@ -121,7 +128,7 @@ def _joined(parts: list[Block]) -> Block:
 def line_breaks(blocks: list[Block], page: Survey) -> list[Block]:
     """Cuts the blocks that hold several regions, and joins those that are parts of one."""
     able = revisable(blocks)
-    if not (seams := [seam for seam in seams_of(blocks, able) if not _runs_on(seam)]):
+    if not (seams := [seam for seam in seams_of(blocks, able) if not _is_settled(seam)]):
         return blocks
     pitch = usual_pitch(able)
     chances = probabilities("breaks", [seam_evidence(seam, page, pitch) for seam in seams])

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import cv2
 import numpy as np
@@ -63,8 +62,8 @@ def _within(dark: Array, share: float) -> Array:
 def _is_outlined(dark: Array) -> bool:
     """Whether the middle of each side is drawn."""
     rim = int(RIM * min(dark.shape)) + 1
-    sides = (np.rot90(dark, turns)[:rim, rim:-rim] for turns in range(4))
-    return all(side.any(axis=0).all() for side in sides)
+    each_side_up = dark, dark[::-1], dark.T, dark.T[::-1]
+    return all(turned[:rim, rim:-rim].any(axis=0).all() for turned in each_side_up)
 
 
 def _has_corners(dark: Array) -> bool:
@@ -134,8 +133,8 @@ def _drawn(box: Box, words: Sequence[Word], ink: Ink) -> Tick | None:
     return Tick(box, is_ticked, not is_ticked and _has_corners(dark), ())
 
 
-def _squares_by_words(content: Content) -> list[Box]:
-    """The largest first. A chart has many squares, and looking at the ink takes time."""
+def _squares_by_words(content: Content) -> list[tuple[Box, list[Word]]]:
+    """With those words, the largest first. A chart has many squares, and ink is dear to look at."""
     squares = [
         (left, top, right, bottom)
         for left, top, right, bottom in content.drawings
@@ -143,19 +142,21 @@ def _squares_by_words(content: Content) -> list[Box]:
     ]
     if not 0 < len(squares) <= MOST:
         return []
+    squares.sort(key=area, reverse=True)
     left, top, right, bottom = as_rows(squares).T[:, :, None]
     x0, y0, x1, y1 = as_rows([word.box for word in content.words]).T
     reach = BESIDE * (right - left)
     is_beside = (y0 < bottom) & (y1 > top) & (x0 < right + reach) & (x1 > left - reach)
-    return sorted(compress(squares, is_beside.any(axis=1)), key=area, reverse=True)
+    near = ([content.words[at] for at in flags.nonzero()[0]] for flags in is_beside)
+    return [(box, words) for box, words in zip(squares, near, strict=True) if words]
 
 
 def ticks_of(content: Content, ink: Ink) -> list[Tick]:
     ticks = list(_characters(content, ink))
     if len(ticks) > MOST:
         return []
-    for box in _squares_by_words(content):
+    for box, words in _squares_by_words(content):
         is_new = all(share_inside(box, grown(tick.box, 1)) < SAME_BOX for tick in ticks)
-        if is_new and (drawn := _drawn(box, content.words, ink)):
+        if is_new and (drawn := _drawn(box, words, ink)):
             ticks = [tick for tick in ticks if share_inside(tick.box, box) < SAME_BOX] + [drawn]
     return ticks
