@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ FAINT = 2  # levels of contrast: anything that is not flat colour
 CLEAR = 36  # above paper grain and JPEG noise
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 SPECK_SIDE = 3  # pixels: a lone one widens to this
+PARENT = 3  # in OpenCV's hierarchy of outlines
 GREEN, BLUE = 1, 2
 MOSTLY = 0.5
 SURROUNDINGS = 0.05  # of the page: how far beyond a box a mark may reach and still be its own
@@ -43,13 +45,12 @@ def _any_in(total: Array, places: Array) -> Array:
     return np.asarray(total[y1, x1] - total[y0, x1] - total[y1, x0] + total[y0, x0] > 0)
 
 
-def _outlines(marked: Array, nested: bool) -> list[Sequence[int]]:
-    """Left, top, width and height of each connected mark."""
-    if nested:
-        _, _, stats, _ = cv2.connectedComponentsWithStats(marked)
-        return list(stats[1:, : cv2.CC_STAT_AREA].tolist())  # the first is the background
-    contours, _ = cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return list(map(cv2.boundingRect, contours))
+def outlines_in(marked: Array, nested: bool) -> list[Sequence[int]]:
+    """Left, top, width and height of each connected mark. A `nested` one lies within another."""
+    mode = cv2.RETR_CCOMP if nested else cv2.RETR_EXTERNAL
+    contours, family = cv2.findContours(marked, mode, cv2.CHAIN_APPROX_SIMPLE)
+    is_no_hole = family[0, :, PARENT] < 0 if contours else ()
+    return list(map(cv2.boundingRect, compress(contours, is_no_hole)))
 
 
 def _outlines_as_one(marked: Array, rim: int) -> list[Sequence[int]]:
@@ -58,11 +59,11 @@ def _outlines_as_one(marked: Array, rim: int) -> list[Sequence[int]]:
     if min(width, height) > 2 * rim:
         filled = marked.copy()
         filled[rim:-rim, rim:-rim] = 1
-        outlines = _outlines(filled, nested=False)
+        outlines = outlines_in(filled, nested=False)
         near_rim = rim - SPECK_SIDE
         if any(max(x, y, width - x - w, height - y - h) < near_rim for x, y, w, h in outlines):
             return outlines  # on every side it is ink, not the filling, that bounds them
-    return _outlines(marked, nested=False)
+    return outlines_in(marked, nested=False)
 
 
 class Ink:
@@ -141,7 +142,6 @@ class Ink:
         return np.asarray(alike.sum(axis=0) >= GROUND_SAMPLES)
 
     def _marks(self, within: Box, nested: bool, rim: float | None = None) -> list[Box]:
-        """It is much quicker without the `nested` ones, which another mark encloses."""
         pixels, frame = self.reduced
         left, top, right, bottom = (
             round(min(1, max(0, edge / side)) * count)
@@ -156,7 +156,7 @@ class Ink:
         _, marked = cv2.threshold(contrast, CLEAR, 1, cv2.THRESH_BINARY)
         across, down = self._pixel
         if rim is None:
-            outlines = _outlines(marked, nested)
+            outlines = outlines_in(marked, nested)
         else:
             outlines = _outlines_as_one(marked, math.ceil(rim / min(across, down)))
         return [

@@ -12,7 +12,7 @@ from layoutcli.arrays import Array, Pixels
 from layoutcli.geometry import Box
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes, as_rows
-from layoutcli.pages.ink import Ink
+from layoutcli.pages.ink import Ink, outlines_in
 from layoutcli.pages.objects import PATH, PageObjects
 from layoutcli.pages.paths import ColouredBox, read_paint
 
@@ -138,10 +138,7 @@ def _inked_lines(grey: Array, lettered: Array, scale: float) -> list[Box]:
         (cv2.MORPH_OPEN, (1, long)),
     ):
         marks = cv2.morphologyEx(marks, step, np.ones(shape, np.uint8))
-    outlines, _ = cv2.findContours(marks, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return [
-        (x, y, x + width, y + height) for x, y, width, height in map(cv2.boundingRect, outlines)
-    ]
+    return [(x, y, x + wide, y + high) for x, y, wide, high in outlines_in(marks, nested=False)]
 
 
 def _inked_rules(pixels: Pixels, frame: Frame, words: list[Box]) -> tuple[Box, ...]:

@@ -9,7 +9,7 @@ from layoutcli.arrays import Array
 from layoutcli.geometry import Box, area, iou, share_inside, union
 from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes
-from layoutcli.pages.ink import Ink
+from layoutcli.pages.ink import Ink, outlines_in
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import runs_of
 from layoutcli.refine.tabular import are_running_text
@@ -19,7 +19,6 @@ HALVED_FROM = 3.5  # pixels to a cell
 CONTRAST = 14  # levels between neighbouring cells
 AROUND = 2  # cells beyond a region that are still its own
 BRIDGE = np.ones((3, 3), np.uint8)  # marks this close belong together
-PARENT = 3  # in OpenCV's hierarchy of outlines
 # Lengths are shares of the page's long side.
 SMALLEST_PICTURE = 0.07
 SMALLEST_IMAGE = 0.035  # an embedded one, on its short side: a logo is often low and wide
@@ -87,12 +86,8 @@ def _loose_edges(ink: Ink, known: list[Block], frame: Frame, scale: float) -> Ar
 
 def _clusters(edges: Array) -> list[Sequence[int]]:
     """Left, top, width and height of the marks that belong together, from the largest."""
-    bridged = cv2.dilate(edges, BRIDGE)
-    outlines, family = cv2.findContours(bridged, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    outer = [
-        outline for at, outline in enumerate(outlines) if family[0, at, PARENT] < 0
-    ]  # no holes
-    return sorted(map(cv2.boundingRect, outer), key=lambda found: -found[2] * found[3])
+    outlines = outlines_in(cv2.dilate(edges, BRIDGE), nested=True)
+    return sorted(outlines, key=lambda found: -found[2] * found[3])
 
 
 def _is_writing(box: Box, ink: Ink, long_side: float) -> bool:

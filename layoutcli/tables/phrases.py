@@ -83,15 +83,16 @@ class TextLine:
 def _belong_together(before: Token, after: Token, opens: bool, em: float) -> bool:
     """`opens`: the first of the two begins its phrase."""
     gap = after.left - before.right
+    is_near = gap <= (FIXED_SPACE if before.word.fixed_pitch else SPACE) * max(em, before.word.size)
+    if before.text.isalpha() and after.text.isalpha():
+        return is_near
     if opens and _CURRENCY.fullmatch(before.text):
         return bool(_VALUE.fullmatch(after.text)) or gap < SPACE * em
     if opens and BULLET.fullmatch(before.text) and not _VALUE.fullmatch(after.text):
         return gap < MARK_REACH * em
     if _SUFFIX.fullmatch(after.text) and before.text[-1].isdigit():
         return gap < SUFFIX_REACH * em
-    if gap > (FIXED_SPACE if before.word.fixed_pitch else SPACE) * max(em, before.word.size):
-        return False
-    if _CURRENCY.fullmatch(after.text) and _VALUE.fullmatch(before.text):
+    if not is_near or (_CURRENCY.fullmatch(after.text) and _VALUE.fullmatch(before.text)):
         return False
     # In a tight table, one space parts two columns of numbers.
     are_numbers = opens and all(_NUMBER.fullmatch(token.text) for token in (before, after))
@@ -106,13 +107,13 @@ def _line(tokens: list[Token], plumb: Rules, em: float) -> TextLine:
         return TextLine([], 0, 0)
     tallest = max(tokens, key=lambda token: min(token.bottom - token.top, em))
     line = TextLine([], tallest.top, tallest.bottom)
-    runs = [[tokens[0]]]
+    runs, graze, middle = [[tokens[0]]], GRAZE * em, line.middle
     for token in tokens[1:]:
         before = runs[-1][-1]
         is_joined = (
             not (led and before in led)
             and _belong_together(before, token, len(runs[-1]) == 1, em)
-            and not plumb.part(before.right - GRAZE * em, token.left + GRAZE * em, line.middle)
+            and not (plumb.all and plumb.part(before.right - graze, token.left + graze, middle))
         )
         if is_joined or token.left <= before.left:
             runs[-1].append(token)
