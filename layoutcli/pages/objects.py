@@ -33,6 +33,7 @@ class PageObjects:
     def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
         self.page, self.frame = page, frame
         self.matrices = [pdfium.PdfMatrix()]  # for each holder, from its space to user space
+        self.forms: list[tuple[Handle, ...]] = [()]  # for each holder, it and those around it
         self._handles, self._addresses = list[Handle](), list[int]()
         self._kinds, self._holders = bytearray(), list[int]()
         count = raw.FPDFPage_CountObjects(page)
@@ -58,6 +59,7 @@ class PageObjects:
                 form = handles[end]
                 own = pdfium.PdfMatrix(*_own_matrix(form))
                 self.matrices.append(own.multiply(self.matrices[holder]))
+                self.forms.append((*self.forms[holder], form))
                 inner = calls(_in_form, repeat(form), range(_count_in_form(form)))
                 self._walk(list(inner), len(self.matrices) - 1, depth + 1)
             start = end + 1

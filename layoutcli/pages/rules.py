@@ -112,7 +112,7 @@ def drawn_rules(objects: PageObjects) -> tuple[Box, ...]:
     # A thin fill in the colour of wider ones may be a narrow cell of a shaded row.
     shades = {colour for colour, line in zip(colours, is_line, strict=True) if not line}
     paint = list(zip(boxes, colours, strict=True))
-    if not shades:
+    if shades <= {PAPER}:
         return _rules([box for box, colour in paint if colour != PAPER], step)
     shading = _Shading([(box, colour) for box, colour in paint if colour in shades], step)
 

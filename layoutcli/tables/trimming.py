@@ -126,12 +126,12 @@ def _text_after_rows(sheet: Sheet, run: range) -> Iterator[tuple[int, str]]:
 
 def _second_header(sheet: Sheet) -> int | None:
     """Where, after a gap, the header's first line comes again: another table begins."""
-    count = header_lines(sheet)
-    if not count:
+    texts = [line.text for line in sheet.lines]
+    if len(set(texts)) == len(texts) or not (count := header_lines(sheet)):
         return None
-    heads = {line.text for line in sheet.lines[:count]}
-    for index in range(count + 1, len(sheet.lines) - count):
-        again = sum(line.text in heads for line in sheet.lines[index : index + count])
+    heads = set(texts[:count])
+    for index in range(count + 1, len(texts) - count):
+        again = sum(text in heads for text in texts[index : index + count])
         if (
             2 * again >= count
             and _is_apart(index, sheet)

@@ -38,6 +38,7 @@ FAR_AWAY = 1e6
 INVISIBLE, CLIP_ONLY = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP
 
 _render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
+_has_transparency = unchecked(raw.FPDFPageObj_HasTransparency)
 _count_marks = unchecked(raw.FPDFPageObj_CountMarks)
 _mark = unchecked(raw.FPDFPageObj_GetMark, Address)
 _mark_name = unchecked(raw.FPDFPageObjMark_GetName)
@@ -63,13 +64,16 @@ def _covered(objects: PageObjects, rows: Array, covers: Array) -> Array:
     if not len(covers):
         return none
     covers = covers[np.argsort(-thickness[covers])[: MOST_PAIRS // len(rows)]]
-    fills, _ = _draw_modes(objects.handles_at(covers)).T
-    covers = covers[(objects.kinds[covers] != PATH) | (fills != raw.FPDF_FILLMODE_NONE)]
     left, top, right, bottom = objects.boxes[rows].T
     x0, y0, x1, y1 = objects.boxes[covers].T[:, :, None]
     across = np.minimum(right, x1) - np.maximum(left, x0) > needed
     down = np.minimum(bottom, y1) - np.maximum(top, y0) > needed
-    return np.asarray((across & down & (covers[:, None] > rows)).any(axis=0))
+    is_over = across & down & (covers[:, None] > rows)
+    if not is_over.any():
+        return none
+    fills, _ = _draw_modes(objects.handles_at(covers)).T
+    is_solid = (objects.kinds[covers] != PATH) | (fills != raw.FPDF_FILLMODE_NONE)
+    return np.asarray(is_over[is_solid].any(axis=0))
 
 
 def _clipped(objects: PageObjects, rows: Array) -> Array:
@@ -95,10 +99,16 @@ def _clipped(objects: PageObjects, rows: Array) -> Array:
     return clipped
 
 
+def _may_hide(form: Handle) -> bool:
+    """What it holds, other than by a layer."""
+    return bool(_has_transparency(form)) or _count_clips(handle_at(_clip(form))) > 0
+
+
 def _layers(objects: PageObjects, rows: Array, may_have_layers: bool) -> list[Array]:
     """Text that is switched on and off together: that of one form, or under one layer's mark."""
     if not may_have_layers:
-        rows = rows[objects.holders[rows] != PAGE]
+        may_hide = np.array([any(map(_may_hide, forms)) for forms in objects.forms])
+        rows = rows[may_hide[objects.holders[rows]]]
     if not len(rows):
         return []
     name, length = ctypes.create_string_buffer(256), ctypes.byref(ctypes.c_ulong())
@@ -155,9 +165,7 @@ class Visibility:
         self.colours[rows], opacity = fills[:, :3], fills[:, 3]
         is_clear = (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (opacity == 0)
         for at in is_clear.nonzero()[0]:  # a pattern has no colour, and reads as clear
-            is_clear[at] = raw.FPDFPageObj_HasTransparency(
-                ctypes.cast(handles[at], raw.FPDF_PAGEOBJECT)
-            )
+            is_clear[at] = _has_transparency(handles[at])
         self.unpainted[rows] = (modes == INVISIBLE) | (modes == CLIP_ONLY) | is_clear
         self.outlined[rows] = modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
         rows = rows[~self.unpainted[rows]]
