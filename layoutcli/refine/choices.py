@@ -1,7 +1,7 @@
 """Finds the words that each tick box stands for."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
@@ -41,14 +41,19 @@ def _gap(before: Placed, after: Placed) -> float:
     return -x_overlap(before.box, after.box)
 
 
-def _is_level(thing: Word | Tick, tick: Tick) -> bool:
-    _, top, _, bottom = thing.body
-    return y_overlap(thing.body, tick.box) > LEVEL * min(tick.height, bottom - top)
+def _level_with(tick: Tick, things: Row) -> Iterator[Word | Tick]:
+    _, top, _, bottom = tick.box
+    for thing in things:
+        _, y0, _, y1 = thing.body
+        if y0 < bottom and y1 > top:
+            shared = y_overlap(thing.body, tick.box)
+            if shared > LEVEL * min(tick.height, y1 - y0):
+                yield thing
 
 
 def _row(tick: Tick, things: Row) -> Row:
     """From the left, the words and boxes that hang together with this box on its line."""
-    level = [thing for thing in things if thing is tick or _is_level(thing, tick)]
+    level = list(_level_with(tick, things)) or [tick]
     level.sort(key=lambda thing: thing.left + thing.right)
     rows = [level[:1]]
     for before, after in pairwise(level):

@@ -57,7 +57,7 @@ _matrices = Getter(raw.FPDFText_GetMatrix, ctypes.c_float, 6)
 
 
 def _ask(function: Callable[..., Any], text_page: Handle, indices: Array, kind: type) -> Array:
-    return np.fromiter(calls(function, repeat(text_page), indices.tolist()), kind, len(indices))
+    return np.fromiter(calls(function, repeat(text_page), indices.data), kind, len(indices))
 
 
 def count_unmapped(text_page: Handle, indices: Array) -> int:
@@ -116,7 +116,7 @@ def _boxes(text_page: Handle, index: Array, kind: Array, frame: Frame) -> tuple[
 
     Ink is dear to ask for, and lies alike in the room of all characters of one `kind`.
     """
-    left, top, right, bottom = _loose_boxes(index.tolist(), text_page).T
+    left, top, right, bottom = _loose_boxes(index.data, text_page).T
     loose = frame.from_user_edges(left, np.minimum(bottom, top), right, np.maximum(bottom, top))
     twin = _twins(kind, loose)
     asked = (twin == np.arange(len(twin))).nonzero()[0]

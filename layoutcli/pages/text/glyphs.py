@@ -94,6 +94,7 @@ def usual(values: Floats) -> float:
 
 
 # These do what `np.diff` and `np.append` would, at less cost for a call.
+_FIRST, _NONE_BEFORE = np.array([True]), np.array([0])
 
 
 def steps(values: Array) -> Array:
@@ -117,9 +118,9 @@ def padded(values: Array, last: float) -> Array:
 
 def starts_of(breaks: Array) -> Array:
     """The first row of each group, when groups end at these joints."""
-    return np.concatenate(((True,), breaks)).nonzero()[0]
+    return np.concatenate((_FIRST, breaks)).nonzero()[0]
 
 
 def groups_of(breaks: Array) -> Array:
     """The number of each row's group."""
-    return np.concatenate(((0,), breaks)).cumsum()
+    return np.concatenate((_NONE_BEFORE, breaks)).cumsum()
