@@ -87,10 +87,12 @@ class PageObjects:
         flags[rows] = True
         return flags
 
-    def rows_at(self, addresses: list[int]) -> Array:
-        """Of the objects that PDFium names by these addresses."""
-        rows = dict(zip(self._addresses, range(len(self._addresses)), strict=True))
-        return np.fromiter(map(rows.get, addresses, repeat(0)), int, len(addresses))
+    def rows_at(self, addresses: Array) -> Array:
+        """Of the objects that PDFium names by these addresses: 0 for one that is unknown."""
+        known = np.array(self._addresses, np.uint64)
+        order = known.argsort()
+        rows = order.take(known.searchsorted(addresses, sorter=order), mode="clip")
+        return np.asarray(rows * (known[rows] == addresses))
 
     def handles_at(self, rows: Array) -> list[Handle]:
         return list(self.handles[rows].tolist())

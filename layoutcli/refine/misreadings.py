@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 
 from layoutcli.geometry import Box, grown, share_inside, shared_area, union, x_overlap
@@ -106,7 +107,7 @@ def _is_ruled(table: Block, margin: float, rules: Sequence[Box]) -> bool:
 
 def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
     """A few short lines in heading type on the left, and one column of paragraphs beside them."""
-    leftmost = min(table.words, key=lambda word: word.left)
+    leftmost = min(table.words, key=attrgetter("box"))
     if not leftmost.bold and leftmost.size < LARGER * table.size:
         return False
     if len(table.words) < PROSE_WORDS * len(table.lines) / 2:

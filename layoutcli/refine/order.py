@@ -35,6 +35,7 @@ ANSWER_WORDS, ANSWER_GAP = 6, 3  # with its box; ems between two on a line
 FIGURES = {"picture", "table"}
 HEADINGS = {"section_header", "title"}
 HEADERS, BODY, NOTES, FOOTERS = range(4)
+_BY_BOX = attrgetter("box")
 STAGES = {"page_header": HEADERS, "footnote": NOTES, "page_footer": FOOTERS}
 
 
@@ -61,7 +62,7 @@ def _groups(units: list[_Unit], axis: int, slack: float) -> list[list[_Unit]]:
     """Split wherever a straight gap runs through, into COLUMNS or BANDS."""
     groups: list[list[_Unit]] = []
     reach = 0.0
-    for unit in sorted(units, key=lambda unit: (unit.box[axis], unit.box[1 - axis])):
+    for unit in sorted(units, key=top_then_left if axis == BANDS else _BY_BOX):
         start, end = unit.box[axis], unit.box[axis + 2]
         quarter = (end - start) / 4
         margin = quarter if quarter < slack else slack

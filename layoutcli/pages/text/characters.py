@@ -1,15 +1,26 @@
 """Reads from PDFium what each of a page's characters is, where it is and how it is set."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
 
 import numpy as np
+import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.pages.bulk import Getter, Handle, calls, handle_to, unchecked
+from layoutcli.pages.bulk import (
+    Address,
+    Getter,
+    Handle,
+    calls,
+    handle_at,
+    handle_of,
+    handle_to,
+    unchecked,
+)
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.objects import TEXT, PageObjects
 from layoutcli.pages.text.fonts import Font, lacks_letters, read_font
@@ -45,6 +56,9 @@ SIZE_STEPS = 8  # to a page unit
 SAME_ROOM = 0.002  # page units
 TINY = 1e-12  # keeps a divisor from being zero
 
+_load = unchecked(raw.FPDFText_LoadPage, Address)
+_close = unchecked(raw.FPDFText_ClosePage, None)
+_count = unchecked(raw.FPDFText_CountChars)
 _code = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
 _text = unchecked(raw.FPDFText_GetText)
 _object = unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t)
@@ -60,13 +74,24 @@ def _ask(function: Callable[..., Any], text_page: Handle, indices: Array, kind: 
     return np.fromiter(calls(function, repeat(text_page), indices.data), kind, len(indices))
 
 
+@contextmanager
+def text_page_of(objects: PageObjects) -> Iterator[Handle]:
+    if not (address := _load(handle_of(objects.page.raw))):
+        raise pdfium.PdfiumError("the page's text cannot be loaded")
+    try:
+        yield handle_at(address)
+    finally:
+        _close(handle_at(address))
+
+
 def count_unmapped(text_page: Handle, indices: Array) -> int:
     """How many of these are in a font that does not say which characters its glyphs are."""
     return list(calls(_is_unmapped, repeat(text_page), indices.tolist())).count(1)
 
 
-def _codes(text_page: Handle, count: int) -> Array:
+def _codes(text_page: Handle) -> Array:
     """In one call where that gives a code for each character. It leaves out control codes."""
+    count = max(0, _count(text_page))
     units = np.zeros(2 * count + 1, np.uint16)
     written = _text(text_page, 0, count, handle_to(units)) - 1
     codes = units[:count].astype(int)
@@ -137,10 +162,10 @@ def _addresses(text_page: Handle, index: Array, stride: int) -> Array:
 
 
 def read_glyphs(
-    text_page: Handle, count: int, objects: PageObjects
+    text_page: Handle, objects: PageObjects
 ) -> tuple[Glyphs, list[Font], Spaces] | None:
     """The characters that lie on the visible page, or None if there are none."""
-    frame, codes = objects.frame, _codes(text_page, count)
+    frame, codes = objects.frame, _codes(text_page)
     is_space = IS_SPACE.take(codes, mode="clip")
     index, spaces = (~is_space).nonzero()[0], Spaces(text_page, is_space.tobytes())
     if not len(index):
@@ -153,7 +178,7 @@ def read_glyphs(
     addresses = _addresses(text_page, index, 1 if is_mixed else STRIDE)
     is_new = changes(addresses)
     starts, run = starts_of(is_new), groups_of(is_new)
-    rows = objects.rows_at(addresses[starts].tolist())
+    rows = objects.rows_at(addresses[starts])
     font_addresses = list(calls(_font, objects.handles_at(rows)))
     numbers = {address: number for number, address in enumerate(dict.fromkeys(font_addresses))}
     fonts = [read_font(address) for address in numbers]
@@ -229,8 +254,9 @@ def _correct_by_ink(
 ) -> None:
     _, top, _, bottom = glyphs.upright_ink().T
     thickness = np.maximum.reduceat(bottom - top, starts)[run]
-    no_ink = (thickness < FLAT * glyphs.size) | lacking_font(glyphs, fonts)
-    np.copyto(glyphs.ink, loose, where=no_ink[:, None])
+    no_ink = ((thickness < FLAT * glyphs.size) | lacking_font(glyphs, fonts)).nonzero()[0]
+    if len(no_ink):
+        glyphs.ink[no_ink] = loose[no_ink]
     # A Type 3 font's nominal size can be anything. Its tall letters know better.
     for font in set(glyphs.font[thickness > OVERSIZE * glyphs.size].tolist()):
         mine = glyphs.font == font

@@ -1,13 +1,11 @@
 """Reads a PDF page's visible words, and judges what kind of text layer it has."""
 
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
 from layoutcli.arrays import Array
 from layoutcli.geometry import Box
-from layoutcli.pages.bulk import handle_of
 from layoutcli.pages.content import Content, Word
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.objects import TEXT, PageObjects
@@ -15,6 +13,7 @@ from layoutcli.pages.text.characters import (
     count_unmapped,
     lacking_font,
     read_glyphs,
+    text_page_of,
     widen_blank_objects,
 )
 from layoutcli.pages.text.fonts import Font
@@ -64,7 +63,9 @@ def _spans(glyphs: Glyphs, spaces: Spaces, objects: PageObjects, visibility: Vis
 def _seen(spans: Spans, visibility: Visibility, lacking: Array, images: tuple[Box, ...]) -> Array:
     rows = spans.glyphs.row[spans.typical]
     unpainted = visibility.unpainted[rows]
-    seen = visibility.shows(spans.boxes, rows) | lacking
+    seen = visibility.shows(spans.boxes, rows)
+    if lacking.any():
+        seen |= spans.any_of(lacking)
     if unpainted.any():  # only an OCR layer's words stand for something that can be seen
         seen[unpainted] &= (
             shares_covered(spans.boxes[unpainted], np.reshape(images, (-1, 4))) > ON_IMAGE
@@ -93,19 +94,18 @@ def read_text_layer(
         return Content()
     visibility = Visibility(objects, ink, may_have_layers)
     widen_blank_objects(objects)
-    with closing(objects.page.get_textpage()) as text_page:
-        handle = handle_of(text_page.raw)
-        found = read_glyphs(handle, max(0, text_page.count_chars()), objects)
+    with text_page_of(objects) as text_page:
+        found = read_glyphs(text_page, objects)
         if found is None:
             return Content()
         glyphs, fonts, spaces = found
         spans = _spans(glyphs, spaces, objects, visibility)
         glyphs = spans.glyphs
         lacking = lacking_font(glyphs, fonts) & ~visibility.unpainted[glyphs.row]
-        seen = _seen(spans, visibility, spans.any_of(lacking), images)
+        seen = _seen(spans, visibility, lacking, images)
         typical = spans.typical[seen]
         sample = glyphs.index[typical[:: len(typical) // SAMPLE + 1]]
-        is_unmapped = count_unmapped(handle, sample) > len(sample) / 2
+        is_unmapped = count_unmapped(text_page, sample) > len(sample) / 2
         words = spans.words(seen, fonts, spaces, visibility.unpainted, objects.frame)
     warnings = _missing_fonts(fonts, glyphs.font[lacking])
     if not words:
