@@ -17,7 +17,7 @@ from layoutcli.arrays import Array
 
 Handle = Any  # a pointer in the form in which ctypes passes it on; its type has no public name
 Address = ctypes.c_void_p  # as the result of a function: a number, or None
-ROWS = 512  # answers that are collected at a time
+ROWS = 256  # answers that are collected at a time
 
 handle_at: Callable[[int | None], Handle] = Address.from_param
 
