@@ -18,7 +18,7 @@ SIZE_DIGITS = 2
 AIR = 0.15  # ems around the ink of text, so that a crop does not touch the letters
 
 
-class _Words(tuple[Word, ...]):
+class Words(tuple[Word, ...]):
     """Remembers its lines, which outlive the many copies that the rules make of a block."""
 
     def __init__(self, _: Iterable[Word]) -> None:
@@ -40,7 +40,11 @@ class _Words(tuple[Word, ...]):
         return grown(union([word.box for word in self]), AIR * self.size)
 
 
-NO_WORDS = _Words(())
+def as_words(words: Iterable[Word]) -> Words:
+    return words if isinstance(words, Words) else Words(words)
+
+
+NO_WORDS = Words(())
 
 
 @dataclass(slots=True, eq=False)  # never changed, but not frozen, like a word
@@ -53,11 +57,10 @@ class Block(Placed):
     words: tuple[Word, ...] = NO_WORDS
     parent: int | None = None  # a position in the finished list
     certainty: float = 0.0  # 0 at the model's threshold, 1 where it is sure
-    _words: _Words = field(init=False, repr=False)  # the same, by their own type
+    _words: Words = field(init=False, repr=False)  # the same, by their own type
 
     def __post_init__(self) -> None:
-        words = self.words
-        self.words = self._words = words if isinstance(words, _Words) else _Words(words)
+        self.words = self._words = as_words(self.words)
 
     @property
     def turn(self) -> int:
@@ -133,7 +136,7 @@ class Block(Placed):
 
     def holding(self, words: Iterable[Word]) -> "Block":
         """With these words, and the box that fits them."""
-        held = words if isinstance(words, _Words) else _Words(words)
+        held = as_words(words)
         return self.at(held.fitted_box(), held)
 
     def spanning(self, parts: Sequence["Block"]) -> "Block":
@@ -159,5 +162,5 @@ class Block(Placed):
 
 def block_of(words: Iterable[Word], label: str = "text") -> Block:
     """For words that no detection has."""
-    held = _Words(words)
+    held = Words(words)
     return Block(label, None, held.fitted_box(), words=held)

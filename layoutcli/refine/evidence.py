@@ -142,10 +142,9 @@ def _style(block: Block) -> tuple[float, ...]:
     return round(bold), round(italic), *head.opening[: len(OPENINGS)]
 
 
-def _votes(block: Block, blocks: Iterable[Block]) -> list[float]:
+def _votes(block: Block, as_large: Iterable[Block]) -> list[float]:
     """What the detector made of the other blocks in the same type, with the same kind of marker."""
-    size, style = round(block.lines[0].size, 1), _style(block)
-    as_large = [other for other in blocks if round(other.lines[0].size, 1) == size]
+    style = _style(block)
     labels = [other.label for other in as_large if other is not block and _style(other) == style]
     return [len(labels), *[3 * labels.count(label) / (len(labels) or 1) for label in VOTED]]
 
@@ -157,6 +156,9 @@ def label_evidence(
     margin, _, far_margin, _ = union([block.box for block in blocks])
     largest = max(block.size for block in revisable)
     figures = [block for block in blocks if block.label in ("picture", "table")]
+    by_size: dict[float, list[Block]] = {}
+    for block in revisable:
+        by_size.setdefault(round(block.lines[0].size, 1), []).append(block)
     found = []
     for block in wanted:
         head, tail, rest = block.row(0), block.row(-1), block.lines[1:]
@@ -179,7 +181,7 @@ def label_evidence(
             patterns.PAGE_NUMBER.fullmatch(text) is not None,
             patterns.RELATION.search(text) is not None,
             *[pattern.search(text) is not None for pattern in TELLING],
-            *_votes(block, revisable),
+            *_votes(block, by_size[round(head.line.size, 1)]),
             stands_by_prose(block, blocks), sum(map(str.isdigit, text)) / len(text),
             len(level), any(other.label in ("page_header", "page_footer") for other in level),
             *_beside(block, above(block, blocks), revisable),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from layoutcli.refine.block import Block
 from layoutcli.refine.lines import type_size
@@ -15,8 +16,9 @@ class Survey:
 
 
 def survey(blocks: Sequence[Block], height: float) -> Survey:
-    running = [
-        word for block in blocks if block.label in ("text", "list_item") for word in block.words
-    ]
-    words = running or [word for block in blocks for word in block.words]
-    return Survey(height, type_size(words), sum([word.bold for word in words]) > len(words) / 2)
+    worded = [block for block in blocks if block.words]
+    running = [block for block in worded if block.label in ("text", "list_item")] or worded
+    words = list(chain.from_iterable(block.words for block in running))
+    sizes = {block.size for block in running}
+    body_size = sizes.pop() if len(sizes) == 1 else type_size(words)
+    return Survey(height, body_size, sum([word.bold for word in words]) > len(words) / 2)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
 from math import inf
 
@@ -87,14 +87,17 @@ def _holds_a_table(
     )
 
 
-def ruled_tables(rules: Sequence[Box], words: Sequence[Word], em: float) -> list[Box]:
+def ruled_tables(
+    rules: Sequence[Box], words: Sequence[Word], em: float, is_known: Callable[[Box], bool]
+) -> list[Box]:
+    """None, if the page's only grid `is_known`."""
     level = [(x0, y0, x1, y1) for x0, y0, x1, y1 in rules if x1 - x0 > y1 - y0]
     plumb = [(x0, y0, x1, y1) for x0, y0, x1, y1 in rules if x1 - x0 <= y1 - y0]
     if max(len(level), len(plumb)) > MOST_RULES:
         return []
-    found = []
-    for across, down in _webs(level, plumb, TOUCH * em):
-        box = union(across + down)
-        if _holds_a_table(across, down, box, words, em):
-            found.append(box)
-    return found
+    webs = [
+        (across, down, union(across + down)) for across, down in _webs(level, plumb, TOUCH * em)
+    ]
+    if len(webs) == 1 and is_known(webs[0][-1]):
+        return []
+    return [box for across, down, box in webs if _holds_a_table(across, down, box, words, em)]

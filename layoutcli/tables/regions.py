@@ -76,7 +76,11 @@ def _with_ruled_tables(blocks: list[Block], rules: Sequence[Box]) -> list[Block]
     words = [word for block in blocks if block.label not in FURNITURE for word in block.words]
     if not words:
         return blocks
-    grids = ruled_tables(rules, words, type_size(words[:: len(words) // 50 + 1]))
+
+    def is_in_a_table(grid: Box) -> bool:
+        return any(b.label == "table" and share_inside(grid, b.box) > INSIDE for b in blocks)
+
+    grids = ruled_tables(rules, words, type_size(words[:: len(words) // 50 + 1]), is_in_a_table)
     for grid in sorted(grids, key=area, reverse=True):
         tables = [b for b in blocks if b.label == "table" and gap(b.box, grid) < 0]
         around = [b for b in blocks if b.is_container and share_inside(grid, b.box) > INSIDE]

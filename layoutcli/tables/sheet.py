@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from layoutcli.geometry import Box
 from layoutcli.pages.content import Word
-from layoutcli.refine.lines import type_size
+from layoutcli.refine.block import Words, as_words
 from layoutcli.tables.columns import Edge, find_columns
 from layoutcli.tables.phrases import Phrase, TextLine, extent, read_lines
 from layoutcli.tables.ruling import Rule, Ruling, ruling_of
@@ -79,8 +79,8 @@ class Sheet:
 
 # A table is read to correct its region, and most often the same again for its cells.
 @lru_cache(maxsize=16)
-def _sheet(words: tuple[Word, ...], rules: tuple[Box, ...], box: Box) -> Sheet | None:
-    view, em = View.of(words), type_size(words)
+def _sheet(words: Words, rules: tuple[Box, ...], box: Box) -> Sheet | None:
+    view, em = View.of(words), words.size
     box = view.from_page(box)
     ruling = ruling_of(map(view.from_page, rules), box, em)
     lines, ruling = read_lines(words, ruling, view, em)
@@ -89,4 +89,4 @@ def _sheet(words: tuple[Word, ...], rules: tuple[Box, ...], box: Box) -> Sheet |
 
 def sheet_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> Sheet | None:
     """None when there are no words, or only leaders and typed rules. It must not be changed."""
-    return _sheet(tuple(words), tuple(rules), box) if words else None
+    return _sheet(as_words(words), tuple(rules), box) if words else None

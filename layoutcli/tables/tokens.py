@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from layoutcli.geometry import union
 from layoutcli.pages.content import Word
-from layoutcli.refine.lines import lines_of, runs_of
+from layoutcli.refine.block import as_words
+from layoutcli.refine.lines import runs_of
 from layoutcli.tables.ruling import Rule
 from layoutcli.tables.view import View
 
@@ -31,13 +32,14 @@ class Token(NamedTuple):
 
 
 def token_lines(words: Sequence[Word], view: View, em: float) -> list[list[Token]]:
-    level = [word for word in words if word.turn == view.turn]
+    turned = [word for word in words if word.turn != view.turn]
+    level = [word for word in words if word.turn == view.turn] if turned else words
     lines = [
         [Token(*view.from_page(word.body), word.text, word) for word in line.words]
-        for line in lines_of(level)
+        for line in as_words(level).lines
     ]
     # A label that is turned on its side counts as a word at its middle.
-    for run in runs_of([word for word in words if word.turn != view.turn]):
+    for run in runs_of(turned):
         left, top, right, bottom = view.from_page(union(word.body for word in run.words))
         middle = (top + bottom) / 2
         box = (left, middle - em / 2, right, middle + em / 2)

@@ -196,6 +196,9 @@ def read_glyphs(
     kind = _kinds(code, writing, (_styles(size, angle, c, d) * len(fonts) + font)[run])
     ink, loose = _boxes(text_page, index, kind, frame)
     left, _, right, _ = upright(loose, turn[run]).T
+    baseline = pen_y[run]
+    if slant.any():
+        baseline += (left - pen_x[run]) * np.tan(np.radians(slant))[run]
     glyphs = Glyphs(
         text=_letters(code),
         code=code,
@@ -211,7 +214,7 @@ def read_glyphs(
         ink=ink,
         left=left,
         right=right,
-        baseline=pen_y[run] + (left - pen_x[run]) * np.tan(np.radians(slant))[run],
+        baseline=baseline,
         is_stand_in=np.abs(ink - loose).sum(axis=1) < (FLAT * size / 10)[run],
         spaces=index - np.arange(len(index)),
     )
