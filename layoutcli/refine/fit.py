@@ -10,6 +10,7 @@ from layoutcli.refine.block import Block
 INK_FIT = 0.6
 PICTURE_INK_FIT = 0.8
 IMAGE_FIT = 0.88
+RULES_FIT = 0.9
 IMAGE_INSIDE = 0.85  # share of an image that lies in its picture
 WORD_INSIDE = 0.5
 # Words that fill less of their detection than this, where the ink fills more, are only a part of it.
@@ -33,6 +34,18 @@ def _fitted_picture(box: Box, content: Content, ink: Ink) -> Box:
     return _if_close(box, ink.around(box), PICTURE_INK_FIT)
 
 
+def _with_its_rules(tight: Box, found: Box, content: Content) -> Box | None:
+    """Around a table's words and drawn rules, if they account for the detection without the ink."""
+    left, top, right, bottom = grown(found, EDGE)
+    own = [
+        (x0, y0, x1, y1)
+        for x0, y0, x1, y1 in content.rules
+        if left < (x0 + x1) / 2 < right and top < (y0 + y1) / 2 < bottom
+    ]
+    whole = union((tight, grown(union(own), EDGE))) if own else tight
+    return whole if content.text_layer == "native" and iou(whole, found) > RULES_FIT else None
+
+
 def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
     if block.label == "picture":
         return block.at(_fitted_picture(block.box, content, ink))
@@ -47,6 +60,8 @@ def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
         marks = ink.around(block.box)
         return block.at(_if_close(block.box, marks and grown(marks, ink.air), INK_FIT))
     tight = block.holding(block.words)
+    if block.label == "table" and (ruled := _with_its_rules(tight.box, block.box, content)):
+        return tight.at(ruled)
     if block.label in DRAWN or iou(tight.box, block.box) < WORDS_FILL:
         marks = ink.around(grown(block.box, EDGE))
         if marks and (
