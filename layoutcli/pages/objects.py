@@ -17,6 +17,7 @@ from layoutcli.pages.frame import Frame, as_boxes
 TEXT, PATH, IMAGE = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE
 SHADING, FORM = raw.FPDF_PAGEOBJ_SHADING, raw.FPDF_PAGEOBJ_FORM
 DEEPEST = 40  # forms within forms; PDFium itself stops about there
+SPECK = 2.5  # page units: a smaller drawing tells nothing, and a map has many thousands
 PAGE = 0  # the holder of what lies in no form
 
 _in_page = unchecked(raw.FPDFPage_GetObject, Address)
@@ -98,10 +99,12 @@ class PageObjects:
         return list(self.handles[rows].tolist())
 
     def boxes_of(self, *kinds: int) -> tuple[Box, ...]:
-        """Cut to the page, and without those that lie off it."""
+        """Cut to the page, without those that lie off it and the paths that are mere specks."""
         if not self.has(*kinds):
             return ()
         boxes, (width, height) = self.boxes[self.rows_of(*kinds)], self.frame.size
         left, top, right, bottom = boxes.T
         on_page = (right >= 0) & (bottom >= 0) & (left <= width) & (top <= height)
+        if PATH in kinds:
+            on_page &= np.maximum(right - left, bottom - top) >= SPECK
         return tuple(as_boxes(self.frame.clipped(boxes[on_page])))
