@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import Struct, structs
+
 from layoutcli.arrays import Floats
 from layoutcli.geometry import Box, Placed
 from layoutcli.pages.frame import as_boxes
 from layoutcli.results.types import Notice
 
 
-# Never changed, but not frozen: that takes five times as long to make, and a page has hundreds.
-# Like a block, it equals only itself.
-@dataclass(slots=True, eq=False)
-class Word(Placed):
+class Word(Placed, Struct, frozen=True, eq=False, gc=False):
+    """It equals only itself. A page has hundreds, and a dataclass takes far longer to make."""
+
     text: str
     box: Box  # around its ink, on the displayed page
     body: Box  # as long as the ink, and as high as a line of its type whatever its letters
@@ -39,7 +40,7 @@ class Content:
         boxes = as_boxes(place([word.box for word in self.words]))
         bodies = as_boxes(place([word.body for word in self.words]))
         words = tuple(
-            replace(word, box=box, body=body, turn=(word.turn + turn) % 360)
+            structs.replace(word, box=box, body=body, turn=(word.turn + turn) % 360)
             for word, box, body in zip(self.words, boxes, bodies, strict=True)
         )
         others = (self.images, self.rules, self.drawings)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import median
+
+from msgspec.structs import replace
 
 from layoutcli.geometry import Box, grown, share_inside
 from layoutcli.pages.content import Word

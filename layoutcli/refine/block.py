@@ -47,7 +47,7 @@ def as_words(words: Iterable[Word]) -> Words:
 NO_WORDS = Words(())
 
 
-@dataclass(slots=True, eq=False)  # never changed, but not frozen, like a word
+@dataclass(slots=True, eq=False)  # never changed, but a frozen one is slow to make
 class Block(Placed):
     label: str
     score: float | None  # None: recovered from text that the model missed

@@ -9,7 +9,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from layoutcli.geometry import gap, union, x_overlap
 from layoutcli.refine import patterns
@@ -58,7 +59,7 @@ def _verdict(block: Block | None, labels: tuple[str, ...]) -> list[float]:
     return [block.certainty, block.score is None, *_one_hot(block.label, labels)]
 
 
-class Seam(NamedTuple):
+class Seam(Struct, frozen=True):
     """Two lines, one under the other, in one block or at the ends of two."""
 
     first: Block

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import attrgetter, itemgetter
+
+from msgspec import Struct
 
 from layoutcli.geometry import Box, Placed, union, x_overlap
 from layoutcli.pages.content import Word
@@ -69,8 +70,7 @@ def reads_from_the_right(words: Sequence[Word]) -> bool:
     return len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text)) / 2
 
 
-@dataclass(slots=True, eq=False)  # never changed, but not frozen, like a word
-class Line(Placed):
+class Line(Placed, Struct, frozen=True, eq=False, gc=False):
     words: tuple[Word, ...]  # left to right, when upright
     box: Box  # upright, from the words' bodies
     size: float

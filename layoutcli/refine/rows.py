@@ -1,7 +1,8 @@
 """What the reviser reads from a line: how it opens, how it ends, and its type."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from layoutcli.refine import patterns
 from layoutcli.refine.lines import Line
@@ -14,8 +15,7 @@ OPENINGS = (
 )  # fmt: skip
 
 
-@dataclass(slots=True, eq=False)
-class Row:
+class Row(Struct, frozen=True, eq=False):
     """A line, with what was read from its text."""
 
     line: Line

@@ -1,7 +1,8 @@
 """The rule that mends a line which came apart at a tab: after a marker, a number or a key."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from layoutcli.geometry import y_overlap
 from layoutcli.labels import FURNITURE

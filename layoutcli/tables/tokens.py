@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from layoutcli.geometry import union
 from layoutcli.pages.content import Word
@@ -22,7 +24,7 @@ _MAY_LEAD = re.compile(f"[{_DOTS}] ?[{_DOTS}]| [{_DOTS}]")  # not a full stop or
 _INNER_LEADER = re.compile(rf"(.*[{_DOTS}]{{{FEWEST_MARKS}}})([^{_DOTS}]+(?:\.\d+)?)")
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     left: float
     top: float
     right: float
@@ -74,8 +76,8 @@ def _cut_after_leaders(tokens: list[Token]) -> Iterator[Token]:
     for token in tokens:
         if len(token.text) > FEWEST_MARKS and (match := _INNER_LEADER.fullmatch(token.text)):
             x = _x_after(token, match.end(1))
-            yield token._replace(text=match[1], right=x)
-            yield token._replace(text=match[2], left=x)
+            yield replace(token, text=match[1], right=x)
+            yield replace(token, text=match[2], left=x)
         else:
             yield token
 
@@ -116,7 +118,7 @@ def without_leaders(tokens: list[Token], em: float) -> tuple[list[Token], set[To
                 kept += tokens[at:end]
             else:
                 if stem:
-                    kept.append(token._replace(text=stem, right=_x_after(token, len(stem))))
+                    kept.append(replace(token, text=stem, right=_x_after(token, len(stem))))
                 led.update(kept[-1:])
         at = end
     return kept, led

@@ -1,8 +1,7 @@
 """Drop capitals: a large first letter that stands beside several lines."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from layoutcli.arrays import Array
 from layoutcli.geometry import union

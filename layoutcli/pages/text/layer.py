@@ -1,8 +1,7 @@
 """Reads a PDF page's visible words, and judges what kind of text layer it has."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from layoutcli.arrays import Array
 from layoutcli.geometry import Box
