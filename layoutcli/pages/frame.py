@@ -52,6 +52,10 @@ class Frame:
     def _extent(self) -> Floats:
         return np.array(self.size * 2)
 
+    @cached_property
+    def _raster_extent(self) -> Floats:
+        return np.array(self.raster * 2, float)
+
     def from_user(self, boxes: ArrayLike) -> Floats:
         return self.from_user_edges(*_rows(boxes).T)
 
@@ -75,10 +79,10 @@ class Frame:
         return _rows(boxes) * self._extent
 
     def to_raster(self, boxes: ArrayLike) -> Floats:
-        return self.to_fractions(boxes) * _rows(self.raster * 2)
+        return self.to_fractions(boxes) * self._raster_extent
 
     def from_raster(self, boxes: ArrayLike) -> Floats:
-        return self.from_fractions(_rows(boxes) / np.array(self.raster * 2))
+        return self.from_fractions(_rows(boxes) / self._raster_extent)
 
     def to_input(self, boxes: ArrayLike) -> Floats:
         start, end = np.array(self.input_box[:2] * 2), np.array(self.input_box[2:] * 2)

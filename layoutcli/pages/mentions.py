@@ -32,7 +32,7 @@ def _in_object_stream(file: BinaryIO, offset: int) -> frozenset[bytes]:
 def possible_names(data: Path | bytes) -> set[bytes]:
     """Those of `NAMES` that the file may hold. For nearly every file there are none."""
     names, offset = set[bytes](), 0
-    with io.BytesIO(data) if isinstance(data, bytes) else data.open("rb") as file:
+    with io.BytesIO(data) if isinstance(data, bytes) else data.open("rb", buffering=0) as file:
         while chunk := file.read(CHUNK + len(USER_UNIT)):
             for found in _WANTED.finditer(chunk):
                 is_stream = found[0] == OBJECT_STREAM

@@ -1,9 +1,8 @@
 """Everything that a PDF page draws, in the order of drawing, from one walk through its forms."""
 
 import ctypes
-from functools import reduce
+from functools import cache
 from itertools import repeat
-from operator import or_
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -26,6 +25,11 @@ _count_in_form = unchecked(raw.FPDFFormObj_CountObjects)
 _kind = unchecked(raw.FPDFPageObj_GetType)
 _own_matrix = Getter(raw.FPDFPageObj_GetMatrix, ctypes.c_float, 6).one
 _bounds = Getter(raw.FPDFPageObj_GetBounds, ctypes.c_float, 4, separately=True)
+
+
+@cache
+def _is_one_of(kinds: tuple[int, ...]) -> Array:
+    return np.array([kind in kinds for kind in range(FORM + 1)])
 
 
 class PageObjects:
@@ -79,8 +83,7 @@ class PageObjects:
         return any(kind in self._kinds for kind in kinds)
 
     def rows_of(self, *kinds: int) -> Array:
-        is_wanted: Array = reduce(or_, [self.kinds == kind for kind in kinds])
-        return is_wanted.nonzero()[0]
+        return _is_one_of(kinds).take(self.kinds).nonzero()[0]
 
     def flags(self, rows: Array) -> Array:
         """For each object, whether it is one of these."""

@@ -30,11 +30,12 @@ class Words(tuple[Word, ...]):
         return lines_of(self, self.size)
 
     @cached_property
-    def line_texts(self) -> list[str]:
+    def writing(self) -> tuple[list[str], bool]:
+        """The text of each line, and whether they read from the right."""
         texts = [line.text() for line in self.lines]
         if all(map(str.isascii, texts)) or not reads_from_the_right(self):
-            return texts
-        return [line.text(right_to_left=True) for line in self.lines]
+            return texts, False
+        return [line.text(right_to_left=True) for line in self.lines], True
 
     def fitted_box(self) -> Box:
         return grown(union([word.box for word in self]), AIR * self.size)
@@ -80,7 +81,11 @@ class Block(Placed):
 
     @property
     def line_texts(self) -> list[str]:
-        return self._words.line_texts
+        return self._words.writing[0]
+
+    @property
+    def reads_from_the_right(self) -> bool:
+        return self._words.writing[1]
 
     @property
     def is_container(self) -> bool:
@@ -91,11 +96,11 @@ class Block(Placed):
         held = self._words
         at %= len(held.lines)
         if at not in held.rows:
-            held.rows[at] = row_of(held.lines[at], held.line_texts[at])
+            held.rows[at] = row_of(held.lines[at], self.line_texts[at])
         return held.rows[at]
 
     def text(self) -> str:
-        if self.label == "code" and self.words and not reads_from_the_right(self.words):
+        if self.label == "code" and self.words and not self.reads_from_the_right:
             return as_typed(self.lines)
         return "\n".join(self.line_texts)
 
@@ -115,7 +120,7 @@ class Block(Placed):
 
     def _bold_opening(self) -> int:
         """How much of the text is bold before what is not, as a run-in heading is."""
-        if not self.lines[0].words[0].bold or reads_from_the_right(self.words):
+        if not self.lines[0].words[0].bold or self.reads_from_the_right:
             return 0
         opening = list(
             takewhile(attrgetter("bold"), (w for line in self.lines for w in line.words))

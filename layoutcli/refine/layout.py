@@ -111,10 +111,13 @@ def raw_layout(detections: Sequence[Detection], content: Content, frame: Frame) 
 
 def _worded(blocks: list[Block], content: Content) -> tuple[list[Block], list[Block]]:
     """The blocks with their words, and apart from them the text that belongs to no sentence."""
-    words = [word for word in content.words if not word.watermark]
+    watermark = [word for word in content.words if word.watermark]
+    words = (
+        [word for word in content.words if not word.watermark] if watermark else [*content.words]
+    )
     blocks, words, numberings = without_line_numbers(blocks, words)
     apart = [block_of(numbers, "page_header") for numbers in numberings]
-    if watermark := [word for word in content.words if word.watermark]:
+    if watermark:
         apart.append(block_of(watermark, "page_footer"))
     blocks = with_contents_lists(with_sideways_tables(blocks, words), words)
     if content.text_layer == "native":

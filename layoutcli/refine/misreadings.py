@@ -112,6 +112,8 @@ def _is_prose_with_side_headings(table: Block, content: Content) -> bool:
         return False
     if len(table.words) < PROSE_WORDS * len(table.lines) / 2:
         return False
+    if median(map(_cell_count, table.lines)) > SECTION_COLUMNS:
+        return False
     runs = runs_of(table.words)
     prose = [run for run in runs if run.word_count >= PROSE_WORDS]
     if len(prose) < len(runs) / 2:

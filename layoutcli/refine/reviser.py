@@ -29,7 +29,7 @@ from layoutcli.refine.evidence import (
     usual_pitch,
 )
 from layoutcli.refine.fit import MARKER_ROOM
-from layoutcli.refine.lines import Line, reads_from_the_right
+from layoutcli.refine.lines import Line
 from layoutcli.refine.listings import is_fixed_pitch
 from layoutcli.refine.relabelling import MARGIN
 from layoutcli.refine.survey import Survey
@@ -49,9 +49,11 @@ CUT_SURE = 0.95  # for a block that the detector is sure of
 
 
 @cache
-def stored_weights() -> dict[str, Floats]:
+def stored_weights(network: str) -> list[tuple[Floats, Floats]]:
+    """Each layer's weight and bias."""
     with np.load(WEIGHTS) as stored:
-        return dict(stored)
+        layers = (f"{network}.{layer}" for layer in range(LAYERS))
+        return [(stored[f"{layer}.weight"], stored[f"{layer}.bias"]) for layer in layers]
 
 
 def squashed(evidence: Sequence[Sequence[float]]) -> Floats:
@@ -62,10 +64,9 @@ def squashed(evidence: Sequence[Sequence[float]]) -> Floats:
 
 
 def probabilities(network: str, evidence: Sequence[Sequence[float]]) -> Floats:
-    weights, values = stored_weights(), squashed(evidence)
-    for layer in range(LAYERS):
-        values = np.maximum(values, 0) if layer else values
-        values = values @ weights[f"{network}.{layer}.weight"] + weights[f"{network}.{layer}.bias"]
+    values = squashed(evidence)
+    for layer, (weight, bias) in enumerate(stored_weights(network)):
+        values = (np.maximum(values, 0) if layer else values).dot(weight) + bias
     odds = np.exp(values - values.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
@@ -75,7 +76,7 @@ def revisable(blocks: Sequence[Block]) -> list[Block]:
     return [
         block
         for block in blocks
-        if block.label in REVISED and block.words and not reads_from_the_right(block.words[:9])
+        if block.label in REVISED and block.words and not block.reads_from_the_right
     ]
 
 

@@ -9,6 +9,7 @@ from layoutcli.geometry import Box, grown, share_inside, union, x_overlap, y_ove
 from layoutcli.labels import FURNITURE, WRAPPERS
 from layoutcli.refine.block import Block
 from layoutcli.refine.patterns import CAPTION
+from layoutcli.refine.relabelling import is_named_caption
 from layoutcli.tables.columns import Alignments, place
 from layoutcli.tables.header import header_lines
 from layoutcli.tables.phrases import TextLine, read_lines
@@ -126,6 +127,7 @@ def _may_be_rows(strip: Sequence[Block], sheet: Sheet) -> bool:
         left - slack < start
         and end < right + slack
         and all(block.words and block.label not in FURNITURE for block in strip)
+        and not (len(strip) == 1 and is_named_caption(strip[0]))
     )
 
 

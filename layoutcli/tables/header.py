@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from math import inf
+
+from msgspec.structs import replace
 
 from layoutcli.tables.links import CLEARLY
 from layoutcli.tables.phrases import TextLine

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from layoutcli.geometry import Box, union
 from layoutcli.pages.content import Word
@@ -30,8 +31,7 @@ _CURRENCY = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹₩])\(?|\(")
 _SUFFIX = re.compile(r"\)?%\)?|\)")
 
 
-@dataclass(slots=True, eq=False)
-class Phrase:
+class Phrase(Struct, eq=False):
     tokens: list[Token]
     left: float
     right: float
@@ -61,8 +61,7 @@ class Phrase:
         return range(self.first, self.last + 1)
 
 
-@dataclass(slots=True, eq=False)
-class TextLine:
+class TextLine(Struct, eq=False):
     phrases: list[Phrase]
     top: float
     bottom: float

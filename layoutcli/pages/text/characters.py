@@ -137,7 +137,7 @@ def _twins(kind: Array, loose: Floats) -> Array:
 
 
 def _boxes(text_page: Handle, index: Array, kind: Array, frame: Frame) -> tuple[Floats, Floats]:
-    """Around each character's ink, and around the room that it takes.
+    """From the edges of the room that each character takes to those of its ink; and that room.
 
     Ink is dear to ask for, and lies alike in the room of all characters of one `kind`.
     """
@@ -148,7 +148,7 @@ def _boxes(text_page: Handle, index: Array, kind: Array, frame: Frame) -> tuple[
     left, right, bottom, top = _ink_boxes(index[asked].tolist(), text_page).T
     margins = np.empty((4, len(twin)))
     margins[:, asked] = (frame.from_user_edges(left, bottom, right, top) - loose[asked]).T
-    return loose + margins.take(twin, axis=1).T, loose
+    return margins.take(twin, axis=1).T, loose
 
 
 def _addresses(text_page: Handle, index: Array, stride: int) -> Array:
@@ -194,7 +194,7 @@ def read_glyphs(
     pen_x, pen_y, _, _ = upright(frame.from_user_edges(e, f, e, f), turn).T
 
     kind = _kinds(code, writing, (_styles(size, angle, c, d) * len(fonts) + font)[run])
-    ink, loose = _boxes(text_page, index, kind, frame)
+    margins, loose = _boxes(text_page, index, kind, frame)
     left, _, right, _ = upright(loose, turn[run]).T
     baseline = pen_y[run]
     if slant.any():
@@ -211,11 +211,11 @@ def read_glyphs(
         italic=(np.array([each.italic for each in fonts])[font] | is_sheared)[run],
         turn=turn[run],
         slant=slant[run],
-        ink=ink,
+        ink=loose + margins,
         left=left,
         right=right,
         baseline=baseline,
-        is_stand_in=np.abs(ink - loose).sum(axis=1) < (FLAT * size / 10)[run],
+        is_stand_in=np.abs(margins).sum(axis=1) < (FLAT * size / 10)[run],
         spaces=index - np.arange(len(index)),
     )
     _correct_by_ink(glyphs, fonts, loose, starts, run)
