@@ -1,7 +1,6 @@
 """The product's own timings: speed, start-up, and growth with a document's length."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -49,19 +48,6 @@ def to_markdown(files: Sequence[str]) -> tuple[float, list[str]]:
         started = time.perf_counter()
         texts = list(map(markdown, run.documents()))
         return time.perf_counter() - started, texts
-
-
-def stage_ms(checkout: Path, files: Sequence[str]) -> dict[str, float]:
-    """What `layout bench` of this checkout measures, on one core."""
-    command = [*LAYOUT, "bench", *map(os.path.abspath, files), *WREN, "--format", "json"]
-    done = subprocess.run(
-        [*command, "--workers", "1", "--threads", "1"],
-        cwd=checkout,
-        env=os.environ | {"PYTHONPATH": os.path.abspath(checkout)},
-        check=True,
-        stdout=subprocess.PIPE,
-    )
-    return dict(json.loads(done.stdout)["stage_ms"])
 
 
 def _timed(*command: str | Path) -> tuple[float, bytes]:

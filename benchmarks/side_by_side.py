@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import pypdfium2 as pdfium
 
 from benchmarks import peers, product, scoring
+from benchmarks.stages import stage_ms
 from layoutcli import Detector, Options, find_inputs
 from layoutcli.models.card_file import card_text
 from layoutcli.quality.dataset import read_dataset
@@ -134,21 +135,14 @@ def markdown(args: argparse.Namespace, files: list[str]) -> Ratios:
 
 
 def stages(args: argparse.Namespace, files: list[str]) -> Ratios:
-    """On one core, for this checkout and an earlier one: each stage's best turn."""
+    """On one core, for this checkout and an earlier one."""
     checkouts = {"This checkout": ROOT} | ({"Earlier": args.earlier} if args.earlier else {})
-    turns = [
-        [product.stage_ms(checkout, files) for checkout in checkouts.values()]
-        for _ in range(args.turns)
-    ]
-    best = [
-        {stage: min(ms[stage] for ms in own) for stage in own[0]}
-        for own in zip(*turns, strict=True)
-    ]
-    rows = [[stage, *(ms.get(stage, "") for ms in best)] for stage in best[0]]
+    times = stage_ms(list(checkouts.values()), files * args.turns)
+    rows = [[stage, *(f"{ms.get(stage, 0):.1f}" for ms in times)] for stage in times[0]]
     scoring.print_table(["Stage, ms a page", *checkouts], rows)
     if not args.earlier:
         return {}
-    now, before = (ms["text"] + ms["refine"] for ms in best)
+    now, before = (ms["text"] + ms["refine"] for ms in times)
     figure = f"{before / now:.2f}x ({now:.1f} ms, was {before:.1f})"
     return {"Text and refinement against the earlier checkout": figure}
 
