@@ -200,14 +200,26 @@ def test_every_word_stays_in_one_region_whatever_the_boxes(seed):
     assert sorted(" ".join(texts).split()) == sorted(expected.split())
 
 
-def test_a_sentence_that_runs_on_is_never_cut(monkeypatch):
+@pytest.mark.parametrize(
+    ("second", "indent", "certainty", "is_cut"),
+    [
+        (LINE, 0, 0.5, True),
+        (LINE, 0, 1, False),
+        (f"{LINE}.", 0, 1, False),
+        (f"{LINE}.", 15, 1, True),
+        ("and ends short", 0, 1, True),
+    ],
+)
+def test_only_a_seam_in_doubt_can_be_cut(monkeypatch, second, indent, certainty, is_cut):
     def always_apart(network, evidence):
-        return np.tile([0.0, 1.0], (len(evidence), 1))
+        return np.tile([0.0, 1.0] if network == "breaks" else [1.0], (len(evidence), 1))
 
     def paint(canvas):
-        for row, text in enumerate([LINE, LINE, "Here begins another."]):
-            write(canvas, 70, 200 + 13 * row, text)
+        write(canvas, 70, 200, LINE)
+        write(canvas, 70, 213, second)
+        write(canvas, 70 + indent, 226, "Here begins another.")
 
     monkeypatch.setattr("layoutcli.refine.reviser.probabilities", always_apart)
-    found = regions(paint, [("text", (68, 190, 345, 230))], certainty=1)
-    assert [region.text for region in found] == [f"{LINE}\n{LINE}", "Here begins another."]
+    found = regions(paint, [("text", (68, 190, 345, 230))], certainty=certainty)
+    parts = [f"{LINE}\n{second}", "Here begins another."]
+    assert [region.text for region in found] == (parts if is_cut else ["\n".join(parts)])

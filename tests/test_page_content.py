@@ -1,5 +1,6 @@
 """What a page holds besides words: its unit, rules, drawings and images."""
 
+import gc
 import math
 from contextlib import closing
 
@@ -10,8 +11,9 @@ import pytest
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.mentions import CHUNK, USER_UNIT, possible_names
+from layoutcli.pipeline.page import finish
 from tests.support.page_parts import PHOTO, SAVED_AS, SEEN, in_a_form
-from tests.support.pages import prepared, written
+from tests.support.pages import OPTIONS, prepared, written
 
 
 @pytest.mark.parametrize("shift", range(-9, 2))
@@ -77,3 +79,15 @@ def test_the_ink_in_a_loose_box_is_found_to_the_pixel(slack):
     pixels[190 - slack : 193 - slack, 100:300] = 0  # the line above
     ink = Ink(pixels, Frame((0, 0, 600, 800), raster=(600, 800)))
     assert ink.around((100, 200 - slack, 300 + slack, 396)) == (99.5, 199.5, 300.5, 396.5)
+
+
+def test_a_refined_page_leaves_nothing_for_the_garbage_collector():
+    """A cycle would keep every page's words until the next search, which costs a twentieth."""
+    page = prepared(written(SEEN))
+    gc.collect()
+    gc.disable()
+    try:
+        assert finish(page, [], OPTIONS).regions
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

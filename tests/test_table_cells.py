@@ -3,12 +3,12 @@
 import io
 import random
 import re
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pypdfium2 as pdfium
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from layoutcli.geometry import area, grown, shared_area, union

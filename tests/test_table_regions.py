@@ -165,3 +165,11 @@ def test_a_numbered_heading_under_a_table_is_no_note():
     page = Drawing()
     boxes = [counts(page, "three rules"), page.text(60, 250, "5 Next year at the ponds", 14)]
     assert summary(regions(page, [("table", union(boxes))])) == [COUNTS, "section_header"]
+
+
+def test_a_table_reaches_to_rules_that_are_too_pale_to_see_in_the_ink():
+    page = Drawing()
+    pale = [(side, (0, 0), (-1, -1), 0.5, (0.93,) * 3) for side in ("LINEABOVE", "LINEBELOW")]
+    box = page.table(COUNTS, pale, at=(60, 100), colWidths=110)
+    (table,) = regions(page, [("table", grown(box, 2))])
+    assert table.box == pytest.approx(box, abs=1.5)

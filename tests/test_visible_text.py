@@ -66,13 +66,16 @@ def test_doubtful_text_that_is_seen_stays(page):
     assert read(written(*page)) == NEW
 
 
-def test_a_clear_form_is_tried_in_a_file_without_layers():
+@pytest.mark.parametrize("hiding", ["/Clear gs", "0 0 9 9 re W n"])
+@pytest.mark.parametrize("is_group", [False, True])
+def test_a_hidden_form_is_tried_in_a_file_without_layers(hiding, is_group):
     def edit(pdf, page):
         in_a_form(put(70, 100, OLD))(pdf, page)
-        page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
+        if is_group:
+            page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
         del pdf.Root.OCProperties, page.Resources.Properties
 
-    data = written(SEEN + "/Clear gs /Form Do", edit)
+    data = written(f"{SEEN} {hiding} /Form Do", edit)
     assert LAYERS not in possible_names(data)
     assert read(data) == NEW
 
