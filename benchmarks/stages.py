@@ -1,20 +1,23 @@
 """Times the stages of several checkouts on one core.
 
 A shared machine changes its pace by half within seconds, so the checkouts take turns at each file.
-Each has a process that runs this script, which therefore uses only what every release has.
+Each has a process that runs this script, which must therefore work with every release.
 """
 
+import gc
 import json
 import os
 import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 
 def _timer(checkout: Path) -> "subprocess.Popen[str]":
+    if not (checkout / "layoutcli").is_dir():  # the installed one would be timed in its place
+        raise SystemExit(f"{checkout}: not a checkout of layoutcli")
     return subprocess.Popen(
         [sys.executable, "-P", __file__],
         env=os.environ | {"PYTHONPATH": os.path.abspath(checkout), "OPENBLAS_NUM_THREADS": "1"},
@@ -55,13 +58,11 @@ def main() -> None:
     import cv2
 
     from layoutcli import Detector
+    from layoutcli.runners import worker
 
     detector = Detector("wren", resize="bilinear", threads=1)
     cv2.setNumThreads(1)
-    with suppress(ImportError):  # as its workers do, if they do
-        from layoutcli.runners.garbage import search_seldom
-
-        search_seldom()
+    gc.set_threshold(getattr(worker, "SEARCH_AFTER", gc.get_threshold()[0]))  # as its workers do
     for line in sys.stdin:
         detector.stopwatch.seconds.clear()
         pages = len(list(detector.detect(json.loads(line))))

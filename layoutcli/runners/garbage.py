@@ -4,13 +4,6 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# Objects made between two searches. A page's words and boxes are fewer, and go with it.
-SEARCH_AFTER = 20_000
-
-
-def search_seldom() -> None:
-    gc.set_threshold(SEARCH_AFTER)
-
 
 @contextmanager
 def lasting_objects() -> Iterator[None]:

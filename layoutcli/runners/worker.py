@@ -3,6 +3,7 @@
 The first message is its memory allowance, and the first answer says that it is ready.
 """
 
+import gc
 import math
 import os
 import pickle
@@ -13,12 +14,14 @@ import time
 from typing import Any, BinaryIO
 
 from layoutcli.errors import InputError, LayoutError, ModelError, first_line
-from layoutcli.runners.garbage import lasting_objects, search_seldom
+from layoutcli.runners.garbage import lasting_objects
 from layoutcli.runners.memory import peak_memory
 from layoutcli.runners.tasks import Load
 
 OVER_MEMORY = 86  # the exit code of a worker that passed its allowance
 WATCH_EVERY = 0.02
+# Objects made between two searches for garbage. A page's words and boxes are fewer, and go with it.
+SEARCH_AFTER = 20_000
 _memory_limit = math.inf  # bytes
 
 
@@ -82,7 +85,7 @@ def main() -> None:
         answer(LayoutError(f"the installation is broken: {first_line(error)}"))
         os._exit(1)
     cv2.setNumThreads(1)
-    search_seldom()
+    gc.set_threshold(SEARCH_AFTER)
     # Only now: on Windows, NumPy's import deadlocks while a thread waits on standard input.
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks, inbox), daemon=True).start()

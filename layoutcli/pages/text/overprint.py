@@ -3,13 +3,13 @@
 import numpy as np
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.pages.text.glyphs import Glyphs, changes, starts_of, steps, usual
+from layoutcli.pages.text.glyphs import Glyphs, steps, usual
 
 OFFSET = 0.2  # ems between the copies of a character, at most
 LEVEL = 0.02  # ems: copies on one baseline must be nearer than the letters of "ll" ...
 LEVEL_OFFSET = 0.5  # ... so within this share of their width
 NEIGHBOURS = 8  # in the sorted order, that a character is compared with
-LINE_LENGTH = 10_000  # ems: longer than any
+LINE_WEIGHT = 7.3  # spreads the lines out in that order
 SLANTED = 8  # degrees from the page's other text
 HUGE = 2.5  # times the page's usual size
 CROSSINGS, CROSSING_SHARE = 2, 0.15  # of a watermark's letters, that lie on other words
@@ -17,23 +17,17 @@ SAMPLE = 100  # letters
 MOST_STYLES = 16
 
 
-def _places(glyphs: Glyphs) -> Floats:
-    """Numbers that differ by less than `OFFSET` for equal characters at one place, and seldom else."""
-    level = glyphs.baseline / glyphs.size
-    levels = np.sort(level[starts_of(changes(level))])
-    line = levels[starts_of(steps(levels) >= OFFSET)].searchsorted(level, "right")
-    return np.asarray((glyphs.code * len(levels) + line) * LINE_LENGTH + glyphs.left / glyphs.size)
-
-
-def _close_pairs(place: Floats) -> tuple[Array, Array]:
+def _close_pairs(glyphs: Glyphs) -> tuple[Array, Array]:
+    """The rows of equal characters that may lie at one place."""
+    place = glyphs.code * 1e7 + glyphs.left + LINE_WEIGHT * glyphs.baseline
     order = place.argsort()
-    place = place[order]
-    near = (steps(place) < OFFSET).nonzero()[0]
+    place, reach = place[order], ((1 + LINE_WEIGHT) * OFFSET * glyphs.size)[order]
+    near = (steps(place) < reach[1:]).nonzero()[0]
     firsts, seconds = [near], [near + 1]
     for step in range(2, NEIGHBOURS + 1):
         near = near[: near.searchsorted(len(place) - step)]
         others = near + step
-        is_near = place[others] - place[near] < OFFSET
+        is_near = place[others] - place[near] < reach[others]
         if not len(near := near[is_near]):
             break
         firsts.append(near)
@@ -43,15 +37,14 @@ def _close_pairs(place: Floats) -> tuple[Array, Array]:
 
 def without_copies(glyphs: Glyphs, colours: Floats) -> Glyphs:
     """Of a character printed twice, the upper stays. In one colour it is bold, else shadowed."""
-    place = _places(glyphs)
-    if not (steps(np.sort(place)) < OFFSET).any():
-        return glyphs
-    one, other = _close_pairs(place)
+    one, other = _close_pairs(glyphs)
     size = glyphs.size[one]
     across = np.abs(glyphs.left[one] - glyphs.left[other])
     down = np.abs(glyphs.baseline[one] - glyphs.baseline[other])
     offset = np.maximum(across, down)
     twins = offset < OFFSET * size
+    if not twins.any():
+        return glyphs
     width, same_object = glyphs.right[one] - glyphs.left[one], glyphs.row[one] == glyphs.row[other]
     twins &= (across < LEVEL_OFFSET * width) | ((down > LEVEL * size) & ~same_object)
     twins &= np.abs(glyphs.size[other] - size) < LEVEL * size
@@ -69,9 +62,8 @@ def without_copies(glyphs: Glyphs, colours: Floats) -> Glyphs:
 
 def watermarked(glyphs: Glyphs) -> Array:
     """Whether each belongs to slanted or huge text that runs across the page's other text."""
-    odd = glyphs.size > HUGE * usual(glyphs.size)
-    if glyphs.slant.any():
-        odd |= np.abs(glyphs.slant - usual(glyphs.slant)) > SLANTED
+    slanted = np.abs(glyphs.slant - usual(glyphs.slant)) > SLANTED
+    odd = slanted | (glyphs.size > HUGE * usual(glyphs.size))
     marked = np.zeros(len(glyphs), bool)
     if not odd.any():
         return marked
