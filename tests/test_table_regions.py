@@ -8,7 +8,7 @@ import pytest
 from layoutcli.geometry import grown, union
 from layoutcli.refine.block import Block
 from layoutcli.tables.regions import with_tables_corrected
-from tests.support.tables import BOLD_HEAD, LOOKS, Drawing, regions
+from tests.support.tables import BOLD_HEAD, HEIGHT, LOOKS, Drawing, regions
 from tests.test_table_cells import scattered
 
 HEAD = ["Site", "Adults", "Young"]
@@ -173,3 +173,23 @@ def test_a_table_reaches_to_rules_that_are_too_pale_to_see_in_the_ink():
     box = page.table(COUNTS, pale, at=(60, 100), colWidths=110)
     (table,) = regions(page, [("table", grown(box, 2))])
     assert table.box == pytest.approx(box, abs=1.5)
+
+
+def test_a_table_keeps_a_last_column_that_has_only_drawings():
+    page = Drawing()
+    left, top, _, bottom = page.table(COUNTS, [], at=(60, 100), colWidths=[200, 150, 35])
+
+    def paint(canvas):
+        page(canvas)
+        for row in range(len(COUNTS)):
+            canvas.circle(460, HEIGHT - top - ROW * (row + 0.5), 4, fill=1)
+
+    (table,) = regions(paint, [("table", (left + 5, top + 3, 465, bottom - 3))])
+    assert table.box[2] == pytest.approx(465, abs=2)
+
+
+def test_more_rows_may_begin_with_the_name_of_a_figure():
+    page, rows = Drawing(), [*COUNTS[:3], ["Exhibit 4", "12", "7"], *COUNTS[3:]]
+    box = counts(page, rows=rows)
+    found = [("table", rows_of(box, 0, 3)), ("text", rows_of(box, 3, 8))]
+    assert summary(regions(page, found)) == [rows]

@@ -66,16 +66,17 @@ def test_doubtful_text_that_is_seen_stays(page):
     assert read(written(*page)) == NEW
 
 
-@pytest.mark.parametrize("hiding", ["/Clear gs", "0 0 9 9 re W n"])
-@pytest.mark.parametrize("is_group", [False, True])
-def test_a_hidden_form_is_tried_in_a_file_without_layers(hiding, is_group):
+@pytest.mark.parametrize(
+    ("outside", "inside"),
+    [("/Clear gs", ""), ("0 0 9 9 re W n", ""), ("", "0 0 m 500 0 l 500 700 l h W n")],
+)
+def test_a_hidden_form_is_tried_in_a_file_without_layers(outside, inside):
     def edit(pdf, page):
-        in_a_form(put(70, 100, OLD))(pdf, page)
-        if is_group:
-            page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
+        in_a_form(f"{inside} {put(70, 100, OLD)}")(pdf, page)
+        page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
         del pdf.Root.OCProperties, page.Resources.Properties
 
-    data = written(f"{SEEN} {hiding} /Form Do", edit)
+    data = written(f"q {outside} /Form Do Q {SEEN}", edit)
     assert LAYERS not in possible_names(data)
     assert read(data) == NEW
 

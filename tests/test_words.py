@@ -15,13 +15,23 @@ FILLER = "".join(put(70, 300 + 12 * at, str(at), before="3 Tr") for at in range(
      ("".join(put(70 + dx, 100 + dy, BOLD) + FILLER for dx in (0, 0.3) for dy in (0, 0.3)), True),
      (put(71.5, 101.5, BOLD, before=".6 g") + FILLER + put(70, 100, BOLD), False),
      (put(70, 100, BOLD) + letter_by_letter(70.8, 100, BOLD, space=0.278), True),
+     (put(70, 600, BOLD, 9.96) + FILLER + put(70.3, 600, BOLD), True),
      (put(70, 100, BOLD, before="2 Tr .3 w"), True), (put(70, 100, BOLD), False)],
-    ids=["twice", "four times", "shadow", "by letter", "stroked", "once"],
+    ids=["twice", "four times", "shadow", "by letter", "in two sizes", "stroked", "once"],
 )  # fmt: skip
 def test_words_printed_twice_come_once(page, bold):
     data = written(page)
     assert read(data) == BOLD
     assert {word.bold for word in prepared(data).content.words} == {bold}
+
+
+def test_crooked_lines_that_are_printed_twice_come_once():
+    lines = (
+        f"q 1 .087 -.087 1 {70 + shift} {600 - 12 * row - shift} cm {put(0, pages.HEIGHT, BOLD)} Q "
+        for shift in (0, 0.3)
+        for row in range(30)
+    )
+    assert read(written("".join(lines))).count("o") == 30 * BOLD.count("o")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from layoutcli.pages.frame import Frame, as_boxes
 TEXT, PATH, IMAGE = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE
 SHADING, FORM = raw.FPDF_PAGEOBJ_SHADING, raw.FPDF_PAGEOBJ_FORM
 DEEPEST = 40  # forms within forms; PDFium itself stops about there
-SPECK = 2.5  # page units: a smaller drawing tells nothing, and a map has many thousands
+SPECK, ENOUGH_SPECKS = 2.5, 200  # page units; a map has many thousands, and a sample tells as much
 PAGE = 0  # the holder of what lies in no form
 
 _in_page = unchecked(raw.FPDFPage_GetObject, Address)
@@ -38,7 +38,6 @@ class PageObjects:
     def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
         self.page, self.frame = page, frame
         self.matrices = [pdfium.PdfMatrix()]  # for each holder, from its space to user space
-        self.forms: list[tuple[Handle, ...]] = [()]  # for each holder, it and those around it
         self._handles, self._addresses = list[Handle](), list[int]()
         self._kinds, self._holders = bytearray(), list[int]()
         count = raw.FPDFPage_CountObjects(page)
@@ -64,7 +63,6 @@ class PageObjects:
                 form = handles[end]
                 own = pdfium.PdfMatrix(*_own_matrix(form))
                 self.matrices.append(own.multiply(self.matrices[holder]))
-                self.forms.append((*self.forms[holder], form))
                 inner = calls(_in_form, repeat(form), range(_count_in_form(form)))
                 self._walk(list(inner), len(self.matrices) - 1, depth + 1)
             start = end + 1
@@ -102,12 +100,14 @@ class PageObjects:
         return list(self.handles[rows].tolist())
 
     def boxes_of(self, *kinds: int) -> tuple[Box, ...]:
-        """Cut to the page, without those that lie off it and the paths that are mere specks."""
+        """Cut to the page, without those that lie off it, and with only some of many specks."""
         if not self.has(*kinds):
             return ()
         boxes, (width, height) = self.boxes[self.rows_of(*kinds)], self.frame.size
         left, top, right, bottom = boxes.T
         on_page = (right >= 0) & (bottom >= 0) & (left <= width) & (top <= height)
-        if PATH in kinds:
-            on_page &= np.maximum(right - left, bottom - top) >= SPECK
+        if PATH in kinds and len(boxes) > ENOUGH_SPECKS:
+            specks = (on_page & (np.maximum(right - left, bottom - top) < SPECK)).nonzero()[0]
+            on_page[specks] = False
+            on_page[specks[:: len(specks) // ENOUGH_SPECKS + 1]] = True
         return tuple(as_boxes(self.frame.clipped(boxes[on_page])))

@@ -10,12 +10,12 @@ from layoutcli.refine.block import Block
 INK_FIT = 0.6
 PICTURE_INK_FIT = 0.8
 IMAGE_FIT = 0.88
-RULES_FIT = 0.9
 IMAGE_INSIDE = 0.85  # share of an image that lies in its picture
 WORD_INSIDE = 0.5
 # Words that fill less of their detection than this, where the ink fills more, are only a part of it.
 WORDS_FILL, INK_FILLS = 0.4, 0.7
 MARKER_ROOM = 0.5  # ems before the words of an item: its bullet may be drawn there
+RULES_FIT = 0.75  # ems between each edge of a detected table and of its words and rules
 EDGE = 1.0  # page units: a rule may lie on the detection's very edge
 # Rules, fraction bars and tick boxes are drawn, so words alone would not bound these.
 DRAWN = CHECKBOXES | {"table", "formula"}
@@ -34,7 +34,7 @@ def _fitted_picture(box: Box, content: Content, ink: Ink) -> Box:
     return _if_close(box, ink.around(box), PICTURE_INK_FIT)
 
 
-def _with_its_rules(tight: Box, found: Box, content: Content) -> Box | None:
+def _with_its_rules(tight: Block, found: Box, content: Content) -> Box | None:
     """Around a table's words and drawn rules, if they account for the detection without the ink."""
     left, top, right, bottom = grown(found, EDGE)
     own = [
@@ -42,8 +42,9 @@ def _with_its_rules(tight: Box, found: Box, content: Content) -> Box | None:
         for x0, y0, x1, y1 in content.rules
         if left < (x0 + x1) / 2 < right and top < (y0 + y1) / 2 < bottom
     ]
-    whole = union((tight, grown(union(own), EDGE))) if own else tight
-    return whole if content.text_layer == "native" and iou(whole, found) > RULES_FIT else None
+    whole = union((tight.box, grown(union(own), EDGE))) if own else tight.box
+    misfit = max(abs(edge - detected) for edge, detected in zip(whole, found, strict=True))
+    return whole if content.text_layer == "native" and misfit < RULES_FIT * tight.size else None
 
 
 def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
@@ -60,7 +61,7 @@ def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
         marks = ink.around(block.box)
         return block.at(_if_close(block.box, marks and grown(marks, ink.air), INK_FIT))
     tight = block.holding(block.words)
-    if block.label == "table" and (ruled := _with_its_rules(tight.box, block.box, content)):
+    if block.label == "table" and (ruled := _with_its_rules(tight, block.box, content)):
         return tight.at(ruled)
     if block.label in DRAWN or iou(tight.box, block.box) < WORDS_FILL:
         marks = ink.around(grown(block.box, EDGE))

@@ -127,7 +127,7 @@ def _may_be_rows(strip: Sequence[Block], sheet: Sheet) -> bool:
         left - slack < start
         and end < right + slack
         and all(block.words and block.label not in FURNITURE for block in strip)
-        and not (len(strip) == 1 and is_named_caption(strip[0]))
+        and not all(len(block.lines) == 1 and is_named_caption(block) for block in strip)
     )
 
 

@@ -90,7 +90,7 @@ def _holds_a_table(
 def ruled_tables(
     rules: Sequence[Box], words: Sequence[Word], em: float, is_known: Callable[[Box], bool]
 ) -> list[Box]:
-    """None, if the page's only grid `is_known`."""
+    """A page's only grid is passed over if it `is_known`."""
     level = [(x0, y0, x1, y1) for x0, y0, x1, y1 in rules if x1 - x0 > y1 - y0]
     plumb = [(x0, y0, x1, y1) for x0, y0, x1, y1 in rules if x1 - x0 <= y1 - y0]
     if max(len(level), len(plumb)) > MOST_RULES:

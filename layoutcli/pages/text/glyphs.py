@@ -9,6 +9,7 @@ from layoutcli.pages.frame import turned
 from layoutcli.pages.text.scripts import CJK_RANGES, CLUSTERED_RANGES, RIGHT_TO_LEFT_RANGES
 
 NEW_LINE = 0.7  # ems between two baselines
+_FIRST, _NONE_BEFORE = np.array([True]), np.array([0])  # for the row that has no joint before it
 # Kinds of writing that need steps of their own.
 ORDINARY, RIGHT_TO_LEFT, CJK, CLUSTERED = range(4)
 
@@ -94,7 +95,6 @@ def usual(values: Floats) -> float:
 
 
 # These do what `np.diff` and `np.append` would, at less cost for a call.
-_FIRST, _NONE_BEFORE = np.array([True]), np.array([0])
 
 
 def steps(values: Array) -> Array:

@@ -62,8 +62,9 @@ def without_copies(glyphs: Glyphs, colours: Floats) -> Glyphs:
 
 def watermarked(glyphs: Glyphs) -> Array:
     """Whether each belongs to slanted or huge text that runs across the page's other text."""
-    slanted = np.abs(glyphs.slant - usual(glyphs.slant)) > SLANTED
-    odd = slanted | (glyphs.size > HUGE * usual(glyphs.size))
+    odd = glyphs.size > HUGE * usual(glyphs.size)
+    if glyphs.slant.any():
+        odd |= np.abs(glyphs.slant - usual(glyphs.slant)) > SLANTED
     marked = np.zeros(len(glyphs), bool)
     if not odd.any():
         return marked

@@ -99,16 +99,10 @@ def _clipped(objects: PageObjects, rows: Array) -> Array:
     return clipped
 
 
-def _may_hide(form: Handle) -> bool:
-    """What it holds, other than by a layer."""
-    return bool(_has_transparency(form)) or _count_clips(handle_at(_clip(form))) > 0
-
-
 def _layers(objects: PageObjects, rows: Array, may_have_layers: bool) -> list[Array]:
     """Text that is switched on and off together: that of one form, or under one layer's mark."""
     if not may_have_layers:
-        may_hide = np.array([any(map(_may_hide, forms)) for forms in objects.forms])
-        rows = rows[may_hide[objects.holders[rows]]]
+        rows = rows[objects.holders[rows] != PAGE]
     if not len(rows):
         return []
     name, length = ctypes.create_string_buffer(256), ctypes.byref(ctypes.c_ulong())
