@@ -85,10 +85,14 @@ def share_inside(inner: Box, outer: Box) -> float:
 def union(boxes: Iterable[Box]) -> Box:
     (left, top, right, bottom), *others = boxes
     for x0, y0, x1, y1 in others:
-        left = x0 if x0 < left else left
-        top = y0 if y0 < top else top
-        right = x1 if x1 > right else right
-        bottom = y1 if y1 > bottom else bottom
+        if x0 < left:
+            left = x0
+        if y0 < top:
+            top = y0
+        if x1 > right:
+            right = x1
+        if y1 > bottom:
+            bottom = y1
     return left, top, right, bottom
 
 

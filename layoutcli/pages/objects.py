@@ -96,14 +96,19 @@ class PageObjects:
         rows = order.take(known.searchsorted(addresses, sorter=order), mode="clip")
         return np.asarray(rows * (known[rows] == addresses))
 
+    def edges_at(self, rows: Array) -> Floats:
+        """The lefts, tops, rights and bottoms of their boxes."""
+        return self.boxes.T.take(rows, axis=1)
+
     def handles_at(self, rows: Array) -> list[Handle]:
-        return list(self.handles[rows].tolist())
+        handles: list[Handle] = self.handles[rows].tolist()
+        return handles
 
     def boxes_of(self, *kinds: int) -> tuple[Box, ...]:
         """Cut to the page, without those that lie off it, and with only some of many specks."""
         if not self.has(*kinds):
             return ()
-        boxes, (width, height) = self.boxes[self.rows_of(*kinds)], self.frame.size
+        boxes, (width, height) = self.edges_at(self.rows_of(*kinds)).T, self.frame.size
         left, top, right, bottom = boxes.T
         on_page = (right >= 0) & (bottom >= 0) & (left <= width) & (top <= height)
         if PATH in kinds and len(boxes) > ENOUGH_SPECKS:

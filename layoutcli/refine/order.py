@@ -287,6 +287,8 @@ def reading_order(
 
 def _by_rank(blocks: list[Block]) -> list[Block]:
     """A model's own order overrules geometry. A block without a rank follows its neighbour."""
+    if all(block.rank is None for block in blocks):
+        return blocks
     ranks, last = [], -1
     for block in blocks:
         last = last if block.rank is None else block.rank

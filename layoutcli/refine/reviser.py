@@ -101,11 +101,12 @@ def seams_of(blocks: Sequence[Block], able: Sequence[Block]) -> Iterator[Seam]:
 def _runs_on(block: Block, upper: Line, lower: Line) -> bool:
     """A full line, and the next goes on with its sentence or, if the detector is sure, its type."""
     last, word, em = upper.words[-1], lower.words[0], lower.size
-    is_full = block.right - upper.right < word.width + em
-    if not (is_full and upper.size == em and lower.top - upper.bottom < LEADING * em):
+    (left, _, right, bottom), (next_left, next_top, _, _) = upper.box, lower.box
+    is_full = block.right - right < word.width + em
+    if not (is_full and upper.size == em and next_top - bottom < LEADING * em):
         return False
     if block.is_sure and last.bold == word.bold and word.text[0].isalpha():
-        return lower.left - upper.left < INDENT * em or not patterns.SENTENCE_END.search(last.text)
+        return next_left - left < INDENT * em or not patterns.SENTENCE_END.search(last.text)
     ending = last.text[-1]
     return (ending.isalpha() or ending in ",-") and bool(patterns.PLAIN_WORD.fullmatch(word.text))
 

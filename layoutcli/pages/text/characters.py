@@ -146,9 +146,10 @@ def _boxes(text_page: Handle, index: Array, kind: Array, frame: Frame) -> tuple[
     twin = _twins(kind, loose)
     asked = (twin == np.arange(len(twin))).nonzero()[0]
     left, right, bottom, top = _ink_boxes(index[asked].tolist(), text_page).T
-    margins = np.empty((4, len(twin)))
-    margins[:, asked] = (frame.from_user_edges(left, bottom, right, top) - loose[asked]).T
-    return margins.take(twin, axis=1).T, loose
+    margins = frame.from_user_edges(left, bottom, right, top).T - loose.T.take(asked, axis=1)
+    place = np.empty(len(twin), int)
+    place[asked] = np.arange(len(asked))
+    return margins.take(place[twin], axis=1).T, loose
 
 
 def _addresses(text_page: Handle, index: Array, stride: int) -> Array:

@@ -53,10 +53,13 @@ def _shifts(glyphs: Glyphs, starts: Array, lasts: Array) -> dict[int, bool]:
     em, ratio = size[host], size[own] / size[host]
     after = (glyphs.left[starts[own]] - glyphs.right[lasts[host]]) / em
     before = (glyphs.left[starts[host]] - glyphs.right[lasts[own]]) / em
+    is_brief = length[own] <= LONGEST_APART
+    is_near = np.maximum(after, before) < BEFORE
+    if not (is_near & (is_brief | (after > -OVERLAP))).any():  # only lines of other columns
+        return {}
     touches = (after > -OVERLAP) & (after < TOUCHING)
     follows = (after > -OVERLAP) & (after < AFTER)
     leads = (before > -OVERLAP) & (before < BEFORE)
-    is_brief = length[own] <= LONGEST_APART
     # In a line that was drawn whole, a mark that is added later lies within its host.
     within = (after < 0) & (before < 0) & (length[host] > LONGEST) & is_brief
     is_smaller = (ratio > min(SMALLER)) & (ratio < max(SMALLER))

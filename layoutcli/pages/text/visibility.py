@@ -64,8 +64,8 @@ def _covered(objects: PageObjects, rows: Array, covers: Array) -> Array:
     if not len(covers):
         return none
     covers = covers[np.argsort(-thickness[covers])[: MOST_PAIRS // len(rows)]]
-    left, top, right, bottom = objects.boxes[rows].T
-    x0, y0, x1, y1 = objects.boxes[covers].T[:, :, None]
+    left, top, right, bottom = objects.edges_at(rows)
+    x0, y0, x1, y1 = objects.edges_at(covers)[:, :, None]
     across = np.minimum(right, x1) - np.maximum(left, x0) > needed
     down = np.minimum(bottom, y1) - np.maximum(top, y0) > needed
     is_over = across & down & (covers[:, None] > rows)
@@ -92,6 +92,8 @@ def _clipped(objects: PageObjects, rows: Array) -> Array:
 
     clips = list(map(handle_at, calls(_clip, objects.handles_at(rows))))
     counts, clipped = list(calls(_count_clips, clips)), np.zeros(len(rows), bool)
+    if max(counts) <= 0:
+        return clipped
     some = [at for at, count in enumerate(counts) if count > 0]
     for at, box in zip(some, as_boxes(objects.own_bounds[rows[some]]), strict=True):
         window = reduce(intersection, (bounds(clips[at], path) for path in range(counts[at])))
@@ -102,6 +104,8 @@ def _clipped(objects: PageObjects, rows: Array) -> Array:
 def _layers(objects: PageObjects, rows: Array, may_have_layers: bool) -> list[Array]:
     """Text that is switched on and off together: that of one form, or under one layer's mark."""
     if not may_have_layers:
+        if len(objects.matrices) == 1:  # no forms
+            return []
         rows = rows[objects.holders[rows] != PAGE]
     if not len(rows):
         return []
@@ -163,10 +167,11 @@ class Visibility:
         self.unpainted[rows] = (modes == INVISIBLE) | (modes == CLIP_ONLY) | is_clear
         self.outlined[rows] = modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
         rows = rows[~self.unpainted[rows]]
-        left, top, right, bottom = objects.boxes[rows].T
+        left, top, right, bottom = objects.edges_at(rows)
         rows = rows[(right > left) & (bottom > top)]  # not spaces
         if len(rows):
             self._try(rows, may_have_layers)
+        if len(rows) and self.unpainted.any():
             self._drop_echoes(rows[self._is_shown[rows]])
 
     def _try(self, rows: Array, may_have_layers: bool) -> None:
@@ -174,7 +179,7 @@ class Visibility:
         is_covered = _covered(objects, rows, objects.rows_of(PATH, IMAGE, SHADING))
         is_clipped = _clipped(objects, rows)
         doubtful = is_covered | is_clipped
-        doubtful |= self._ink.is_ground(objects.boxes[rows], self.colours[rows])
+        doubtful |= self._ink.is_ground(objects.edges_at(rows).T, self.colours.take(rows, axis=0))
         for layer in _layers(objects, rows[~doubtful], may_have_layers)[:MOST_LAYERS]:
             if not is_drawn(objects, layer):
                 doubtful |= objects.flags(layer)[rows]
@@ -196,10 +201,9 @@ class Visibility:
     def _drop_echoes(self, painted: Array) -> None:
         """Unpainted text that lies on painted text stands for nothing more."""
         rows, boxes = self.unpainted.nonzero()[0], self._objects.boxes
-        if len(rows):
-            is_echo = shares_covered(boxes[rows], boxes[painted]) > ECHO
-            for handle in self._objects.handles_at(rows[is_echo]):
-                _take_away(handle)
+        is_echo = shares_covered(boxes[rows], boxes[painted]) > ECHO
+        for handle in self._objects.handles_at(rows[is_echo]):
+            _take_away(handle)
 
     def _behind_scan(self, rows: Array, is_covered: Array) -> Array:
         """Some OCR programs paint their words, and then the scan over them."""
