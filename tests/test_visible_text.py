@@ -73,7 +73,8 @@ def test_doubtful_text_that_is_seen_stays(page):
 def test_a_hidden_form_is_tried_in_a_file_without_layers(outside, inside):
     def edit(pdf, page):
         in_a_form(f"{inside} {put(70, 100, OLD)}")(pdf, page)
-        page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
+        if outside:
+            page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
         del pdf.Root.OCProperties, page.Resources.Properties
 
     data = written(f"q {outside} /Form Do Q {SEEN}", edit)

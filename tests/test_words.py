@@ -27,7 +27,7 @@ def test_words_printed_twice_come_once(page, bold):
 
 def test_crooked_lines_that_are_printed_twice_come_once():
     lines = (
-        f"q 1 .087 -.087 1 {70 + shift} {600 - 12 * row - shift} cm {put(0, pages.HEIGHT, BOLD)} Q "
+        f"BT /H 10 Tf 1 .087 -.087 1 {70 + shift} {600 - 12 * row - shift} Tm ({BOLD} {row}) Tj ET "
         for shift in (0, 0.3)
         for row in range(30)
     )
