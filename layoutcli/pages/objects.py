@@ -1,6 +1,7 @@
 """Everything that a PDF page draws, in the order of drawing, from one walk through its forms."""
 
 import ctypes
+from array import array
 from functools import cache
 from itertools import repeat
 
@@ -38,13 +39,13 @@ class PageObjects:
     def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
         self.page, self.frame = page, frame
         self.matrices = [pdfium.PdfMatrix()]  # for each holder, from its space to user space
-        self._handles, self._addresses = list[Handle](), list[int]()
-        self._kinds, self._holders = bytearray(), list[int]()
+        self._handles, self._addresses = list[Handle](), array("Q")
+        self._kinds, self._holders = bytearray(), array("q")
         count = raw.FPDFPage_CountObjects(page)
         self._walk(list(calls(_in_page, repeat(handle_of(page.raw)), range(count))), PAGE, depth=0)
         self.handles: Array = np.fromiter(self._handles, object, len(self._handles))
         self.kinds: Array = np.frombuffer(self._kinds, np.uint8)
-        self.holders: Array = np.array(self._holders, int)
+        self.holders: Array = np.frombuffer(self._holders, np.int64)
         self.own_bounds: Floats = _bounds(self._handles)  # in the holder's space
         self.user_bounds: Floats = self._in_user_space()
         self.boxes: Floats = frame.from_user(self.user_bounds)  # on the displayed page
@@ -55,10 +56,10 @@ class PageObjects:
         kinds, start = bytes(calls(_kind, handles)), 0
         for stretch in kinds.split(bytes([FORM])):
             end = start + len(stretch)
-            self._addresses += addresses[start:end]
+            self._addresses.fromlist(addresses[start:end])
             self._handles += handles[start:end]
             self._kinds += stretch
-            self._holders += [holder] * len(stretch)
+            self._holders += array("q", [holder]) * len(stretch)
             if end < len(kinds) and depth < DEEPEST:
                 form = handles[end]
                 own = pdfium.PdfMatrix(*_own_matrix(form))
@@ -91,7 +92,7 @@ class PageObjects:
 
     def rows_at(self, addresses: Array) -> Array:
         """Of the objects that PDFium names by these addresses: 0 for one that is unknown."""
-        known = np.array(self._addresses, np.uint64)
+        known = np.frombuffer(self._addresses, np.uint64)
         order = known.argsort()
         rows = order.take(known.searchsorted(addresses, sorter=order), mode="clip")
         return np.asarray(rows * (known[rows] == addresses))

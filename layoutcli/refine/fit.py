@@ -1,6 +1,6 @@
 """Fits boxes to what is really on the page."""
 
-from layoutcli.geometry import Box, grown, iou, share_inside, union
+from layoutcli.geometry import Box, gap, grown, iou, share_inside, union
 from layoutcli.labels import CHECKBOXES, WRAPPERS
 from layoutcli.pages.content import Content
 from layoutcli.pages.ink import Ink
@@ -16,6 +16,7 @@ WORD_INSIDE = 0.5
 WORDS_FILL, INK_FILLS = 0.4, 0.7
 MARKER_ROOM = 0.5  # ems before the words of an item: its bullet may be drawn there
 RULES_FIT = 0.75  # ems between each edge of a detected table and of its words and rules
+MOST_DRAWINGS = 200  # with more, a look at the ink is quicker than one at each
 EDGE = 1.0  # page units: a rule may lie on the detection's very edge
 # Rules, fraction bars and tick boxes are drawn, so words alone would not bound these.
 DRAWN = CHECKBOXES | {"table", "formula"}
@@ -32,6 +33,13 @@ def _fitted_picture(box: Box, content: Content, ink: Ink) -> Box:
     if parts and iou(union(parts), box) > IMAGE_FIT:
         return union(parts)
     return _if_close(box, ink.around(box), PICTURE_INK_FIT)
+
+
+def _has_only_words(box: Box, content: Content) -> bool:
+    """Whether the file draws nothing else there."""
+    if content.text_layer != "native" or len(content.drawings) > MOST_DRAWINGS:
+        return False
+    return all(gap(thing, box) > EDGE for thing in content.images + content.drawings)
 
 
 def _with_its_rules(tight: Block, found: Box, content: Content) -> Box | None:
@@ -63,7 +71,10 @@ def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
     tight = block.holding(block.words)
     if block.label == "table" and (ruled := _with_its_rules(tight, block.box, content)):
         return tight.at(ruled)
-    if block.label in DRAWN or iou(tight.box, block.box) < WORDS_FILL:
+    is_worded = iou(tight.box, block.box) >= WORDS_FILL
+    if block.label == "formula" and is_worded and _has_only_words(block.box, content):
+        return tight
+    if block.label in DRAWN or not is_worded:
         marks = ink.around(grown(block.box, EDGE))
         if marks and (
             block.label in DRAWN or iou(marks, block.box) > INK_FILLS

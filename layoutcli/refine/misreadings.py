@@ -6,7 +6,7 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
-from layoutcli.geometry import Box, grown, share_inside, shared_area, union, x_overlap
+from layoutcli.geometry import Box, grown, share_inside, shared_area, union
 from layoutcli.pages.content import Content, Word
 from layoutcli.pages.text.scripts import CJK
 from layoutcli.refine import patterns
@@ -38,8 +38,8 @@ SECTION_COLUMNS = 2
 
 
 def _cell_count(row: Line) -> int:
-    bodies = [upright(word.body, word.turn) for word in row.words]
-    return 1 + sum(-x_overlap(a, b) > SPACE_LIMIT * row.size for a, b in pairwise(bodies))
+    bodies, limit = [upright(word.body, word.turn) for word in row.words], SPACE_LIMIT * row.size
+    return 1 + sum([left - right > limit for (_, _, right, _), (left, _, _, _) in pairwise(bodies)])
 
 
 def _piles(rows: Sequence[Line], reach: float = ROW_REACH) -> Iterator[Sequence[Line]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median_high, median_low
 
 from layoutcli.geometry import Box, grown, share_inside, union, x_overlap, y_overlap
@@ -131,6 +131,12 @@ def _may_be_rows(strip: Sequence[Block], sheet: Sheet) -> bool:
     )
 
 
+def _strips_of_rows(sheet: Sheet, blocks: Sequence[Block], upwards: bool) -> list[list[Block]]:
+    return list(
+        takewhile(lambda strip: _may_be_rows(strip, sheet), _strips(sheet, blocks, upwards))
+    )
+
+
 def _has_a_header(table: Block, rules: Sequence[Box]) -> bool:
     sheet = sheet_of(table.words, rules, table.box)
     return sheet is None or header_lines(sheet) > 0
@@ -145,8 +151,8 @@ def _rows_below(
     sheet: Sheet, judge: _Judge, blocks: Sequence[Block], rules: Sequence[Box]
 ) -> list[Block]:
     taken, waiting = list[Block](), list[Block]()
-    for strip in _strips(sheet, blocks, upwards=False):
-        if len(waiting) > MOST_LABELS or not _may_be_rows(strip, sheet):
+    for strip in _strips_of_rows(sheet, blocks, upwards=False):
+        if len(waiting) > MOST_LABELS:
             break
         if any(block.label == "table" and _has_a_header(block, rules) for block in strip):
             break
@@ -166,11 +172,11 @@ def _rows_below(
 
 def _rows_above(sheet: Sheet, judge: _Judge, blocks: Sequence[Block]) -> list[Block]:
     taken, waiting = list[Block](), list[Block]()
+    if not (strips := _strips_of_rows(sheet, blocks, upwards=True)):
+        return []
     is_headed, (_, top, _, _) = header_lines(sheet) > 0, sheet.text_box
-    for strip in _strips(sheet, blocks, upwards=True):
-        if len(waiting) > MOST_LABELS or not _may_be_rows(strip, sheet):
-            break
-        if any(block.label == "table" for block in strip):
+    for strip in strips:
+        if len(waiting) > MOST_LABELS or any(block.label == "table" for block in strip):
             break
         lines = judge.lines_of(strip)
         if not lines or Kind.FOREIGN in (kinds := {judge.kind_of(line) for line in lines}):
