@@ -32,12 +32,14 @@ def _in_object_stream(file: BinaryIO, offset: int) -> frozenset[bytes]:
 def possible_names(data: Path | bytes) -> set[bytes]:
     """Those of `NAMES` that the file may hold. For nearly every file there are none."""
     names, offset = set[bytes](), 0
-    with io.BytesIO(data) if isinstance(data, bytes) else data.open("rb", buffering=0) as file:
+    with io.BytesIO(data) if isinstance(data, bytes) else data.open("rb") as file:
         while chunk := file.read(CHUNK + len(USER_UNIT)):
             for found in _WANTED.finditer(chunk):
                 is_stream = found[0] == OBJECT_STREAM
                 names |= _in_object_stream(file, offset + found.end()) if is_stream else {found[0]}
                 if names == NAMES:
                     return names
+            if len(chunk) <= CHUNK:
+                break
             offset = file.seek(offset + CHUNK)
     return names

@@ -91,10 +91,10 @@ class PageObjects:
         return flags
 
     def rows_at(self, addresses: Array) -> Array:
-        """Of the objects that PDFium names by these addresses: 0 for one that is unknown."""
-        known = np.frombuffer(self._addresses, np.uint64)
-        order = known.argsort()
-        rows = order.take(known.searchsorted(addresses, sorter=order), mode="clip")
+        """Of the text objects that PDFium names by these addresses: 0 for one that is unknown."""
+        known, texts = np.frombuffer(self._addresses, np.uint64), self.rows_of(TEXT)
+        texts = texts[known[texts].argsort()]
+        rows = texts.take(known[texts].searchsorted(addresses), mode="clip")
         return np.asarray(rows * (known[rows] == addresses))
 
     def edges_at(self, rows: Array) -> Floats:

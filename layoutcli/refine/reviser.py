@@ -67,8 +67,7 @@ def probabilities(network: str, evidence: Sequence[Sequence[float]]) -> Floats:
     values = squashed(evidence)
     for layer, (weight, bias) in enumerate(stored_weights(network)):
         values = (np.maximum(values, 0) if layer else values).dot(weight) + bias
-    odds = np.exp(values - values.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    return np.asarray(np.exp(values - np.logaddexp.reduce(values, axis=1, keepdims=True)))
 
 
 def revisable(blocks: Sequence[Block]) -> list[Block]:

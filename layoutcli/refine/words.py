@@ -81,7 +81,7 @@ def assign_words(blocks: list[Block], words: Sequence[Word]) -> list[Block]:
         return blocks
     bodies = bodies_of(words)
     owners = _claims(bodies, blocks)
-    missed = _complete_lines(words, bodies, owners) if NOBODY in owners else []
+    missed = _complete_lines(words, bodies, owners) if owners.min() == NOBODY else []
     held: list[list[Word]] = [[] for _ in range(len(blocks) + 1)]  # the last is nobody's
     for word, owner in zip(words, owners.tolist(), strict=True):
         held[owner].append(word)

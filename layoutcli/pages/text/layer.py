@@ -113,5 +113,5 @@ def read_text_layer(
         return Content(text_layer="unreadable", warnings=warnings)
     if glyphs.has(CLUSTERED):
         words = _in_spoken_order(words)
-    is_ocr = visibility.unpainted[glyphs.row[typical]].sum() > len(typical) / 2
+    is_ocr = np.count_nonzero(visibility.unpainted[glyphs.row[typical]]) > len(typical) / 2
     return Content(tuple(words), "ocr" if is_ocr else "native", warnings=warnings)

@@ -63,7 +63,8 @@ def _covered(objects: PageObjects, rows: Array, covers: Array) -> Array:
     covers = covers[thickness[covers] > needed.sum() / len(needed) / 2]  # not rules
     if not len(covers):
         return none
-    covers = covers[np.argsort(-thickness[covers])[: MOST_PAIRS // len(rows)]]
+    if len(covers) > (most := MOST_PAIRS // len(rows)):
+        covers = covers[np.argsort(-thickness[covers])[:most]]
     left, top, right, bottom = objects.edges_at(rows)
     x0, y0, x1, y1 = objects.edges_at(covers)[:, :, None]
     across = np.minimum(right, x1) - np.maximum(left, x0) > needed
