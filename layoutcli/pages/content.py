@@ -32,7 +32,7 @@ class Content:
     images: tuple[Box, ...] = ()
     warnings: tuple[Notice, ...] = ()
     rules: tuple[Box, ...] = ()  # level and plumb lines, and the edges of shading
-    drawings: tuple[Box, ...] = ()  # of paths and shadings, seen or not, in the order of drawing
+    drawings: tuple[Box, ...] = ()  # of paths and shadings, seen or not; of many specks, a sample
     user_unit: float = 1.0
 
     def moved(self, place: Callable[[Sequence[Box]], Floats], turn: int = 0) -> "Content":

@@ -85,7 +85,7 @@ def nested(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
         own = reading_order(children[parent], max(frame.size), *direction)
         return [(block, position) for block in reversed(own)]
 
-    # A nested function that called itself would be a cycle, and keep the page's words alive.
+    # No recursion: an inner function that calls itself is a cycle, which keeps the words alive.
     ordered: list[Block] = []
     waiting = from_the_last(None, None) if children else []
     while waiting:
