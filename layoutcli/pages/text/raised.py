@@ -48,7 +48,8 @@ def _shifts(glyphs: Glyphs, starts: Array, lasts: Array) -> dict[int, bool]:
     at, which = np.nonzero((np.abs(rise) > min(LOWERED)) & (np.abs(rise) < max(RAISED)))
     if not len(at):
         return {}
-    own, host, rise = small[at], hosts[at % len(hosts), which], rise[at, which]
+    own, rise = small[at], rise[at, which]
+    host = hosts[at % len(hosts), which]  # one row of hosts may serve them all
 
     em, ratio = size[host], size[own] / size[host]
     after = (glyphs.left[starts[own]] - glyphs.right[lasts[host]]) / em
