@@ -82,7 +82,7 @@ def test_the_ink_in_a_loose_box_is_found_to_the_pixel(slack):
 
 
 def test_a_refined_page_leaves_nothing_for_the_garbage_collector():
-    """A cycle would keep every page's words until the next search, which costs a twentieth."""
+    """A cycle would keep every page's words until the next search."""
     page = prepared(written(SEEN))
     gc.collect()
     gc.disable()

@@ -67,17 +67,22 @@ def test_doubtful_text_that_is_seen_stays(page):
 
 
 @pytest.mark.parametrize(
-    ("outside", "inside"),
-    [("/Clear gs", ""), ("0 0 9 9 re W n", ""), ("", "0 0 m 500 0 l 500 700 l h W n")],
+    ("content", "inside"),
+    [
+        (SEEN + "/Clear gs /Form Do", ""),
+        (SEEN + "0 0 9 9 re W n /Form Do", ""),
+        ("/Form Do " + SEEN, "0 0 m 500 0 l 500 700 l h W n"),
+    ],
+    ids=["clear", "clipped", "clipped from within"],
 )
-def test_a_hidden_form_is_tried_in_a_file_without_layers(outside, inside):
+def test_a_hidden_form_is_tried_in_a_file_without_layers(content, inside):
     def edit(pdf, page):
         in_a_form(f"{inside} {put(70, 100, OLD)}")(pdf, page)
-        if outside:
+        if not inside:
             page.Resources.XObject.Form.Group = Dictionary(S=Name.Transparency)
         del pdf.Root.OCProperties, page.Resources.Properties
 
-    data = written(f"q {outside} /Form Do Q {SEEN}", edit)
+    data = written(content, edit)
     assert LAYERS not in possible_names(data)
     assert read(data) == NEW
 

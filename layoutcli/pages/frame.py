@@ -115,7 +115,7 @@ def turned(boxes: ArrayLike, size: tuple[float, float], degrees: int) -> Floats:
 
 
 def as_rows(boxes: Sequence[Box]) -> Floats:
-    """For many boxes, at thrice the speed of `np.array`. It cannot be changed."""
+    """For many boxes, at thrice the speed of `np.array`. The array is read-only."""
     return np.frombuffer(b"".join(starmap(_PACKED.pack, boxes))).reshape(-1, 4)
 
 

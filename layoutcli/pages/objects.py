@@ -109,11 +109,11 @@ class PageObjects:
         """Cut to the page, without those that lie off it, and with only some of many specks."""
         if not self.has(*kinds):
             return ()
-        boxes, (width, height) = self.edges_at(self.rows_of(*kinds)).T, self.frame.size
-        left, top, right, bottom = boxes.T
+        edges, (width, height) = self.edges_at(self.rows_of(*kinds)), self.frame.size
+        left, top, right, bottom = edges
         on_page = (right >= 0) & (bottom >= 0) & (left <= width) & (top <= height)
-        if PATH in kinds and len(boxes) > ENOUGH_SPECKS:
+        if PATH in kinds and len(on_page) > ENOUGH_SPECKS:
             specks = (on_page & (np.maximum(right - left, bottom - top) < SPECK)).nonzero()[0]
             on_page[specks] = False
             on_page[specks[:: len(specks) // ENOUGH_SPECKS + 1]] = True
-        return tuple(as_boxes(self.frame.clipped(boxes[on_page])))
+        return tuple(as_boxes(self.frame.clipped(edges.T[on_page])))

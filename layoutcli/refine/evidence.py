@@ -39,8 +39,7 @@ def usual_pitch(blocks: Iterable[Block]) -> float:
 
 
 def _pitch(upper: Line, lower: Line) -> float:
-    (_, _, _, above), (_, _, _, below) = upper.box, lower.box
-    return (below - above) / lower.size
+    return (lower.bottom - upper.bottom) / lower.size
 
 
 def _ratio(size: float, other: float) -> float:

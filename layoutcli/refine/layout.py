@@ -1,6 +1,6 @@
 """The steps of refinement, in order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -73,6 +73,18 @@ def _with_scraps_joined(blocks: list[Block]) -> list[Block]:
     return [block for block in blocks if block not in gone] + joined
 
 
+# Not inside `nested`: an inner function that calls itself is a cycle, which keeps the words alive.
+def _add_family(
+    ordered: list[Block],
+    children: Mapping[Block | None, list[Block]],
+    parent: Block | None,
+    position: int | None,
+) -> None:
+    for block in children.get(parent, ()):
+        ordered.append(block if block.parent == position else replace(block, parent=position))
+        _add_family(ordered, children, block, len(ordered) - 1)
+
+
 def nested(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
     """In reading order, each parent followed by its children."""
     containers = [block for block in blocks if block.is_container]
@@ -80,19 +92,10 @@ def nested(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
     for block in blocks:
         children.setdefault(_parent_of(block, containers), []).append(block)
     direction = main_turn(content.words), reads_from_the_right(content.words)
-
-    def from_the_last(parent: Block | None, position: int | None) -> list[tuple[Block, int | None]]:
-        own = reading_order(children[parent], max(frame.size), *direction)
-        return [(block, position) for block in reversed(own)]
-
-    # No recursion: an inner function that calls itself is a cycle, which keeps the words alive.
+    for parent, own in children.items():
+        children[parent] = reading_order(own, max(frame.size), *direction)
     ordered: list[Block] = []
-    waiting = from_the_last(None, None) if children else []
-    while waiting:
-        block, position = waiting.pop()
-        if block in children:
-            waiting += from_the_last(block, len(ordered))
-        ordered.append(block if block.parent == position else replace(block, parent=position))
+    _add_family(ordered, children, None, None)
     return ordered
 
 

@@ -131,10 +131,8 @@ def _may_be_rows(strip: Sequence[Block], sheet: Sheet) -> bool:
     )
 
 
-def _strips_of_rows(sheet: Sheet, blocks: Sequence[Block], upwards: bool) -> list[list[Block]]:
-    return list(
-        takewhile(lambda strip: _may_be_rows(strip, sheet), _strips(sheet, blocks, upwards))
-    )
+def _strips_of_rows(sheet: Sheet, blocks: Sequence[Block], upwards: bool) -> Iterator[list[Block]]:
+    return takewhile(lambda strip: _may_be_rows(strip, sheet), _strips(sheet, blocks, upwards))
 
 
 def _has_a_header(table: Block, rules: Sequence[Box]) -> bool:
@@ -172,7 +170,7 @@ def _rows_below(
 
 def _rows_above(sheet: Sheet, judge: _Judge, blocks: Sequence[Block]) -> list[Block]:
     taken, waiting = list[Block](), list[Block]()
-    if not (strips := _strips_of_rows(sheet, blocks, upwards=True)):
+    if not (strips := list(_strips_of_rows(sheet, blocks, upwards=True))):
         return []
     is_headed, (_, top, _, _) = header_lines(sheet) > 0, sheet.text_box
     for strip in strips:

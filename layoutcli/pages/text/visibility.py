@@ -172,8 +172,8 @@ class Visibility:
         rows = rows[(right > left) & (bottom > top)]  # not spaces
         if len(rows):
             self._try(rows, may_have_layers)
-        if len(rows) and self.unpainted.any():
-            self._drop_echoes(rows[self._is_shown[rows]])
+            if self.unpainted.any():
+                self._drop_echoes(rows[self._is_shown[rows]])
 
     def _try(self, rows: Array, may_have_layers: bool) -> None:
         objects = self._objects
