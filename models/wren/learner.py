@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from models.wren.losses import Truth, total_loss
 from models.wren.muon import optimisers
 from models.wren.network import Wren
-from models.wren.twins import twin_loss
 
 AVERAGING = 0.003  # weight of the newest step in the running average
 LONGEST_GRADIENT = 5
@@ -47,7 +46,7 @@ class Learner:
         is_mixed = self.dtype == torch.bfloat16
         with torch.autocast(images.device.type, torch.bfloat16, is_mixed, cache_enabled=False):
             proposals, guesses = self.model(images)
-        loss = total_loss(proposals, guesses, truth) + twin_loss(guesses[-1], truth)
+        loss = total_loss(proposals, guesses, truth)
         self.model.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), LONGEST_GRADIENT)

@@ -11,7 +11,6 @@ from models.wren.encoder import SIDE, STRIDE
 from models.wren.losses import ABSENT, Truth
 from models.wren.proposals import QUERIES
 from models.wren.sources import CHUNK, Chunk
-from models.wren.twins import with_twins
 
 LARGEST_SHIFT = 8  # pixels
 
@@ -35,7 +34,7 @@ class Pool:
 
     def batch(self, count: int) -> tuple[Tensor, Truth]:
         device = self._filled.device
-        chosen = with_twins((torch.rand(count, device=device) * (self._filled - 0.01)).long())
+        chosen = (torch.rand(count, device=device) * (self._filled - 0.01)).long()
         shifts = torch.randint(-LARGEST_SHIFT, LARGEST_SHIFT + 1, (count, 2), device=device)
         columns, rows = (
             (torch.arange(SIDE, device=device) - shifts[..., None]).clamp(0, SIDE - 1).unbind(1)

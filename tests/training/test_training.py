@@ -38,9 +38,8 @@ from models.wren.losses import ABSENT, UNKNOWN, Truth, decoder_loss, match
 from models.wren.network import Guess, Wren
 from models.wren.pool import Pool
 from models.wren.proposals import _scan
-from models.wren.samples import Sample, draw_sample, spliced
+from models.wren.samples import draw_sample, spliced
 from models.wren.sources import CHUNK, as_chunk
-from models.wren.twins import twin_loss
 from models.wren.wear import banded
 from tests.support.command import ROOT
 
@@ -155,37 +154,6 @@ def test_each_region_gets_one_query_and_an_unknown_label_is_not_taught():
     assert match(guess, truth)[0].nonzero().tolist() == [[1, 0], [2, 1]]
     decoder_loss(guess, truth).backward()
     assert classes.grad[0].any(dim=1).tolist() == [False, True, False, False]
-
-
-def test_twins_are_one_page_seen_twice():
-    torch.manual_seed(0)
-    pages = [
-        Sample(
-            np.zeros((640, 640, 3), np.uint8), np.array([label]), np.array([[99.0, 99, 300, 300]])
-        )
-        for label in range(CHUNK)
-    ]
-    pool = Pool(CHUNK, "cpu")
-    pool.add(as_chunk(pages))
-    _, (labels, boxes) = pool.batch(16)
-    assert labels[:4].equal(labels[-4:])
-    assert not labels[4:8].equal(labels[8:12])
-    assert not boxes[:4].equal(boxes[-4:])
-
-
-@pytest.mark.parametrize("part", range(len(Guess._fields)), ids=Guess._fields)
-def test_twins_that_disagree_are_penalised(part):
-    shifts = torch.tensor([0.0, 0, 0, 1])[:, None, None]
-    boxes = torch.tensor([[0.0, 0, 10, 10], [0, 20, 10, 30]]) + shifts
-    truth = Truth(torch.full((4, 2), UNKNOWN), boxes)
-    classes = torch.eye(len(LABELS))[:2].repeat(4, 1, 1)
-    guess = Guess(torch.zeros(4, 2), classes, boxes.clone())
-    for values in guess:  # the twin has the same answers, from other queries
-        values[3] = values[3].flip(0)
-    guess[part][1:3] *= 1.1  # these pages have no twin
-    assert twin_loss(guess, truth) == 0
-    guess[part][3] = guess[part][3] * 1.05 + 0.2
-    assert twin_loss(guess, truth) > 0
 
 
 def test_a_band_of_colour_cuts_no_region():
