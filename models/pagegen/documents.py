@@ -3,7 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
-from models.pagegen import clauses, figures, forms, manuals, papers, patents, prose, tables
+from models.pagegen import (
+    business,
+    clauses,
+    figures,
+    forms,
+    manuals,
+    papers,
+    patents,
+    prose,
+    tables,
+)
 from models.pagegen import text_blocks as text
 from models.pagegen.designed import designed_document
 from models.pagegen.dice import Dice
@@ -14,6 +24,7 @@ from models.pagegen.infographics import infographic
 from models.pagegen.letters import letter
 from models.pagegen.listings import code
 from models.pagegen.markup import region
+from models.pagegen.newspapers import newspaper, wrapped_picture
 from models.pagegen.resumes import resume
 from models.pagegen.style import MATHS, Style, choose_style, rgb
 from models.pagegen.text_blocks import Block
@@ -27,14 +38,18 @@ PAPERS = {(595, 842): 8, (612, 792): 8, (432, 648): 1.5, (482, 680): 1.5, (504, 
           (420, 595): 0.7, (842, 595): 0.6, (612, 1008): 0.2}  # fmt: skip
 KINDS = {"paper": 15, "book": 6, "report": 12, "textbook": 8, "annual": 11, "filing": 7, "manual": 13,
          "statute": 11, "contract": 11, "patent": 12, "form": 5, "contents": 3.5, "designed": 21,
-         "infographic": 9, "resume": 7, "letter": 3, "handbook": 2, "blank": 0.2}  # fmt: skip
+         "infographic": 9, "resume": 7, "letter": 3, "handbook": 2, "bill": 9, "slides": 3,
+         "newspaper": 5, "schedule": 9, "blank": 0.2}  # fmt: skip
 PLACED = {
     "designed": designed_document,
     "infographic": infographic,
     "resume": resume,
     "letter": letter,
+    "bill": business.bill,
+    "slides": business.table_slides,
+    "newspaper": newspaper,
 }
-OFFICIAL = {"statute", "contract", "patent", "filing", "manual"}
+OFFICIAL = {"statute", "contract", "patent", "filing", "manual", "schedule"}
 PROSE: dict[Block, float] = {text.paragraph: 10, heading: 3, text.short_line: 0.7, text.remark: 0.3}
 MIXES: dict[str, dict[Block, float]] = {
     "paper": {**PROSE, heading: 1.8, formula: 5, papers.theorem: 1, figures.figure: 1.6,
@@ -42,13 +57,13 @@ MIXES: dict[str, dict[Block, float]] = {
               text.paragraph_with_footnotes: 0.7, text.bibliography: 0.3, code: 0.4},
     "book": {**PROSE, heading: 1.2, text.paragraph_with_footnotes: 3, text.quotation: 1,
              figures.figure: 1.2, figures.side_by_side: 0.3, text.item_list: 0.4,
-             text.bibliography: 0.1, tables.table: 0.2},
+             text.bibliography: 0.2, tables.table: 0.2, wrapped_picture: 0.4},
     "report": {**PROSE, text.item_list: 2, figures.figure: 3.3, tables.table: 2.8, text.panel: 0.5,
                text.paragraph_with_footnotes: 2, figures.side_by_side: 0.5, text.quotation: 0.3,
                text.pull_quote: 0.2, tables.long_table: 0.9, tables.glossary: 0.1},
     "textbook": {**PROSE, heading: 4, text.short_line: 3, formula: 3, text.item_list: 3.5,
                  figures.figure: 2.5, tables.table: 2, text.panel: 1, figures.side_by_side: 0.5,
-                 text.paragraph_with_footnotes: 0.6},
+                 text.paragraph_with_footnotes: 0.6, wrapped_picture: 0.8},
     "annual": {**PROSE, heading: 5.5, tables.accounts: 3, tables.long_table: 0.3,
                tables.glossary: 0.3, text.item_list: 1.2, figures.roster: 0.15,
                figures.portraits: 0.3, figures.figure: 0.4, text.address_block: 0.5,
@@ -59,7 +74,10 @@ MIXES: dict[str, dict[Block, float]] = {
                text.list_in_columns: 0.2},
     "handbook": {manuals.side_heading: 10, tables.table: 0.5, figures.figure: 0.5},
     "filing": {**PROSE, heading: 4, tables.accounts: 4, text.item_list: 2, text.short_line: 1.5,
-               clauses.centred_lines: 0.4, clauses.part_heading: 0.4, forms.checkboxes: 0.1},
+               clauses.centred_lines: 0.4, clauses.part_heading: 0.4, forms.checkboxes: 0.1,
+               business.exhibits: 0.8, business.far_columns: 0.5},
+    "schedule": {business.exhibits: 2, business.far_columns: 2, business.page_of_prose_rows: 3,
+                 tables.long_table: 2, heading: 1.5, text.paragraph: 1.5},
     "statute": {text.paragraph: 4, heading: 3, clauses.provision: 9, clauses.clause: 2.5,
                 clauses.part_heading: 1.5, clauses.definitions: 0.6, clauses.centred_lines: 0.4,
                 text.paragraph_with_footnotes: 1, text.item_list: 1.5, tables.long_table: 0.4,
@@ -182,7 +200,9 @@ def _flowing_document(dice: Dice, kind: str) -> str:
         out += spanning.format(dice.pick(figures.figure, tables.table)(dice, wide))
     lines_per_page = columns * style.height / (size * (0.7 + style.leading))
     count = int(lines_per_page / (3.5 + 55 / style.words_per_line) * dice.uniform(1.6, 2.8))
-    return out + _body(dice, style, kind, 1 if kind == "contents" else max(6, count))
+    # One of these kinds' blocks can fill a page.
+    count = {"contents": 1, "schedule": 5}.get(kind, max(6, count))
+    return out + _body(dice, style, kind, count)
 
 
 def document(seed: int) -> str:
