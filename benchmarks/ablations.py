@@ -11,7 +11,7 @@ from layoutcli.pipeline.page import finish
 from layoutcli.pipeline.preparing import prepare
 from layoutcli.quality.dataset import read_dataset
 from layoutcli.quality.evaluate import evaluate
-from layoutcli.refine.rules import RULES
+from layoutcli.regions.rules import RULES
 
 OTHER_STEPS = ("checkboxes", "unexplained_ink", "whole_images", "panels", "tables")
 

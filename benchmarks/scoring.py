@@ -31,7 +31,13 @@ def as_page(found: Page | Sighting) -> Page:
     if isinstance(found, Page):
         return found
     regions = (
-        Region(index, usual_label(label) or label, score, (left, top, right, bottom), index)
+        Region(
+            id=index,
+            label=usual_label(label) or label,
+            score=score,
+            box=(left, top, right, bottom),
+            order=index,
+        )
         for index, (label, score, (left, top, right, bottom)) in enumerate(found.regions)
     )
     return Page(1, found.size[0], found.size[1], regions=tuple(regions))

@@ -19,7 +19,7 @@ from layoutcli.inputs.page_ranges import Pages, as_ranges
 from layoutcli.models import catalog
 from layoutcli.models.model import Model, normalizer_for
 from layoutcli.ocr.engine import ocr_model
-from layoutcli.options import Options
+from layoutcli.options import WITH_TEXT, Options
 from layoutcli.pages.source import Source, open_source
 from layoutcli.pipeline.document import begin_document, finish_document, settings_for
 from layoutcli.pipeline.opening import check_size, look_over, pages_to_do
@@ -79,15 +79,18 @@ class Detector(AbstractContextManager["Detector"]):
         device: str = "auto",
         threads: int | None = None,
         weights: bytes | None = None,
-        ocr: str = "off",
+        ocr: str = WITH_TEXT,
         structure: bool = False,
+        ocr_language: str | None = None,
+        turn: int | str = "auto",
     ) -> None:
         self.options = Options(
             resize=resize, antialias=antialias, direct=direct, dpi=dpi, threshold=threshold,
             pages=None if pages is None else as_ranges(pages), labels=labels, coords=coords,
             raw=raw, text=text, password=password, ocr=ocr, structure=structure,
+            ocr_language=ocr_language, turn=str(turn),
         )  # fmt: skip
-        ocr_model(ocr)  # a missing extra is refused before any work
+        ocr_model(self.options)  # a missing engine is refused before any work
         if weights is not None and model is None:
             raise UsageError("weights given as bytes need a model: name their card")
         self.card = catalog.find_card(model)

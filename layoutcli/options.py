@@ -12,6 +12,8 @@ from layoutcli.results.codec import described
 
 FILTERS = ("bilinear", "nearest", "bicubic")
 OCR_MODES = ("off", "auto", "always")
+WITH_TEXT = "with-text"  # the default of --ocr: auto when text is asked for, and otherwise off
+TURNS = ("auto", "0", "90", "180", "270")
 COORDS = ("page", "pdf", "normalized")
 
 
@@ -41,15 +43,24 @@ class Options:
     raw: bool = False
     text: bool = False
     password: str | None = field(default=None, repr=False, compare=False)
-    ocr: Annotated[str, described(enum=list(OCR_MODES))] = "off"
+    ocr: Annotated[str, described(enum=list(OCR_MODES))] = field(
+        default=WITH_TEXT, metadata={"absent": "off"}
+    )
     structure: bool = False
+    ocr_language: str | None = None
+    turn: Annotated[str, described(enum=list(TURNS))] = "auto"
 
     def __post_init__(self) -> None:
         check_choice("--resize", self.resize, ("off", *FILTERS))
         check_choice("--coords", self.coords, COORDS)
-        check_choice("--ocr", self.ocr, OCR_MODES)
         if self.structure:
             object.__setattr__(self, "text", True)
+        if self.ocr == WITH_TEXT:
+            object.__setattr__(self, "ocr", "auto" if self.text or self.ocr_language else "off")
+        check_choice("--ocr", self.ocr, OCR_MODES)
+        object.__setattr__(self, "turn", check_choice("--turn", str(self.turn), TURNS))
+        if self.ocr_language is not None and self.ocr == "off":
+            raise UsageError("--ocr-language cannot serve --ocr off")
         if self.antialias and self.resize in ("off", "nearest"):
             raise UsageError("--antialias needs --resize bilinear or --resize bicubic")
         if self.direct and self.dpi is not None:

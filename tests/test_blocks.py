@@ -67,6 +67,10 @@ def test_the_structure_is_the_same_in_any_coordinates(coords, rotation, turn):
     (page,) = results.with_regions(result, moved).pages
     page = replace(page, rotation=rotation, turned=turn, width=frame.size[0], height=frame.size[1])
     other = replace(
-        result, pages=(page,), settings=Settings("wren", "0" * 64, "cpu", Options(coords=coords))
+        result,
+        pages=(page,),
+        settings=Settings(
+            model="wren", model_sha256="0" * 64, device="cpu", options=Options(coords=coords)
+        ),
     )
     assert structure_of(other) == structure_of(result)

@@ -23,7 +23,9 @@ from layoutcli.quality.sample import SAMPLE
 from tests.support import pdfs
 from tests.support.command import layout
 
-WREN = Settings("wren", "a" * 64, "cpu", Options(resize="bilinear"))
+WREN = Settings(
+    model="wren", model_sha256="a" * 64, device="cpu", options=Options(resize="bilinear")
+)
 HEADING, PARAGRAPH = ("section_header", (70, 60, 200, 80)), ("text", (70, 90, 500, 130))
 CHART, NUMBER = ("picture", (100, 150, 400, 300)), ("page_footer", (300, 750, 304, 757))
 REPORT = [HEADING, PARAGRAPH, CHART, NUMBER]
@@ -32,7 +34,10 @@ RENAMED = [("text", HEADING[1]), *REPORT[1:]]
 
 
 def page_of(rows, number=1):
-    regions = (Region(i, label, 0.9, box, i, *more) for i, (label, box, *more) in enumerate(rows))
+    regions = (
+        Region(id=i, label=label, score=0.9, box=box, order=i, parent=next(iter(more), None))
+        for i, (label, box, *more) in enumerate(rows)
+    )
     return Page(number, 612, 792, regions=tuple(regions))
 
 

@@ -219,7 +219,7 @@ def test_only_a_seam_in_doubt_can_be_cut(monkeypatch, second, indent, certainty,
         write(canvas, 70, 213, second)
         write(canvas, 70 + indent, 226, "Here begins another.")
 
-    monkeypatch.setattr("layoutcli.refine.reviser.probabilities", always_apart)
+    monkeypatch.setattr("layoutcli.regions.reviser.probabilities", always_apart)
     found = regions(paint, [("text", (68, 190, 345, 230))], certainty=certainty)
     parts = [f"{LINE}\n{second}", "Here begins another."]
     assert [region.text for region in found] == (parts if is_cut else ["\n".join(parts)])

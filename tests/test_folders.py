@@ -27,7 +27,9 @@ from layoutcli.runners.folder import OutputFolder
 from tests.support import pdfs
 from tests.support.command import WREN, layout, records, start, tree, wait_for
 
-SETTINGS = Settings("wren", "a" * 64, "cpu", Options(resize="bilinear", text=True))
+SETTINGS = Settings(
+    model="wren", model_sha256="a" * 64, device="cpu", options=Options(resize="bilinear", text=True)
+)
 NEWER = replace(SETTINGS, model_sha256="b" * 64)
 TIMEOUT = Notice("timeout", "not done")
 
@@ -37,7 +39,16 @@ def result_of(job, settings, failing=()):
     item, digest = job.input, sha256_if_readable(job.input.path)
     if digest is None:
         return Document(item.source, error=Notice("not_found", "no such file"))
-    regions = (Region(0, "text", 1.0, (0.0, 0.0, 9.0, 9.0), 0, text=item.path.read_text()),)
+    regions = (
+        Region(
+            id=0,
+            label="text",
+            score=1.0,
+            box=(0.0, 0.0, 9.0, 9.0),
+            order=0,
+            text=item.path.read_text(),
+        ),
+    )
     made = (
         Page(n, error=TIMEOUT) if n in failing else Page(n, 9.0, 9.0, regions=regions)
         for n in (1, 2)

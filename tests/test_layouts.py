@@ -2,7 +2,7 @@
 
 import pytest
 
-from layoutcli.refine.layout import refined_layout
+from layoutcli.regions.layout import refined_layout
 from layoutcli.results.types import Style
 from tests.support import pages
 from tests.support.pages import PROSE, prose, put, regions_of, summary, width, written

@@ -6,9 +6,9 @@ import unicodedata
 
 import pytest
 
-from layoutcli.pages.content import Word
-from layoutcli.pages.text.scripts import CJK, RIGHT_TO_LEFT
-from layoutcli.refine.lines import UNUSUAL_LETTER, lines_of
+from layoutcli.text.lines import UNUSUAL_LETTER, lines_of
+from layoutcli.text.scripts import CJK, RIGHT_TO_LEFT
+from layoutcli.text.words import Word
 
 
 def word(text, left, baseline, size=10):

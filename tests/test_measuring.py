@@ -27,7 +27,7 @@ def test_scores_worked_out_on_paper():
     found = [("text", 0.9, (0, 0, 10, 10), None), ("text", 0.8, (0, 0, 10, 9), None),
              ("picture", 0.7, (50, 0, 90, 40), None), ("text", None, (55, 5, 60, 9), 2)]  # fmt: skip
     regions = tuple(
-        Region(i, label, score, box, i, parent)
+        Region(id=i, label=label, score=score, box=box, order=i, parent=parent)
         for i, (label, score, box, parent) in enumerate(found)
     )
     result = evaluate(read_dataset(Path()), lambda _: Page(1, 100, 100, regions=regions))
@@ -46,7 +46,10 @@ def one_picture():
 
 def test_a_raw_box_inside_a_picture_is_not_scored_and_a_repeat_is():
     found = [("picture", (0, 0, 80, 80)), ("text", (5, 5, 30, 15)), ("table", (0, 0, 80, 79))]
-    regions = tuple(Region(i, label, 0.9, box, i) for i, (label, box) in enumerate(found))
+    regions = tuple(
+        Region(id=i, label=label, score=0.9, box=box, order=i)
+        for i, (label, box) in enumerate(found)
+    )
     result = evaluate(one_picture(), lambda _: Page(1, 100, 100, regions=regions), False, raw=True)
     assert result.labels == {"picture": Counts(1, 1, 1), "table": Counts(0, 1, 0)}
 
@@ -66,7 +69,12 @@ def test_mistakes_in_a_coco_file_are_named(old, new, cause):
 
 
 def test_coco_sizes_are_whole_and_boxes_stay_in_the_pages_unit():
-    page = Page(1, 595.28, 841.89, regions=(Region(0, "text", 0.9, (500, 800, 595.28, 841.89), 0),))
+    page = Page(
+        1,
+        595.28,
+        841.89,
+        regions=(Region(id=0, label="text", score=0.9, box=(500, 800, 595.28, 841.89), order=0),),
+    )
     data = coco([Document("a4.pdf", pages=(page,))])
     assert json.dumps([data["images"][0][side] for side in ("width", "height")]) == "[596, 842]"
     assert data["annotations"][0]["bbox"] == [500, 800, 95.28, 41.89]

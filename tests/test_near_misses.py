@@ -2,7 +2,7 @@
 
 import pytest
 
-from layoutcli.refine.rules import RULES
+from layoutcli.regions.rules import RULES
 from tests.support.pages import line, prose, put, regions_of, written
 
 FIGURE = "100 280 200 120 re S ", ("picture", (100, 300, 300, 420))

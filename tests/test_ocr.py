@@ -17,8 +17,8 @@ from layoutcli.ocr import engine, rapid
 from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import finish
 from layoutcli.pipeline.preparing import prepare
+from layoutcli.pipeline.recognition import with_words
 from layoutcli.pipeline.stopwatch import Stopwatch
-from layoutcli.pipeline.wording import with_words
 from tests.support.command import WREN, layout, records
 from tests.support.pdfs import article, drawn, save
 from tests.support.scans import SCALE, lying, paste, png, scan, scanned_pdf, stamp

@@ -42,7 +42,8 @@ PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 def as_markdown(*labelled):
     regions = tuple(
-        Region(i, label, 1, (0, 0, 1, 1), i, text=text) for i, (label, text) in enumerate(labelled)
+        Region(id=i, label=label, score=1, box=(0, 0, 1, 1), order=i, text=text)
+        for i, (label, text) in enumerate(labelled)
     )
     return markdown(Document("a.pdf", pages=(Page(1, regions=regions),)))
 

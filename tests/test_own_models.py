@@ -10,8 +10,9 @@ import pytest
 
 from layoutcli import LABELS, Detector, ModelError
 from layoutcli.models import checksums
+from layoutcli.models.built_in import built_in_names
 from layoutcli.models.card_file import card_text, read_card
-from layoutcli.models.catalog import built_in_names, fetch, find_card, unquantised
+from layoutcli.models.catalog import fetch, find_card, unquantised
 from layoutcli.models.heads import Paddle, UltralyticsRtDetr
 from layoutcli.quality.matching import drift, match_regions
 from layoutcli.quality.sample import SAMPLE

@@ -73,7 +73,7 @@ def test_a_detectors_card_keeps_its_attributes(detector):
 
 
 def test_results_are_still_dataclasses():
-    region = replace(Region(0, "text", 0.5, (0, 0, 1, 1), 0), text="a")
+    region = replace(Region(id=0, label="text", score=0.5, box=(0, 0, 1, 1), order=0), text="a")
     assert asdict(Page(1, regions=(region,)))["regions"][0]["text"] == "a"
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from layoutcli.refine.block import Block
-from layoutcli.refine.order import reading_order
+from layoutcli.regions.block import Block
+from layoutcli.regions.order import reading_order
 
 ORDERS = {
     "a figure across the last two columns": [

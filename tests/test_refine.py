@@ -11,17 +11,17 @@ from layoutcli import Options
 from layoutcli.geometry import grown, iou
 from layoutcli.models.catalog import find_card
 from layoutcli.models.detection import Detection
-from layoutcli.pages.content import Word
 from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import finish
 from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.stopwatch import Stopwatch
-from layoutcli.refine.block import Block
-from layoutcli.refine.lettering import with_icons_as_pictures
-from layoutcli.refine.order import reading_order
-from layoutcli.refine.patterns import CAPTION, PLAIN_OPENING
-from layoutcli.refine.rows import OPENINGS
-from layoutcli.refine.rules import RULES
+from layoutcli.regions.block import Block
+from layoutcli.regions.lettering import with_icons_as_pictures
+from layoutcli.regions.order import reading_order
+from layoutcli.regions.rows import OPENINGS
+from layoutcli.regions.rules import RULES
+from layoutcli.text.lexicon import CAPTION, PLAIN_OPENING
+from layoutcli.text.words import Word
 from tests.support import pdfs
 
 BODY = [

@@ -17,8 +17,8 @@ from layoutcli.pages.frame import Frame, turned
 from layoutcli.pages.source import open_source
 from layoutcli.pages.upright import Pose
 from layoutcli.pipeline.preparing import prepare
+from layoutcli.pipeline.recognition import with_words
 from layoutcli.pipeline.stopwatch import Stopwatch
-from layoutcli.pipeline.wording import with_words
 from tests.support.pdfs import article, drawn, edited, paragraph
 from tests.support.scans import lying, paste, png, scan, scanned_pdf, stamp
 

@@ -11,10 +11,10 @@ OTHER_COMMANDS = " ".join(
     f"layoutcli.cli.{name}" for name in "bench check draw evaluate models sweep tables".split()
 )
 FOR_A_FLAG_OR_A_SCAN = """
-    quality structure runners.folder tables.grid pages.image pages.skew ocr.orientation ocr.reading
+    quality structure runners.folder content.tables.grid pages.image pages.skew ocr.orientation ocr.reading
     outputs.coco outputs.label_studio outputs.markdown outputs.pictures outputs.reading
 """
-IN_THE_WORKER_ALONE = "numpy cv2 onnxruntime pypdfium2 layoutcli.pages layoutcli.refine"
+IN_THE_WORKER_ALONE = "numpy cv2 onnxruntime pypdfium2 layoutcli.pages layoutcli.regions"
 IN_THE_PARENT_ALONE = "typer tomllib layoutcli.models.catalog layoutcli.inputs.finding"
 
 

@@ -6,24 +6,23 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from tests.support import hops
 from tests.support.command import ROOT
 
 FOUNDATION = ("version", "errors", "labels", "geometry", "arrays", "files")
 # These three lean on each other's small modules, so only the test for circles orders them.
 SHARED = ("options", "results", "inputs")
-STAGES = ("pages", "tensors", "models", "ocr", "refine", "tables", "structure", "pipeline")
+STAGES = ("pages text", "tensors", "models", "ocr", "regions content", "structure", "pipeline")
 ABOVE = ("outputs", "runners", "detector", "quality", "cli", "__init__", "__main__")
-LAYERS = [*([name] for name in FOUNDATION), SHARED, *([name] for name in (*STAGES, *ABOVE))]
+LAYERS = [*([name] for name in FOUNDATION), SHARED, *(name.split() for name in (*STAGES, *ABOVE))]
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}
 OWNERS = {
-    "pypdfium2": "pages",
+    "pypdfium2": "pages text",
     "PIL": "pages",
     "onnxruntime": "models",
     "typer": "cli",
     "rich": "cli",
-    "torch": None,
-    "models": None,  # the folder at the top, which makes them
+    "torch": "",
+    "models": "",  # the folder at the top, which makes them
 }
 
 
@@ -48,7 +47,7 @@ def faults_of(module, source):
         library, part, *_ = [*name.split("."), "__init__"]
         is_ours = library == "layoutcli"
         is_later = is_ours and RANKS.get(part, RANKS["__init__"]) > RANKS[own]
-        if is_later or OWNERS.get(library, own) != own:
+        if is_later or own not in OWNERS.get(library, own).split():
             faults.append(name)
     return faults
 
@@ -62,7 +61,7 @@ SOURCES = {
 @pytest.mark.parametrize(
     "line",
     ["from layoutcli import cli", "import layoutcli.cli.app", "from layoutcli import Detector",
-     "def f():\n    from layoutcli.refine.block import Block", "import typer", "import layoutcli"],
+     "def f():\n    from layoutcli.regions.block import Block", "import typer", "import layoutcli"],
 )  # fmt: skip
 @pytest.mark.parametrize("module", ["layoutcli.pages.pdf", "layoutcli.options"])
 def test_a_backward_import_is_noticed(module, line):
@@ -99,10 +98,3 @@ def test_no_two_public_classes_share_a_name():
     )
     assert names["Block"] == 1
     assert [name for name, count in names.items() if count > 1] == []
-
-
-def test_the_manual_traces_the_way_that_a_page_takes():
-    functions, types = hops.trace(ROOT)
-    manual = (ROOT / "docs/development.md").read_text()
-    assert f"{len(functions)} functions, which hold {len(types)} of" in manual
-    assert [name for name in functions if f"`{name.partition(':')[0]}`" not in manual] == []

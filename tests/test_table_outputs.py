@@ -12,13 +12,13 @@ import pytest
 from markdown_it import MarkdownIt
 
 from layoutcli import Region
+from layoutcli.content.tables.continuation import continues, joined
 from layoutcli.outputs.coco import coco
 from layoutcli.outputs.overlay import overlay
 from layoutcli.outputs.tables import table_csv, table_html, table_markdown
 from layoutcli.quality.cells import pair_counts
 from layoutcli.results.cells import rows_of
 from layoutcli.results.types import Cell
-from layoutcli.tables.continuation import continues, joined
 from tests.support import pdfs
 from tests.support.command import WREN, layout
 from tests.support.tables import BOLD_HEAD, LOOKS, Drawing
@@ -96,7 +96,7 @@ def test_a_table_goes_on_in_the_same_columns(lower, goes_on):
 def test_an_overlay_shows_the_grid():
     cells = grid([HEAD, PONDS[0]])
     table, paper = (
-        Region(0, "table", 0.9, (0, 0, 150, 40), 0, cells=cells),
+        Region(id=0, label="table", score=0.9, box=(0, 0, 150, 40), order=0, cells=cells),
         np.full((90, 300, 3), 255, np.uint8),
     )
     plain = overlay(paper, [table], [table.box])

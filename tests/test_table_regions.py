@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from layoutcli.geometry import grown, union
-from layoutcli.refine.block import Block
-from layoutcli.tables.regions import with_tables_corrected
+from layoutcli.regions.block import Block
+from layoutcli.regions.tables.correcting import with_tables_corrected
 from tests.support.tables import BOLD_HEAD, HEIGHT, LOOKS, Drawing, regions
 from tests.test_table_cells import scattered
 

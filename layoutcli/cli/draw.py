@@ -24,7 +24,7 @@ from layoutcli.outputs.crops import crops_of
 from layoutcli.outputs.painting import Painting
 from layoutcli.outputs.picture_folder import PictureFolder
 from layoutcli.outputs.reading import read_results
-from layoutcli.outputs.records import Record
+from layoutcli.results.codec import Record
 from layoutcli.results.steps import Step
 from layoutcli.runners.without_model import repaint
 

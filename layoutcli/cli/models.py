@@ -20,6 +20,7 @@ from layoutcli.cli.terminal import emit, printable, report, say
 from layoutcli.errors import LayoutError, ModelError, UsageError
 from layoutcli.files import as_text
 from layoutcli.models import catalog
+from layoutcli.models.built_in import built_in_names
 from layoutcli.models.card import SIZED_HEADS, Weights
 from layoutcli.models.card_file import UNKNOWN, card_text
 from layoutcli.runners.resources import usable_cpus
@@ -27,7 +28,7 @@ from layoutcli.runners.resources import usable_cpus
 _MODEL = typer.Argument(
     metavar="MODEL",
     help="A name, card, folder or .onnx file.",
-    autocompletion=catalog.built_in_names,
+    autocompletion=built_in_names,
 )
 ModelName = Annotated[str, _MODEL]
 
@@ -38,7 +39,7 @@ def list_models(form: ReportFormat = "table") -> None:
     Example: layout models list
     """
     records, rows = [], []
-    for card in map(catalog.find_card, catalog.built_in_names()):
+    for card in map(catalog.find_card, built_in_names()):
         path = catalog.local_path(card)
         status = "not cached" if path is None else "cached" if card.origin.repo else "built in"
         size = path.stat().st_size if path else card.origin.size

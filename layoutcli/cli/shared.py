@@ -13,8 +13,9 @@ import typer
 from layoutcli.cli.terminal import say
 from layoutcli.errors import LayoutError, UsageError
 from layoutcli.inputs.finding import Input, Inputs, find_inputs
-from layoutcli.models.catalog import built_in_names, find_card
-from layoutcli.options import FILTERS, OCR_MODES, Options, check_choice
+from layoutcli.models.built_in import built_in_names
+from layoutcli.models.catalog import find_card
+from layoutcli.options import FILTERS, OCR_MODES, TURNS, WITH_TEXT, Options, check_choice
 from layoutcli.runners.resources import USUAL_TIMEOUT, Resources, parse_bytes
 from layoutcli.runners.run import Run
 
@@ -82,8 +83,18 @@ class Shared:
     ] = None
     raw: Annotated[bool, switch("--raw", "The model's boxes, without refinement.")] = False
     ocr: Annotated[
-        str, choice("Recognise the words of pages that have no text, or of all.", OCR_MODES)
-    ] = "off"
+        str,
+        choice(
+            "Recognise the words of pages that have no text, or of all. "
+            "[default: auto when text is asked for]",
+            OCR_MODES,
+            show_default=False,
+        ),
+    ] = WITH_TEXT
+    ocr_language: Annotated[
+        str | None, option("Read scans with Tesseract, in languages such as rus,eng.", "LIST")
+    ] = None
+    turn: Annotated[str, choice("Degrees clockwise that set a scan upright.", TURNS)] = "auto"
     device: Device = "auto"
     workers: Annotated[int | None, option("Processes. [default: from the usable CPUs]", "N")] = None
     threads: Annotated[int | None, option("Threads in each process.", "N")] = None

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from layoutcli.errors import ModelError
 from layoutcli.files import as_text
 from layoutcli.models import hub
-from layoutcli.models.built_in import built_in_card
-from layoutcli.models.built_in import built_in_names as built_in_names
+from layoutcli.models.built_in import built_in_card, built_in_names
 from layoutcli.models.card import Card, Weights
 from layoutcli.models.card_file import read_card
 from layoutcli.models.checksums import file_hash, weights_hash

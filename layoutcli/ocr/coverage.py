@@ -9,9 +9,9 @@ import numpy as np
 from layoutcli.geometry import Box, area, share_inside
 from layoutcli.labels import CHECKBOXES, FURNITURE, WRAPPERS
 from layoutcli.models.detection import Detection
-from layoutcli.pages.content import Content
 from layoutcli.pages.frame import as_rows
 from layoutcli.pages.ink import Ink
+from layoutcli.text.page_content import Content
 
 NEEDS_OCR = ("none", "unreadable")  # values of `text_layer`
 SCANNED = 0.6  # share of the page under images

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from layoutcli.errors import missing_extra
 from layoutcli.geometry import Box
+from layoutcli.options import Options
 
 if TYPE_CHECKING:  # the parent of a run asks only for the name, and spares NumPy
     from layoutcli.arrays import Pixels
@@ -43,9 +44,9 @@ def model_files() -> list[Path]:
     raise missing_extra("--ocr", "ocr")
 
 
-def ocr_model(mode: str) -> str | None:
+def ocr_model(options: Options) -> str | None:
     """The name that the settings record for `--ocr`. Raises UsageError if it lacks its extra."""
-    if mode == "off":
+    if options.ocr == "off":
         return None
     model_files()
     return MODEL

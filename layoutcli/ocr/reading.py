@@ -12,11 +12,11 @@ from layoutcli.ocr.engine import OcrEngine, Reading
 from layoutcli.ocr.strips import cut_out, darkness, window_of
 from layoutcli.ocr.typefaces import bold_words, even_sizes
 from layoutcli.ocr.words import pieces_of
-from layoutcli.pages.content import Word
 from layoutcli.pages.frame import Frame, as_boxes, turned
 from layoutcli.pages.letters import MOST_ENLARGED, find_letters, scaled
 from layoutcli.pages.render import Window
-from layoutcli.pages.text.scripts import cleaned
+from layoutcli.text.scripts import cleaned
+from layoutcli.text.words import Word
 
 LETTER = 8.0  # pixels: lines are found on a copy that is reduced until its letters have this size
 SMALL_LETTERS = 25  # the percentile of the page's letters that is meant

@@ -12,7 +12,7 @@ from layoutcli.arrays import Array, Pixels
 from layoutcli.geometry import Box
 from layoutcli.ocr.engine import Reading
 from layoutcli.ocr.strips import darkness
-from layoutcli.pages.text.scripts import CJK
+from layoutcli.text.scripts import CJK
 
 # Above the baseline, in ems, in ordinary typefaces.
 TALL, SHORT = 0.71, 0.48

@@ -9,8 +9,7 @@ from msgspec import Meta, Struct, field
 
 from layoutcli.geometry import Box, area
 from layoutcli.labels import LABELS
-from layoutcli.outputs.records import Record
-from layoutcli.results.codec import converted
+from layoutcli.results.codec import Record, converted
 from layoutcli.results.types import Document, Page
 
 # By source and page: a picture's name, width and height.

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from layoutcli.files import as_text, decode, write_atomically
 from layoutcli.outputs.crops import Crop
-from layoutcli.outputs.records import Record, dumps
-from layoutcli.results.codec import to_record
+from layoutcli.outputs.records import dumps
+from layoutcli.results.codec import Record, to_record
 
 INDEX_NAME = "index.jsonl"
 

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from layoutcli.outputs.coco import PageImages, bbox_of
 from layoutcli.outputs.painting import COLOURS
-from layoutcli.outputs.records import Record
+from layoutcli.results.codec import Record
 from layoutcli.results.types import Document, Page, Region
 
 LOCAL_FILES = "/data/local-files/?d="  # how Label Studio serves files under its document root

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from layoutcli.content.tables.continuation import joined
 from layoutcli.outputs.markdown_text import fenced, heading, inline, paragraph, printable
 from layoutcli.outputs.tables import has_spans, pipe_table, table_markdown
 from layoutcli.results.cells import rows_of
@@ -13,9 +14,7 @@ from layoutcli.results.types import Cell, Document, Region
 from layoutcli.structure.document import blocks_of, regions_by_reference
 from layoutcli.structure.drafts import CELL_GAP
 from layoutcli.structure.wording import raised
-from layoutcli.tables.continuation import joined
 
-escaped = paragraph
 _MARK = "\ufdd0"  # never a character of text: it keeps a note's place while the rest is escaped
 _ORDERED = re.compile(r"([0-9]{1,9})([.)])")
 # Where footnotes are not known, "[^1]: Ibid." would define a link, and show nothing.

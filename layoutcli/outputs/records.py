@@ -5,18 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from layoutcli.results.codec import Record as Record
-from layoutcli.results.codec import to_record
-from layoutcli.results.types import SCHEMA, Document, Page, Region
+from layoutcli.results.codec import Record, to_record
+from layoutcli.results.types import SCHEMA, Document, Page
 
 HEADER_KEYS = ("source", "source_sha256", "page_count", "settings")  # on every line of jsonl
 # Valid inside a JSON string, but many readers of lines, and terminals, act on them.
 _ACTIVE = (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
 _ESCAPES = {code: f"\\u{code:04x}" for code in _ACTIVE}
-
-
-def region_record(region: Region) -> Record:
-    return to_record(region)
 
 
 def page_record(page: Page) -> Record:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from layoutcli.content.tables.continuation import joined
 from layoutcli.errors import UsageError, first_line
 from layoutcli.files import as_text, decode, write_atomically
 from layoutcli.geometry import Box
@@ -19,7 +20,6 @@ from layoutcli.results.cells import column_count, header_count, row_count
 from layoutcli.results.structure import Citation
 from layoutcli.results.types import Cell, Document
 from layoutcli.structure.document import regions_by_reference, structure_of
-from layoutcli.tables.continuation import joined
 
 INDEX_NAME = "index.json"
 

@@ -23,12 +23,12 @@ from layoutcli.arrays import Pixels
 from layoutcli.errors import InputError
 from layoutcli.geometry import Size
 from layoutcli.inputs.limits import check_pixels
-from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.image_pixels import upright_rgb
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.render import Window
 from layoutcli.results.structure import Bookmark
+from layoutcli.text.page_content import Content
 
 READERS: dict[str, Callable[[BinaryIO], Image.Image]] = {
     "png": PngImagePlugin.PngImageFile,

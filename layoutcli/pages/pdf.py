@@ -18,7 +18,6 @@ from layoutcli.inputs.limits import check_pixels
 from layoutcli.pages.annotations import flatten, has_written_annotations, tick_fields
 from layoutcli.pages.binding import ignore_binding
 from layoutcli.pages.bookmarks import bookmarks_of
-from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.mentions import LAYERS, USER_UNIT, possible_names
@@ -26,11 +25,12 @@ from layoutcli.pages.objects import IMAGE, PATH, SHADING, PageObjects
 from layoutcli.pages.render import Window, render
 from layoutcli.pages.rules import drawn_rules
 from layoutcli.pages.substitutes import reset_substitute_fonts
-from layoutcli.pages.text.layer import read_text_layer
 from layoutcli.pages.tick_boxes import with_tick_boxes, without_edges_of
 from layoutcli.pages.user_unit import user_unit
 from layoutcli.results.structure import Bookmark
 from layoutcli.results.types import Notice
+from layoutcli.text.layer import read_text_layer
+from layoutcli.text.page_content import Content
 
 # PDFium is not thread-safe, even across documents.
 PDFIUM = threading.RLock()

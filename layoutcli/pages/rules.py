@@ -10,11 +10,11 @@ import numpy as np
 
 from layoutcli.arrays import Array, Pixels
 from layoutcli.geometry import Box
-from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, as_boxes, as_rows
 from layoutcli.pages.ink import Ink, outlines_in
 from layoutcli.pages.objects import PATH, PageObjects
 from layoutcli.pages.paths import ColouredBox, read_paint
+from layoutcli.text.page_content import Content
 
 # Lengths are in steps, 800 to the page's longer side: about a point on Letter or A4.
 STEPS = 800

@@ -11,12 +11,12 @@ from layoutcli.errors import InputError
 from layoutcli.geometry import Size
 from layoutcli.inputs.kinds import HEAD_BYTES, kind_of, unreadable
 from layoutcli.inputs.limits import check_bytes
-from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.pdf import PdfSource
 from layoutcli.pages.render import Window
 from layoutcli.results.structure import Bookmark
+from layoutcli.text.page_content import Content
 
 
 class SourcePage(Protocol):

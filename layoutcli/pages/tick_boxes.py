@@ -7,8 +7,8 @@ from statistics import median
 from msgspec.structs import replace
 
 from layoutcli.geometry import Box, grown, share_inside
-from layoutcli.pages.content import Word
 from layoutcli.results.structure import CHECKED, UNCHECKED
+from layoutcli.text.words import Word
 
 # For character classes. Squares also serve as bullets, as operators and to end a proof.
 TICKED = f"{CHECKED}☑"

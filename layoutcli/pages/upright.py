@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from layoutcli.arrays import Floats, Pixels
 from layoutcli.geometry import Box
-from layoutcli.pages.content import Content
 from layoutcli.pages.frame import Frame, turned
+from layoutcli.text.page_content import Content
 
 
 def _rotation(degrees: float) -> Floats:

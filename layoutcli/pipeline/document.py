@@ -30,7 +30,12 @@ class Opened:
 def settings_for(weights: Weights, device: str, options: Options) -> Settings:
     card_sha256 = None if weights.card.built_in else weights.card.fingerprint()
     return Settings(
-        weights.name, weights.sha256, device, options, card_sha256, ocr_model=ocr_model(options.ocr)
+        model=weights.name,
+        model_sha256=weights.sha256,
+        card_sha256=card_sha256,
+        device=device,
+        options=options,
+        ocr_model=ocr_model(options),
     )
 
 

@@ -9,12 +9,12 @@ from layoutcli.models.model import Model
 from layoutcli.options import Options
 from layoutcli.pages.source import Source
 from layoutcli.pipeline.preparing import Prepared, prepare
+from layoutcli.pipeline.recognition import with_words
 from layoutcli.pipeline.reporting import page_of
 from layoutcli.pipeline.stopwatch import Stopwatch
-from layoutcli.pipeline.wording import with_words
-from layoutcli.refine.layout import nested, raw_layout, refined_layout
+from layoutcli.regions.layout import nested, raw_layout, refined_layout
+from layoutcli.regions.tables.correcting import with_tables_corrected
 from layoutcli.results.types import Notice, Page
-from layoutcli.tables.regions import with_tables_corrected
 
 
 def detect_pages(

@@ -9,16 +9,16 @@ from layoutcli.errors import InputError
 from layoutcli.geometry import Box
 from layoutcli.models.card import Card
 from layoutcli.options import Options
-from layoutcli.pages.content import Content
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.rules import page_rules
 from layoutcli.pages.source import Source
 from layoutcli.pages.upright import Pose
+from layoutcli.pipeline.orientation import find_pose, upright_raster
 from layoutcli.pipeline.planning import Plan, plan_page
-from layoutcli.pipeline.posing import find_pose, upright_raster
 from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.tensors.fitting import padded
 from layoutcli.tensors.resize import resize
+from layoutcli.text.page_content import Content
 
 
 @dataclass(frozen=True)

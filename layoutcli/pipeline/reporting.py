@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from layoutcli.geometry import Box
+from layoutcli.geometry import Box, union
 from layoutcli.options import Options
 from layoutcli.pages.frame import as_boxes, as_rows
 from layoutcli.pipeline.planning import plan_warnings
 from layoutcli.pipeline.preparing import Prepared
-from layoutcli.refine.block import Block
+from layoutcli.regions.block import Block
 from layoutcli.results.types import Cell, Page, Region
 
 LENGTH_DIGITS, SCORE_DIGITS, FRACTION_DIGITS = 2, 4, 5
@@ -26,11 +26,18 @@ def reported_boxes(boxes: Sequence[Box], prepared: Prepared, coords: str) -> lis
 def _cells(block: Block, prepared: Prepared, options: Options) -> tuple[Cell, ...] | None:
     if not options.text or block.label != "table":
         return None
-    from layoutcli.tables.grid import cells_of  # a plain `detect` does not wait for it
+    from layoutcli.content.tables.grid import cells_of  # a plain `detect` does not wait for it
 
     cells = cells_of(block.words, prepared.rules, block.box)
     boxes = reported_boxes([cell.box for cell in cells], prepared, options.coords)
     return tuple(replace(cell, box=box) for cell, box in zip(cells, boxes, strict=True))
+
+
+def _line_boxes(block: Block, prepared: Prepared, options: Options) -> tuple[Box, ...]:
+    if not options.text or not block.words:
+        return ()
+    boxes = [union(word.box for word in line.words) for line in block.lines]
+    return tuple(reported_boxes(boxes, prepared, options.coords))
 
 
 def _regions(prepared: Prepared, blocks: Sequence[Block], options: Options) -> tuple[Region, ...]:
@@ -53,6 +60,7 @@ def _regions(prepared: Prepared, blocks: Sequence[Block], options: Options) -> t
             model_label=block.model_label,
             style=block.style() if options.text else None,
             cells=_cells(block, prepared, options),
+            lines=_line_boxes(block, prepared, options),
         )
         for index, block in kept.items()
     )

@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import PurePath
 
-from layoutcli.quality.changes import Offset, changes_between, in_page_units, sentences
-from layoutcli.quality.changes import Tolerance as Tolerance
+from layoutcli.quality.changes import Offset, Tolerance, changes_between, in_page_units, sentences
 from layoutcli.quality.second_look import Dispute, SecondLook, standing_changes
 from layoutcli.results.types import Document, Page
 

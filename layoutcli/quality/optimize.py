@@ -72,7 +72,10 @@ def write_int8(model: Model, pages: Iterable[Sample], target: Path) -> Weights:
 
 def _regions(model: Model, page: Sample, threshold: float | None) -> list[Region]:
     (found,) = model.detect(model.tensor([page.image]), [page.frame], threshold)
-    return [Region(index, d.label, d.score, d.box, index) for index, d in enumerate(found)]
+    return [
+        Region(id=index, label=d.label, score=d.score, box=d.box, order=index)
+        for index, d in enumerate(found)
+    ]
 
 
 def optimize(

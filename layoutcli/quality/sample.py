@@ -10,4 +10,7 @@ SAMPLE = Path(__file__).with_name("sample.pdf")
 
 def sample_regions() -> list[Region]:
     rows = json.loads(SAMPLE.with_suffix(".json").read_text())
-    return [Region(index, label, 1.0, tuple(box), index) for index, (label, box) in enumerate(rows)]
+    return [
+        Region(id=index, label=label, score=1.0, box=tuple(box), order=index)
+        for index, (label, box) in enumerate(rows)
+    ]

@@ -4,7 +4,7 @@ A field is a JSON key. One that has a default is left out while it holds that de
 it again when read, so a new field changes no earlier result. A class may say otherwise:
 
 - `ALWAYS` names the fields that are written even at their default, and must be there when read.
-- `LEADING` names the keys that come first, where their order is not that of the fields.
+- A field's `metadata={"absent": value}` stands for its default, where callers get another.
 - A field declared with `compare=False, repr=False`, such as a password, is never a key.
 """
 
@@ -32,12 +32,11 @@ def described(**json_schema: Any) -> msgspec.Meta:
 def _keys(kind: type) -> dict[str, Any]:
     """The keys in their order, each with the value at which it is left out, or MISSING."""
     always = getattr(kind, "ALWAYS", ())
-    keys = {
-        field.name: MISSING if field.name in always else field.default
+    return {
+        field.name: MISSING if field.name in always else field.metadata.get("absent", field.default)
         for field in fields(kind)
         if field.compare or field.repr
     }
-    return {name: keys[name] for name in (*getattr(kind, "LEADING", ()), *keys)}
 
 
 def _plain(value: Any) -> Any:
@@ -79,7 +78,8 @@ def from_record(record: Record, kind: type[T]) -> T:
     """Raises ValueError, naming the key. Keys of a later release are ignored."""
     require(record, getattr(kind, "ALWAYS", ()))
     declared: type = kind
-    return converted({key: record[key] for key in _keys(declared) if key in record}, kind)
+    absent = {f.name: f.metadata["absent"] for f in fields(declared) if "absent" in f.metadata}
+    return converted(absent | {key: record[key] for key in _keys(declared) if key in record}, kind)
 
 
 def _finite(text: str) -> float:

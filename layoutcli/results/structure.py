@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 from layoutcli.errors import UsageError
 from layoutcli.geometry import Box
 from layoutcli.results.codec import described
+from layoutcli.results.spans import Span
 
 KINDS = (
     "title",
@@ -65,6 +66,7 @@ class StructureBlock:
     caption: int | None = None
     marks: tuple[NoteMark, ...] = ()
     starts: tuple[int, ...] = ()  # where in `text` each region begins, if one goes on from another
+    spans: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

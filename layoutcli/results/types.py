@@ -9,6 +9,7 @@ from layoutcli.labels import LABELS
 from layoutcli.options import Options
 from layoutcli.results.cells import rows_of
 from layoutcli.results.codec import Record, described, to_record
+from layoutcli.results.spans import Span
 from layoutcli.results.structure import Bookmark, StructureBlock
 from layoutcli.version import __version__
 
@@ -32,6 +33,7 @@ class Notice:
 
     code: str
     message: str
+    region: Count | None = None  # the one that a warning is about, if not the whole page
 
     @classmethod
     def of(cls, error: InputError) -> "Notice":
@@ -52,6 +54,18 @@ class Cell:
     header: bool
     box: Box
     text: str
+    spans: tuple[Span, ...] = ()
+    number: int | float | None = None  # when the text is one beyond doubt
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A label and its value, as on a form or an invoice."""
+
+    label: str
+    value: str
+    label_box: Box
+    value_box: Box
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,24 +79,26 @@ class Style:
     lead: Count = 0  # characters at the start of the text that are bold, where the rest is not
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Region:
     ALWAYS: ClassVar = ("parent",)
-    LEADING: ClassVar = (
-        "id", "label", "model_label", "score", "box", "order", "parent", "recovered",
-    )  # fmt: skip
 
     id: Count
     label: Label
+    model_label: str | None = None
     score: Share | None
     box: Annotated[Box, described(description="x0, y0, x1, y1")]
     order: Count
     parent: Count | None = None
-    text: str | None = None
     recovered: bool = False
-    model_label: str | None = None
+    text: str | None = None
     cells: tuple[Cell, ...] | None = None
     style: Style | None = None
+    lines: tuple[Box, ...] = ()  # one for each line of `text`
+    spans: tuple[Span, ...] = ()
+    latex: str | None = None  # of a formula
+    alt: str | None = None  # of a picture
+    fields: tuple[Field, ...] = ()
 
     def rows(self) -> list[list[str]]:
         """A table's cells as lists of one length, ready for `pandas.DataFrame`."""
@@ -111,21 +127,21 @@ class Page:
     turned: QuarterTurn = 0  # clockwise, from the displayed page to the upright one
     skew: float = 0.0  # the further degrees clockwise by which a crooked scan was straightened
     ocr: bool = False
+    printed_page: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     """Everything that can change a result."""
 
     ALWAYS: ClassVar = ("version",)
-    LEADING: ClassVar = ("version", "model", "model_sha256", "card_sha256")
 
+    version: str = field(default=__version__, compare=False)
     model: str
     model_sha256: Hash
+    card_sha256: Hash | None = None  # only for a model that is not built in
     device: str
     options: Options
-    card_sha256: Hash | None = None  # only for a model that is not built in
-    version: str = field(default=__version__, compare=False)
     ocr_model: str | None = None  # only with --ocr
 
     def as_dict(self) -> Record:

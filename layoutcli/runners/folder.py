@@ -14,9 +14,11 @@ from layoutcli.outputs.naming import Names
 from layoutcli.outputs.reading import read_results
 from layoutcli.outputs.records import document_lines
 from layoutcli.results.types import Document, Page, Settings
-from layoutcli.runners.manifest import MANIFEST as MANIFEST
-from layoutcli.runners.manifest import MANIFEST_SCHEMA as MANIFEST_SCHEMA
-from layoutcli.runners.manifest import locked, read_manifest, write_manifest
+from layoutcli.runners.manifest import (
+    locked,
+    read_manifest,
+    write_manifest,
+)
 from layoutcli.runners.origins import Origins
 from layoutcli.runners.stream import Job
 

@@ -52,7 +52,7 @@ class Run(AbstractContextManager["Run"]):
         notify: Callable[[str], None] = logger.warning,
         show_download: bool = False,
     ) -> None:
-        ocr_model(options.ocr)  # a missing extra is refused before any work
+        ocr_model(options)  # a missing engine is refused before any work
         self.inputs, self._resources = list(inputs), (resources or Resources()).suited_to(options)
         self._engine = _start_engine(self._resources, device)
         try:

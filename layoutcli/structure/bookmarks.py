@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 
-from layoutcli.refine.patterns import letters
 from layoutcli.results.structure import Bookmark
 from layoutcli.structure.drafts import Draft, by_page
 from layoutcli.structure.figures import is_named
 from layoutcli.structure.headings import MOST_WORDS
 from layoutcli.structure.numbering import number_of
 from layoutcli.structure.wording import begins_small
+from layoutcli.text.lexicon import letters
 
 MOST_LINES = 3
 ABRIDGED = 0.7  # a bookmark may leave out the end of a heading, down to this share of it

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from statistics import median
 
+from layoutcli.content.tables.continuation import continues, joined
 from layoutcli.geometry import x_overlap
 from layoutcli.labels import FURNITURE
 from layoutcli.results.cells import rows_of
@@ -26,7 +27,6 @@ from layoutcli.structure.wording import (
     ends_sentence,
     is_caseless,
 )
-from layoutcli.tables.continuation import continues, joined
 
 FLOWING = ("paragraph", "list_item")
 FULL_LINE = 0.85  # of the characters in the paragraph's usual line

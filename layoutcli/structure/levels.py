@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from layoutcli.refine.patterns import BACK_MATTER, CONTENTS, STOCK_HEADINGS, letters
 from layoutcli.results.types import Style
 from layoutcli.structure.drafts import SAME_GUESSED_SIZE, Draft
 from layoutcli.structure.numbering import Number, numbers_of
+from layoutcli.text.lexicon import BACK_MATTER, CONTENTS, STOCK_HEADINGS, letters
 
 SAME_SIZE = 0.03
 CAPITALS = 0.8  # share of a heading's letters

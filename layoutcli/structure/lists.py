@@ -7,11 +7,11 @@ from itertools import groupby, pairwise
 
 from layoutcli.geometry import y_overlap
 from layoutcli.labels import CHECKBOXES
-from layoutcli.refine.patterns import BULLET, DASHES, LEADING_BULLET, YEAR
 from layoutcli.results.structure import CHECKED, UNCHECKED
 from layoutcli.structure.drafts import FLOATS, HEADINGS, Draft, Part
 from layoutcli.structure.numbering import Number, number_of
 from layoutcli.structure.wording import reads_from_the_right
+from layoutcli.text.lexicon import BULLET, DASHES, LEADING_BULLET, YEAR
 
 INDENT = 0.6  # ems: an item that begins so much further in belongs to the one before
 WIDE_INDENT = 1.4  # the same under a like marker, where less is a paragraph's first line

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from layoutcli.geometry import area, iou, union
-from layoutcli.refine.patterns import letters
 from layoutcli.structure.drafts import Draft, by_page
+from layoutcli.text.lexicon import letters
 
 LARGEST = 0.06  # of what the page's regions cover
 SAME_PLACE = 0.8  # IoU

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from layoutcli.refine.patterns import letters
 from layoutcli.structure.drafts import CELL_GAP, HEADINGS, Draft
 from layoutcli.structure.wording import NOTE_SIGNS, SUPERSCRIPTS
+from layoutcli.text.lexicon import letters
 
 CITING = ("title", "heading", "paragraph", "list_item", "caption")
 BRACKETS = "()[]"

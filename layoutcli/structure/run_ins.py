@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from layoutcli.refine.patterns import letters
 from layoutcli.structure.drafts import Draft
 from layoutcli.structure.figures import is_named
 from layoutcli.structure.numbering import number_of
 from layoutcli.structure.wording import ADMONITIONS, begins_small, breaks_off
+from layoutcli.text.lexicon import letters
 
 FEWEST_LETTERS = 3
 MOST_WORDS = 8

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from layoutcli.refine.patterns import STOCK_HEADINGS, letters
 from layoutcli.results.types import Style
 from layoutcli.structure.drafts import DOUBLE_SPACED, LARGER, Draft, by_page, merged
 from layoutcli.structure.numbering import number_of
 from layoutcli.structure.wording import SUPERSCRIPTS, ends_sentence
+from layoutcli.text.lexicon import STOCK_HEADINGS, letters
 
 FIRST_PAGES = 3  # a cover may be a picture, or follow a blank leaf
 COVER_WORDS = 120

@@ -11,13 +11,13 @@ from layoutcli.models.detection import Detection
 from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import infer
 from layoutcli.pipeline.preparing import Prepared, prepare
-from layoutcli.refine.block import Block
-from layoutcli.refine.evidence import REVISED, label_evidence, seam_evidence, usual_pitch
-from layoutcli.refine.layout import body_and_rest, fitted_blocks
-from layoutcli.refine.lines import Line
-from layoutcli.refine.reviser import line_breaks, revisable, seams_of
-from layoutcli.refine.rules import RULES
-from layoutcli.refine.survey import Survey, survey
+from layoutcli.regions.block import Block
+from layoutcli.regions.evidence import REVISED, label_evidence, seam_evidence, usual_pitch
+from layoutcli.regions.layout import body_and_rest, fitted_blocks
+from layoutcli.regions.reviser import line_breaks, revisable, seams_of
+from layoutcli.regions.rules import RULES
+from layoutcli.regions.survey import Survey, survey
+from layoutcli.text.lines import Line
 from models.labelled import LabelledPage
 from models.tagged.mending import UNKNOWN
 

@@ -10,8 +10,8 @@ from torch import nn
 
 from layoutcli import Detector
 from layoutcli.arrays import Floats
-from layoutcli.refine import reviser
-from layoutcli.refine.evidence import REVISED
+from layoutcli.regions import reviser
+from layoutcli.regions.evidence import REVISED
 from models.labelled import read_coco
 from models.reviser.examples import Case, Example, break_examples, cases_of, label_examples
 

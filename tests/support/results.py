@@ -77,7 +77,7 @@ def page(number, items):
         style = Style(one.size, one.bold, fixed_pitch=one.fixed_pitch, lead=one.lead)
         regions.append(
             Region(
-                index, one.label, 0.9, box, index, one.parent, one.text,
+                id=index, label=one.label, score=0.9, box=box, order=index, parent=one.parent, text=one.text,
                 cells=_cells(one.rows, one.left, top) or None, style=style if one.text else None,
             )
         )  # fmt: skip

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 from layoutcli import Detector
-from layoutcli.refine import reviser
+from layoutcli.regions import reviser
 from models.labelled import read_coco
 from models.pagegen.held_out import write_set
 from models.reviser import train

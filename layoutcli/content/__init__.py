@@ -1,0 +1,1 @@
+"""What is inside one region: cells, formulas, fields, listings and inline style."""

@@ -1,0 +1,1 @@
+"""Tick boxes, and the words that each stands for."""

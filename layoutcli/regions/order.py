@@ -1,0 +1,296 @@
+"""Reading order, by cutting the page into columns and bands."""
+
+import math
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
+from operator import attrgetter
+
+from layoutcli.geometry import (
+    Box,
+    Placed,
+    gap,
+    share_inside,
+    top_then_left,
+    union,
+    x_overlap,
+    y_overlap,
+)
+from layoutcli.labels import CHECKBOXES
+from layoutcli.regions.block import Block
+from layoutcli.text.lexicon import SENTENCE_END
+from layoutcli.text.lines import upright
+
+SLACK = 0.004  # of the page: neighbours may overlap this much and still be apart
+CAPTION_REACH = 0.05  # of the page
+ENCLOSED = 0.1  # share of a region
+ALIGNED = 8  # slacks between the left edges of one column's regions
+TANGLE = 200  # overlapping regions: more are simply read from the top
+COLUMNS, BANDS = 0, 1  # the axis along which a cut divides
+DEEPEST = 60  # cuts within cuts
+SECTION = 400  # regions: a crowd is not searched for columns that its bands share
+SIDE_LEVEL = 1.5  # ems between the top of a heading in the margin and that of its paragraph
+SIDE_WORDS = 8
+ANSWER_WORDS, ANSWER_GAP = 6, 3  # with its box; ems between two on a line
+FIGURES = {"picture", "table"}
+HEADINGS = {"section_header", "title"}
+HEADERS, BODY, NOTES, FOOTERS = range(4)
+_BY_BOX = attrgetter("box")
+STAGES = {"page_header": HEADERS, "footnote": NOTES, "page_footer": FOOTERS}
+
+
+@dataclass(slots=True, eq=False)
+class _Unit(Placed):
+    """Blocks that are read together, with their box as if the page read left to right."""
+
+    box: Box
+    blocks: tuple[Block, ...]
+    labels: set[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.labels = {block.label for block in self.blocks}
+
+    def has(self, labels: Set[str]) -> bool:
+        return not self.labels.isdisjoint(labels)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.labels <= HEADINGS
+
+
+def _groups(units: list[_Unit], axis: int, slack: float) -> list[list[_Unit]]:
+    """Split wherever a straight gap runs through, into COLUMNS or BANDS."""
+    groups: list[list[_Unit]] = []
+    reach = 0.0
+    for unit in sorted(units, key=top_then_left if axis == BANDS else _BY_BOX):
+        start, end = unit.box[axis], unit.box[axis + 2]
+        quarter = (end - start) / 4
+        margin = quarter if quarter < slack else slack
+        if not groups or start + margin >= reach:
+            groups.append([unit])
+            reach = end - margin
+        else:
+            groups[-1].append(unit)
+            reach = end - margin if end - margin > reach else reach
+    return groups
+
+
+def _extent(units: list[_Unit]) -> Box:
+    return union(unit.box for unit in units)
+
+
+def _columns(units: list[_Unit], slack: float) -> list[list[_Unit]]:
+    """Groups that stand side by side. A short line above a centred one is not a column."""
+    columns = _groups(units, COLUMNS, slack)
+    if len(columns) == 1:
+        return columns
+    # Each has a neighbour if, in order from the top, it meets one above it or the next below.
+    spans = sorted((top, bottom) for _, top, _, bottom in map(_extent, columns))
+    reach = -math.inf
+    for (top, bottom), (next_top, _) in pairwise([*spans, (math.inf, math.inf)]):
+        if top >= reach and bottom <= next_top:
+            return [units]
+        reach = max(reach, bottom)
+    return columns
+
+
+def _continues(section: list[_Unit], band: list[_Unit], slack: float) -> bool:
+    """Whether the columns above go on through this band. A figure may span some of them."""
+    joined = section + band
+    count = len(_columns(joined, slack)) if len(joined) <= SECTION else 0
+    if count < 2:
+        return False
+    above = len(_groups(section, COLUMNS, slack))
+    if above == 1:
+        return _heads_a_column(section, band, slack)
+    prose = section + [unit for unit in band if not unit.has({*FIGURES, "caption"})]
+    return count >= above or len(_groups(prose, COLUMNS, slack)) >= above
+
+
+def _sections(bands: list[list[_Unit]], slack: float) -> list[list[_Unit]]:
+    """Join the bands that only cut across the same columns."""
+    sections = [[bands[0]]]
+    for band in bands[1:]:
+        if _continues(list(chain(*sections[-1])), band, slack):
+            sections[-1].append(band)
+            continue
+        # A heading under the columns belongs to what follows, however short it is.
+        last, headings = sections[-1], list[list[_Unit]]()
+        while len(last) > 1 and len(last[-1]) == 1 and last[-1][0].is_heading:
+            headings.insert(0, last.pop())
+        sections += [[each] for each in (*headings, band)]
+    return [list(chain(*section)) for section in sections]
+
+
+def _heads_a_column(above: list[_Unit], band: list[_Unit], slack: float) -> bool:
+    """A later column that starts higher than the first. A title over the first stays first."""
+    edge = min(unit.left for unit in above)
+    first_edge = min(unit.left for unit in band) + slack
+    return edge > first_edge and any(
+        abs(edge - unit.left) < ALIGNED * slack and unit.left > first_edge for unit in band
+    )
+
+
+def _ordered(units: list[_Unit], slack: float, depth: int = 0) -> list[_Unit]:
+    if len(units) < 2:
+        return units
+    if depth > DEEPEST:
+        return sorted(units, key=top_then_left)
+    parts = _columns(units, slack)
+    if len(parts) == 1:
+        bands = _groups(units, BANDS, slack)
+        parts = _sections(bands, slack)
+        parts = parts if len(parts) > 1 else bands
+    if len(parts) == 1:  # interlocked or overlapping: no straight cut exists
+        highest = min(unit.top for unit in units) + slack
+        first = min(
+            (u for u in units if u.top <= highest), key=lambda u: (not u.is_heading, u.top, u.left)
+        )
+        if len(units) > TANGLE:
+            return sorted(units, key=top_then_left)
+        parts = [[first], [unit for unit in units if unit is not first]]
+    return [unit for part in parts for unit in _ordered(part, slack, depth + 1)]
+
+
+def _with_captions(units: list[_Unit], scale: float, slack: float) -> list[_Unit]:
+    """Each caption joins the nearest figure, unless that would enclose something else."""
+    for caption in [unit for unit in units if "caption" in unit.labels and not unit.has(FIGURES)]:
+        figures = [unit for unit in units if unit.has(FIGURES)]
+        figure = min(figures, key=lambda unit: gap(unit.box, caption.box), default=None)
+        if figure is None or gap(figure.box, caption.box) > CAPTION_REACH * scale:
+            continue
+        box, others = (
+            union((figure.box, caption.box)),
+            [u for u in units if u is not figure and u is not caption],
+        )
+        if not any(share_inside(other.box, box) > ENCLOSED for other in others):
+            pair = _ordered([figure, caption], slack)
+            units = [*others, _Unit(box, pair[0].blocks + pair[1].blocks)]
+    return units
+
+
+def _with_side_headings(units: list[_Unit]) -> list[_Unit]:
+    """A heading in the margin is read with the paragraph beside it, and makes no column."""
+
+    def is_heading(unit: _Unit) -> bool:
+        words = unit.blocks[0].words
+        return unit.is_heading or (0 < len(words) <= SIDE_WORDS and all(w.bold for w in words))
+
+    headings = [unit for unit in units if is_heading(unit)]
+    body = [unit for unit in units if unit not in headings]
+    rest = []
+    for heading in headings:
+        reach = SIDE_LEVEL * (heading.blocks[0].size or heading.height or 1)
+        _, top, right, _ = heading.box
+        level = [u for u in body + headings if u.left > right and abs(u.top - top) < reach]
+        text = min(level, key=lambda unit: (round(unit.left / reach), unit.top), default=None)
+        if text is None or text not in body:  # what is beside it has a heading of its own
+            rest.append(heading)
+            continue
+        in_column = any(
+            x_overlap(other.box, heading.box) > 0 >= x_overlap(other.box, text.box)
+            for other in body
+        )
+        if in_column or text.has(FIGURES) or text.width < heading.width:
+            rest.append(heading)
+        else:
+            body[body.index(text)] = _Unit(text.box, heading.blocks + text.blocks)
+    return body + rest
+
+
+def _left_of(unit: _Unit, units: list[_Unit]) -> _Unit | None:
+    """The nearest on its line."""
+    level = [
+        other
+        for other in units
+        if other.left < unit.left and y_overlap(other.box, unit.box) > unit.height / 2
+    ]
+    return max(level, key=attrgetter("right"), default=None)
+
+
+def _is_answer(unit: _Unit) -> bool:
+    return unit.has(CHECKBOXES) and 0 < len(unit.blocks[-1].words) <= ANSWER_WORDS
+
+
+def _is_close(before: _Unit, answer: _Unit) -> bool:
+    return answer.left - before.right < ANSWER_GAP * answer.blocks[0].size
+
+
+def _joined(units: list[_Unit], before: _Unit, after: _Unit) -> list[_Unit]:
+    both = _Unit(union((before.box, after.box)), before.blocks + after.blocks)
+    return [unit for unit in units if unit is not before and unit is not after] + [both]
+
+
+def _with_rows_of_answers(units: list[_Unit]) -> list[_Unit]:
+    """Short checkboxes on one line make no columns, unless they stand apart and in lists."""
+    answers = sorted(filter(_is_answer, units), key=attrgetter("left"))
+    for answer in answers:
+        near = (o for o in answers if o is not answer and gap(o.box, answer.box) < answer.height)
+        is_listed = any(x_overlap(other.box, answer.box) > 0 for other in near)
+        before = _left_of(answer, units)
+        if before and _is_answer(before) and (_is_close(before, answer) or not is_listed):
+            units = _joined(units, before, answer)
+    return units
+
+
+def _with_answers(units: list[_Unit]) -> list[_Unit]:
+    """A row such as "Yes" and "No" is read with the question before it."""
+    units = _with_rows_of_answers(units)
+    rows = [unit for unit in units if len(unit.blocks) > 1 and _is_answer(unit)]
+    for row in sorted(rows, key=attrgetter("left")):
+        before = _left_of(row, units)
+        if not before or before.has(FIGURES) or not (words := before.blocks[-1].words):
+            continue
+        if _is_close(before, row) or SENTENCE_END.search(words[-1].text):
+            units = _joined(units, before, row)
+    return units
+
+
+def _with_turned_text(units: list[_Unit], scale: float, turn: int) -> list[_Unit]:
+    """Paragraphs of another direction than the page's, as vertical writing, have their own order."""
+    for other in {unit.blocks[0].turn for unit in units if unit.blocks[0].words} - {turn}:
+        turned = [unit for unit in units if unit.blocks[0].words and unit.blocks[0].turn == other]
+        rest = [unit for unit in units if unit not in turned]
+        box = _extent(turned)
+        if not any(share_inside(unit.box, box) > ENCLOSED for unit in rest):
+            own = [_Unit(upright(unit.blocks[0].box, other), unit.blocks) for unit in turned]
+            blocks = chain(*(unit.blocks for unit in _ordered(own, SLACK * scale)))
+            units = [*rest, _Unit(box, tuple(blocks))]
+    return units
+
+
+def reading_order(
+    blocks: Sequence[Block], scale: float, turn: int = 0, from_right: bool = False
+) -> list[Block]:
+    """Headers, the body, footnotes, footers. `scale` is the page's long side."""
+
+    def unit(block: Block) -> _Unit:
+        x0, y0, x1, y1 = upright(block.box, turn)
+        return _Unit((-x1, y0, -x0, y1) if from_right else (x0, y0, x1, y1), (block,))
+
+    ordered: list[Block] = []
+    for stage in (HEADERS, BODY, NOTES, FOOTERS):
+        own = [block for block in blocks if STAGES.get(block.label, BODY) == stage]
+        if len(own) < 2:
+            ordered += own
+            continue
+        units = [unit(block) for block in own]
+        if stage == BODY and len(units) <= SECTION:
+            units = _with_captions(_with_turned_text(units, scale, turn), scale, SLACK * scale)
+            if any(block.label in CHECKBOXES for block in own):
+                units = _with_answers(units)
+            units = _with_side_headings(units)
+        units = _ordered(units, SLACK * scale)
+        ordered += _by_rank([block for found in units for block in found.blocks])
+    return ordered
+
+
+def _by_rank(blocks: list[Block]) -> list[Block]:
+    """A model's own order overrules geometry. A block without a rank follows its neighbour."""
+    if all(block.rank is None for block in blocks):
+        return blocks
+    ranks, last = [], -1
+    for block in blocks:
+        last = last if block.rank is None else block.rank
+        ranks.append(last)
+    return [blocks[index] for index in sorted(range(len(blocks)), key=ranks.__getitem__)]

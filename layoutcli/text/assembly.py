@@ -1,0 +1,162 @@
+"""Makes words of the stretches between breaks: their text, their boxes and their type."""
+
+from itertools import compress, pairwise
+
+import numpy as np
+
+from layoutcli.arrays import Array, Floats
+from layoutcli.pages.bulk import calls
+from layoutcli.pages.frame import Frame, as_boxes
+from layoutcli.text.direction import logical_word, shaped_brackets
+from layoutcli.text.fonts import Font
+from layoutcli.text.glyphs import (
+    CJK,
+    RIGHT_TO_LEFT,
+    Glyphs,
+    groups_of,
+    padded,
+    starts_of,
+    steps,
+    upright,
+)
+from layoutcli.text.initials import with_initials_joined
+from layoutcli.text.scripts import cleaned
+from layoutcli.text.spaces import Spaces
+from layoutcli.text.spacing import LINE_END_HYPHEN
+from layoutcli.text.words import Word
+
+ASCENT, DESCENT = 0.75, 0.2  # of a line of type, in ems
+ABOVE = 0.1  # ems by which the middle of a quotation mark may lie above that
+# A font without a telling name is of fixed pitch if these letters are equally wide in it.
+OTHER, NARROW, WIDE = range(3)
+WIDTH_CLASS = np.full(128, OTHER)
+WIDTH_CLASS[list(b"iltrIj.,;:()")], WIDTH_CLASS[list(b"mwMWNODUHGRCA")] = NARROW, WIDE
+PITCH = 0.45, 0.7  # ems
+PLAIN = ord("!"), ord("~")
+SAME_WIDTH = 0.02
+
+
+def _fixed_pitch(glyphs: Glyphs, fonts: list[Font], is_unpainted: Array) -> Array:
+    """For each font."""
+    widths = steps(glyphs.left) / glyphs.size[:-1]
+    is_known = (steps(glyphs.index) == 1) & (widths > 0) & ~is_unpainted[:-1]
+    slot = glyphs.font[:-1] * 3 + WIDTH_CLASS.take(glyphs.code[:-1], mode="clip") * is_known
+    totals, counts = (np.bincount(slot, each, 3 * len(fonts)) for each in (widths, None))
+    means = (totals / np.maximum(counts, 1)).reshape(-1, 3).tolist()
+    is_telling = not glyphs.has(CJK)  # whose fonts have Latin letters of one width
+    return np.array(
+        [
+            font.fixed_pitch
+            or (is_telling and abs(wide - narrow) < SAME_WIDTH and min(PITCH) < narrow < max(PITCH))
+            for font, (_, narrow, wide) in zip(fonts, means, strict=True)
+        ]
+    )
+
+
+class WordRows:
+    """A row for each word, seen or not."""
+
+    def __init__(
+        self, glyphs: Glyphs, breaks: Array, is_script: Array, is_watermark: Array
+    ) -> None:
+        self.glyphs, self._breaks = glyphs, breaks
+        self._starts = starts = starts_of(breaks)
+        self._ends = padded(starts[1:], len(glyphs))
+        self._is_watermark = is_watermark[starts]
+        left, top, right, bottom = glyphs.ink.T
+        least, most = np.minimum.reduceat, np.maximum.reduceat
+        self.boxes = np.array(
+            [least(left, starts), least(top, starts), most(right, starts), most(bottom, starts)]
+        ).T
+        # The character whose type stands for the word's: no initial, and no exponent.
+        self.typical = (starts + self._ends) // 2
+        for at in is_script[self.typical].nonzero()[0].tolist():
+            own = is_script[starts[at] : self._ends[at]].tolist()
+            if not all(own):
+                self.typical[at] = starts[at] + own.index(False)
+
+    def any_of(self, flags: Array) -> Array:
+        return np.logical_or.reduceat(flags, self._starts)
+
+    def _bodies(self) -> Floats:
+        glyphs, typical = self.glyphs, self.typical
+        turn, size, baseline = glyphs.turn[typical], glyphs.size[typical], glyphs.baseline[typical]
+        left, top, right, bottom = upright(self.boxes, turn).T
+        middle, line_top, line_bottom = (
+            (top + bottom) / 2,
+            baseline - ASCENT * size,
+            baseline + DESCENT * size,
+        )
+        on_line = (line_top - ABOVE * size < middle) & (middle < line_bottom)
+        top, bottom = np.where(on_line, line_top, top), np.where(on_line, line_bottom, bottom)
+        bodies = np.array([left, top, right, bottom]).T
+        if self._is_watermark.any():  # laid level, so that its words make lines
+            slant, centre = np.radians(glyphs.slant[typical]), (left + right) / 2
+            x = centre * np.cos(slant) + middle * np.sin(slant)
+            y = middle * np.cos(slant) - centre * np.sin(slant)
+            level = np.stack([x - size / 2, y - size / 2, x + size / 2, y + size / 2], axis=1)
+            bodies[self._is_watermark] = level[self._is_watermark]
+        return upright(bodies, -turn % 360)
+
+    def _texts(self) -> list[str]:
+        glyphs = self.glyphs
+        letters = glyphs.text
+        is_hyphen = (glyphs.code[1:] == LINE_END_HYPHEN) & ~self._breaks
+        if is_hyphen.any():
+            letters = letters.copy()
+            letters[1:][is_hyphen] = "\xad"
+        if glyphs.has(RIGHT_TO_LEFT):
+            return self._texts_of_both_directions(letters.tolist())
+        # Plain words are spelt from their codes, all at once.
+        is_plain = glyphs.within(*PLAIN)
+        spelt = np.full(len(glyphs) + len(self._starts) - 1, ord(" "), np.uint8)
+        spelt[np.arange(len(glyphs)) + groups_of(self._breaks)] = glyphs.code * is_plain
+        texts = spelt.tobytes().decode().split(" ")
+        others = self.any_of(~is_plain).nonzero()[0]
+        spans = zip(self._starts[others].tolist(), self._ends[others].tolist(), strict=True)
+        for at, (start, end) in zip(others.tolist(), spans, strict=True):
+            texts[at] = cleaned("".join(letters[start:end].tolist()))
+        return texts
+
+    def _texts_of_both_directions(self, letters: list[str]) -> list[str]:
+        glyphs = self.glyphs
+        is_backward = glyphs.writing == RIGHT_TO_LEFT
+        spans = zip(self._starts.tolist(), self._ends.tolist(), strict=True)
+        line_ends = glyphs.line_ends()
+        lines = list(pairwise([*starts_of(line_ends).tolist(), len(glyphs)]))
+        for start, end in (lines[line] for line in set(groups_of(line_ends)[is_backward].tolist())):
+            letters[start:end] = shaped_brackets(
+                letters[start:end], self._breaks[start:end].tolist()
+            )
+        places = as_boxes(glyphs.ink)
+        return [
+            cleaned(logical_word(letters[a:b], places[a:b]) if backward else "".join(letters[a:b]))
+            for (a, b), backward in zip(spans, self.any_of(is_backward), strict=True)
+        ]
+
+    def words(
+        self, seen: Array, fonts: list[Font], spaces: Spaces, unpainted: Array, frame: Frame
+    ) -> list[Word]:
+        """Those that are seen, each drop capital in its place."""
+        glyphs, texts, typical = self.glyphs, self._texts(), self.typical
+        sizes = glyphs.size[typical]
+        fixed_pitch = _fixed_pitch(glyphs, fonts, unpainted[glyphs.row])
+        words = calls(
+            Word,
+            texts,
+            as_boxes(frame.clipped(self.boxes)),
+            as_boxes(self._bodies()),
+            sizes.tolist(),
+            glyphs.bold[typical].tolist(),
+            glyphs.turn[typical].tolist(),
+            fixed_pitch[glyphs.font[typical]].tolist(),
+            glyphs.italic[typical].tolist(),
+            self._is_watermark.tolist(),
+        )
+        kept = seen & [bool(text) for text in texts] if "" in texts else seen
+        if not kept.any():
+            return []
+        lasts = glyphs.index[self._ends[kept] - 1]
+        return with_initials_joined(
+            list(compress(words, kept.tolist())), sizes[kept], lasts, spaces
+        )

@@ -1,0 +1,122 @@
+"""Reads a PDF page's visible words, and judges what kind of text layer it has."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from layoutcli.arrays import Array
+from layoutcli.geometry import Box
+from layoutcli.pages.ink import Ink
+from layoutcli.pages.objects import TEXT, PageObjects
+from layoutcli.results.types import Notice
+from layoutcli.text.assembly import WordRows
+from layoutcli.text.characters import (
+    count_unmapped,
+    lacking_font,
+    read_glyphs,
+    text_page_of,
+    widen_blank_objects,
+)
+from layoutcli.text.fonts import Font
+from layoutcli.text.glyphs import CLUSTERED, RIGHT_TO_LEFT, Glyphs, changes, groups_of
+from layoutcli.text.marks import with_marks_joined
+from layoutcli.text.overprint import watermarked, without_copies
+from layoutcli.text.page_content import Content
+from layoutcli.text.raised import write_scripts
+from layoutcli.text.scripts import EARLY_VOWEL, cleaned, is_garbage
+from layoutcli.text.spaces import Spaces
+from layoutcli.text.spacing import widen_clusters, word_breaks
+from layoutcli.text.trials import shares_covered
+from layoutcli.text.vertical import stand_columns
+from layoutcli.text.visibility import Visibility
+from layoutcli.text.words import Word
+
+ON_IMAGE = 0.5  # share of an OCR layer's word
+SAMPLE = 32  # words that are asked whether their font names its characters
+
+
+def _as_they_stand(glyphs: Glyphs) -> Glyphs:
+    """PDFium reorders a line with right-to-left letters, often wrongly. Here it runs from the left."""
+    if not glyphs.has(RIGHT_TO_LEFT):
+        return glyphs
+    place = np.where(glyphs.in_right_to_left_line(), glyphs.left + glyphs.right, 0)
+    return glyphs.take(np.lexsort((place, groups_of(glyphs.line_ends()))))
+
+
+def _spans(
+    glyphs: Glyphs, spaces: Spaces, objects: PageObjects, visibility: Visibility
+) -> WordRows:
+    """From characters as PDFium gives them to the stretches that are words."""
+    glyphs.bold |= visibility.outlined[glyphs.row]
+    widen_clusters(glyphs, objects)
+    glyphs = with_marks_joined(without_copies(glyphs, visibility.colours))
+    is_watermark = watermarked(glyphs)
+    if is_watermark.any():  # PDFium may have sorted it into a line that it crosses
+        order = np.argsort(np.where(is_watermark, glyphs.row, -1), kind="stable")
+        glyphs, is_watermark = glyphs.take(order), is_watermark[order]
+    stand_columns(glyphs, spaces)
+    glyphs = _as_they_stand(glyphs)
+    breaks, gaps = word_breaks(glyphs, spaces)
+    is_unpainted = visibility.unpainted[glyphs.row]  # an OCR layer's sizes are only guesses
+    is_script = write_scripts(glyphs, gaps, breaks, is_unpainted | is_watermark)
+    breaks |= changes(is_watermark) | changes(is_unpainted)
+    return WordRows(glyphs, breaks, is_script, is_watermark)
+
+
+def _seen(
+    spans: WordRows, visibility: Visibility, lacking: Array, images: tuple[Box, ...]
+) -> Array:
+    rows = spans.glyphs.row[spans.typical]
+    unpainted = visibility.unpainted[rows]
+    seen = visibility.shows(spans.boxes, rows)
+    if lacking.any():
+        seen |= spans.any_of(lacking)
+    if unpainted.any():  # only an OCR layer's words stand for something that can be seen
+        seen[unpainted] &= (
+            shares_covered(spans.boxes[unpainted], np.reshape(images, (-1, 4))) > ON_IMAGE
+        )
+    return seen
+
+
+def _missing_fonts(fonts: list[Font], numbers: Array) -> tuple[Notice, ...]:
+    return tuple(
+        Notice("missing_font", f"the font {name} is not embedded: its text may be drawn blank")
+        for name in sorted({fonts[number].name for number in set(numbers.tolist())})
+    )
+
+
+def _in_spoken_order(words: list[Word]) -> list[Word]:
+    """No word begins with a vowel sign. If one does, the file has them in the order of drawing."""
+    if not any(EARLY_VOWEL.match(word.text) for word in words):
+        return words
+    return [replace(word, text=cleaned(EARLY_VOWEL.sub(r"\2\1", word.text))) for word in words]
+
+
+def read_text_layer(
+    objects: PageObjects, ink: Ink, images: tuple[Box, ...], may_have_layers: bool
+) -> Content:
+    if not objects.has(TEXT):
+        return Content()
+    visibility = Visibility(objects, ink, may_have_layers)
+    widen_blank_objects(objects)
+    with text_page_of(objects) as text_page:
+        found = read_glyphs(text_page, objects)
+        if found is None:
+            return Content()
+        glyphs, fonts, spaces = found
+        spans = _spans(glyphs, spaces, objects, visibility)
+        glyphs = spans.glyphs
+        lacking = lacking_font(glyphs, fonts) & ~visibility.unpainted[glyphs.row]
+        seen = _seen(spans, visibility, lacking, images)
+        typical = spans.typical[seen]
+        sample = glyphs.index[typical[:: len(typical) // SAMPLE + 1]]
+        is_unmapped = count_unmapped(text_page, sample) > len(sample) / 2
+        words = spans.words(seen, fonts, spaces, visibility.unpainted, objects.frame)
+    warnings = _missing_fonts(fonts, glyphs.font[lacking])
+    if not words:
+        return Content(warnings=warnings)
+    if is_garbage([word.text for word in words], is_unmapped):
+        return Content(text_layer="unreadable", warnings=warnings)
+    if glyphs.has(CLUSTERED):
+        words = _in_spoken_order(words)
+    is_ocr = np.count_nonzero(visibility.unpainted[glyphs.row[typical]]) > len(typical) / 2
+    return Content(tuple(words), "ocr" if is_ocr else "native", warnings=warnings)
