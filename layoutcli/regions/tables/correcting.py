@@ -1,37 +1,26 @@
 """Corrects a page's table regions by their rows and columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from layoutcli.content.tables.phrases import TextLine
-from layoutcli.content.tables.sheet import Sheet, sheet_of
-from layoutcli.content.tables.view import View
 from layoutcli.geometry import (
     Box,
     area,
     gap,
-    intersection,
     iou,
     share_inside,
     shared_area,
     top_then_left,
-    union,
 )
 from layoutcli.labels import FURNITURE
 from layoutcli.regions.block import Block
-from layoutcli.regions.tables.captioned import missed_tables
-from layoutcli.regions.tables.growing import more_columns, more_rows
 from layoutcli.regions.tables.lattices import ruled_tables
-from layoutcli.regions.tables.rejecting import as_text, is_chart
-from layoutcli.regions.tables.trimming import LabelledLines, parts_of
 from layoutcli.text.lines import type_size
 from layoutcli.text.words import Word
 
 INSIDE = 0.7  # share of one box that lies in another
 SAME_BOX = 0.7  # IoU
-RULE_REACH = 1.0  # ems from a table's words to its outer rules
-WORDED = 0.25  # share of a table's box: with words in less, it is an image, or an empty form
 PICTURED = 1 / 3  # share of a grid
 FEWEST_RULES = 3
 FEWEST_SECTIONS, FEWEST_DOUBTFUL_SECTIONS = 3, 6
@@ -110,83 +99,16 @@ def _with_ruled_tables(blocks: list[Block], rules: Sequence[Box]) -> list[Block]
     return blocks
 
 
-def _fitted(table: Block, words: Iterable[Word], rules: Sequence[Box]) -> Block:
-    """With these words, in a box around them and the rules that run beside them."""
-    tight = table.holding(words)
-    view = View.of(tight.words)
-    _, top, _, bottom = view.from_page(tight.box)
-    left, _, right, _ = view.from_page(table.box)
-    reach = RULE_REACH * tight.size
-    near = view.to_page((left, top - reach, right, bottom + reach))
-    clipped = (intersection(rule, table.box) for rule in rules if gap(rule, near) <= 0)
-    return replace(tight, box=union([tight.box, *(c for c in clipped if union([c, near]) == near)]))
-
-
-def _words_of(lines: Sequence[TextLine]) -> list[Word]:
-    words = (token.word for line in lines for phrase in line.phrases for token in phrase.tokens)
-    return list(dict.fromkeys(words))  # a leader may cut a word in two
-
-
-def _divided(table: Block, parts: list[LabelledLines], rules: Sequence[Box]) -> list[Block]:
-    """A block for each part. Leaders and typed rules, which are in no line, go to the nearest."""
-    groups = [_words_of(lines) for _, lines in parts]
-    boxes = [union(word.box for word in words) for words in groups]
-    placed = {word for words in groups for word in words}
-    for word in table.words:
-        if word not in placed:
-            distances = [gap(box, word.box) for box in boxes]
-            groups[distances.index(min(distances))].append(word)
-    return [
-        _fitted(table, words, rules)
-        if label == "table"
-        else Block(label, None, table.box).holding(words)
-        for (label, _), words in zip(parts, groups, strict=True)
-    ]
-
-
-def _grown(
-    table: Block, sheet: Sheet | None, others: list[Block], rules: Sequence[Box]
-) -> list[Block]:
-    """The others and the table, which has taken in those that are more of it."""
-    while sheet and (
-        added := more_columns(sheet, others, rules) or more_rows(sheet, others, rules)
-    ):
-        table, others = table.joined(added), [block for block in others if block not in added]
-        sheet = sheet_of(table.words, rules, table.box)
-    return [*others, table]
-
-
-def _corrected(blocks: list[Block], table: Block, rules: Sequence[Box]) -> list[Block]:
-    others = [block for block in blocks if block is not table]
-    if children := [b for b in others if b.words and share_inside(b.box, table.box) > INSIDE]:
-        table, others = table.joined(children), [b for b in others if b not in children]
-    sheet = sheet_of(table.words, rules, table.box)
-    if sheet is None or area(sheet.text_box) < WORDED * area(table.box):
-        return [*others, table]
-    if is_chart(sheet):
-        labels = Block("text", None, table.box).holding(table.words)
-        return [*others, replace(table, label="picture", words=()), labels]
-    parts = as_text(sheet) or parts_of(sheet)
-    if [label for label, _ in parts] == ["table"]:
-        return _grown(table, sheet, others, rules)
-    # A part that the model had found by itself keeps its label and its score.
-    found = {frozenset(child.words): child for child in children}
-    pieces = [found.get(frozenset(p.words), p) for p in _divided(table, parts, rules)]
-    blocks = others + pieces
-    for piece in pieces:
-        if piece.label == "table" and piece in blocks:
-            others = [block for block in blocks if block is not piece]
-            blocks = _grown(piece, sheet_of(piece.words, rules, piece.box), others, rules)
-    return blocks
-
-
 def with_tables_corrected(blocks: list[Block], rules: Sequence[Box]) -> list[Block]:
     """The same list when there is nothing to correct; else a new one, which is in no order."""
     corrected = _with_ruled_tables(blocks, rules)
-    while parts := next(missed_tables(corrected, rules), None):
-        table = Block("table", None, parts[0].box).joined(parts)
-        corrected = [block for block in corrected if block not in parts] + [table]
-    for table in sorted((b for b in corrected if b.label == "table"), key=top_then_left):
-        if table in corrected:
-            corrected = _corrected(corrected, table, rules)
+    for table in [block for block in corrected if block.label == "table"]:
+        inner = [
+            b
+            for b in corrected
+            if b is not table and b.words and share_inside(b.box, table.box) > INSIDE
+        ]
+        if inner and table in corrected:
+            corrected = [b for b in corrected if b is not table and b not in inner]
+            corrected.append(table.joined(inner))
     return blocks if set(corrected) == set(blocks) else corrected
