@@ -18,21 +18,12 @@ from layoutcli.outputs.overlay import overlay
 from layoutcli.outputs.tables import table_csv, table_html, table_markdown
 from layoutcli.quality.cells import pair_counts
 from layoutcli.results.cells import rows_of
-from layoutcli.results.types import Cell
 from tests.support import pdfs
 from tests.support.command import WREN, layout
-from tests.support.tables import BOLD_HEAD, LOOKS, Drawing
+from tests.support.tables import BOLD_HEAD, LOOKS, Drawing, grid
 
 HEAD = ["Site", "Adults", "Change"]
 PONDS = [[f"Pond {n}", f"{n * 131:,}", f"-{n}.5"] for n in range(1, 41)]
-
-
-def grid(rows, header=True, width=50):
-    return tuple(
-        Cell(r, c, 1, 1, header and r == 0, (width * c, 20 * r, width * (c + 1), 20 * r + 20), text)
-        for r, row in enumerate(rows)
-        for c, text in enumerate(row)
-    )
 
 
 def read_csv(text):
@@ -42,17 +33,50 @@ def read_csv(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["=1+1", "+SUM(A1)", "-2+3", "@cmd", "-1+cmd|' /C calc'!A0", " =A1", "＝1+1", "- a point"],
+    [
+        "=1+1",
+        "+SUM(A1)",
+        "-2+3",
+        "@cmd",
+        "-1+cmd|' /C calc'!A0",
+        " =A1",
+        "＝1+1",
+        "- a point",
+        "-1*A1",
+        "-1 SUM(A1)",
+    ],
 )
 def test_a_formula_stays_text_in_csv(text):
     assert read_csv(table_csv(grid([[text]]))) == [["'" + text]]
 
 
 @pytest.mark.parametrize(
-    "text", ["-12.5", "+3", "-1,204.50", "-4%", "-1e-5", "-", 'a, "b"', "Größe"]
+    "text",
+    [
+        "-12.5",
+        "+3",
+        "-1,204.50",
+        "-4%",
+        "-1e-5",
+        "-",
+        'a, "b"',
+        "Größe",
+        "-5 kg",
+        "-0.31*",
+        "-3 km/h",
+        "-0.3 (0.1)",
+        "a; -5",
+    ],
 )
 def test_numbers_and_words_are_untouched_in_csv(text):
     assert read_csv(table_csv(grid([[text, ""]]))) == [[text, ""]]
+
+
+@pytest.mark.parametrize("text", ["see note;=1+1", 'a;"=1+1', "a; @cmd;+A1", "a\t=1+1", "-5;-A1"])
+@pytest.mark.parametrize("delimiter", [";", "\t"])
+def test_no_formula_appears_where_a_spreadsheet_splits_at_another_mark(text, delimiter):
+    (row,) = csv.reader(io.StringIO(table_csv(grid([["x", text]]))[1:]), delimiter=delimiter)
+    assert not [field for field in row if field.lstrip().startswith(tuple("=+-@"))]
 
 
 @pytest.mark.parametrize("spans", [False, True])

@@ -6,18 +6,29 @@ import io
 import re
 from collections.abc import Sequence
 
-from layoutcli.outputs.markdown_text import inline, printable
+from layoutcli.outputs.document_tables import DocumentTable
+from layoutcli.outputs.markdown_text import inline, paragraph, printable
 from layoutcli.results.cells import row_count, rows_of
 from layoutcli.results.types import Cell
 
-# What a spreadsheet would evaluate. Some take the full-width signs for the plain ones.
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_HARMLESS = re.compile(r"[+-] ?[$€£¥]? ?[\d.,][\d., ]*(?:[eE][+-]?\d+)?%?|-+|\+")
+# Where a spreadsheet may begin a cell: one that splits at semicolons or tabs heeds no quotes there.
+_CELL_START = re.compile(r"(?<=[;\t\r\n])")
+# What it would evaluate. Some take the full-width signs for the plain ones.
+_FORMULA = re.compile(r"[\s\"]*[=+\-@＝＋－＠]")
+_NUMBER = r"[\d.,][\d., ]*(?:[eE][+-]?\d+)?"
+# A signed number calls nothing, even with a unit, stars or an error after it.
+_HARMLESS = re.compile(
+    rf"\s*(?:[+-] ?[$€£¥]? ?{_NUMBER}(?:[%‰°$€£¥]|[^\W\d_]|(?<=[^\W\d])[/ ])*[*†‡]*"
+    rf"(?: ?± ?{_NUMBER}| \(-?{_NUMBER}%?\))?|-+|\+);?"
+)
 
 
 def _field(text: str) -> str:
-    text = printable(text)
-    return "'" + text if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+    """With an apostrophe before whatever a spreadsheet would take for a formula."""
+    return "".join(
+        "'" + part if _FORMULA.match(part) and not _HARMLESS.fullmatch(part) else part
+        for part in _CELL_START.split(printable(text))
+    )
 
 
 def table_csv(cells: Sequence[Cell]) -> str:
@@ -62,3 +73,14 @@ def table_markdown(cells: Sequence[Cell]) -> str:
     if not cells:
         return ""
     return table_html(cells) if has_spans(cells) else pipe_table(rows_of(cells))
+
+
+def html_page(table: DocumentTable) -> str:
+    title = _html_text(table.title or "Table")
+    head = f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>{title}</title>'
+    return f"{head}\n{table_html(table.cells, table.caption or '')}\n"
+
+
+def markdown_page(table: DocumentTable) -> str:
+    above = f"{paragraph(table.caption)}\n\n" if table.caption else ""
+    return f"{above}{table_markdown(table.cells)}\n"

@@ -11,6 +11,7 @@ from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import finish
 from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.stopwatch import Stopwatch
+from layoutcli.results.types import Cell
 from tests.support import pdfs
 
 HEIGHT = pdfs.SIZE[1]
@@ -27,6 +28,15 @@ LOOKS = {
     "shaded": [("ROWBACKGROUNDS", *ALL, ["lightgrey", "white"])],
     "bare": [],
 }
+
+
+def grid(rows, header=True, width=50):
+    """Cells that have these texts."""
+    return tuple(
+        Cell(r, c, 1, 1, header and r == 0, (width * c, 20 * r, width * (c + 1), 20 * r + 20), text)
+        for r, row in enumerate(rows)
+        for c, text in enumerate(row)
+    )
 
 
 class Drawing:

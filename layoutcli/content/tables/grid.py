@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from layoutcli.content.tables.bands import bands_of
 from layoutcli.content.tables.header import header_lines, header_rows
+from layoutcli.content.tables.numbers import with_numbers
 from layoutcli.content.tables.phrases import Phrase
 from layoutcli.content.tables.rows import Body
 from layoutcli.content.tables.sheet import sheet_of
@@ -51,7 +52,7 @@ def cells_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> tuple[Cel
     merge_spans(slots)
     spans = list(slots.within(slots.rows, slots.columns))
     starts = sorted({span.columns.start for span in spans})  # a column that begins no cell is none
-    return tuple(
+    cells = tuple(
         Cell(
             row=span.rows.start,
             column=starts.index(span.columns.start),
@@ -70,3 +71,4 @@ def cells_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> tuple[Cel
         )
         for span in spans
     )
+    return with_numbers(cells)

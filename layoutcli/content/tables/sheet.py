@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from layoutcli.content.tables.columns import Edge, find_columns
@@ -11,7 +11,7 @@ from layoutcli.content.tables.phrases import Phrase, TextLine, extent, read_line
 from layoutcli.content.tables.ruling import Rule, Ruling, ruling_of
 from layoutcli.content.tables.view import View
 from layoutcli.geometry import Box
-from layoutcli.regions.block import Words, as_words
+from layoutcli.text.lines import type_size
 from layoutcli.text.words import Word
 
 
@@ -77,16 +77,12 @@ class Sheet:
         return 2 * sum(edge.is_ruled for edge in self.edges) > len(self.edges)
 
 
-# A table is read to correct its region, and most often the same again for its cells.
-@lru_cache(maxsize=16)
-def _sheet(words: Words, rules: tuple[Box, ...], box: Box) -> Sheet | None:
-    view, em = View.of(words), words.size
+def sheet_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> Sheet | None:
+    """None when there are no words, or only leaders and typed rules."""
+    if not words:
+        return None
+    view, em = View.of(words), type_size(words)
     box = view.from_page(box)
     ruling = ruling_of(map(view.from_page, rules), box, em)
     lines, ruling = read_lines(words, ruling, view, em)
     return Sheet(view, box, em, lines, find_columns(lines, ruling, em), ruling) if lines else None
-
-
-def sheet_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> Sheet | None:
-    """None when there are no words, or only leaders and typed rules. It must not be changed."""
-    return _sheet(as_words(words), tuple(rules), box) if words else None

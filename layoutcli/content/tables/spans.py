@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from layoutcli.content.tables.bands import ON_THE_EDGE
 from layoutcli.content.tables.rows import LOOSE
-from layoutcli.content.tables.slots import Slots, Merge, only
+from layoutcli.content.tables.slots import Merge, Slots, only
 
 # In ems.
 CENTRED = 1.0

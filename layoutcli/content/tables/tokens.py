@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from layoutcli.content.tables.ruling import Rule
 from layoutcli.content.tables.view import View
 from layoutcli.geometry import union
-from layoutcli.regions.block import as_words
-from layoutcli.text.lines import runs_of
+from layoutcli.text.lines import lines_of, runs_of
 from layoutcli.text.words import Word
 
 FEWEST_MARKS = 4  # three dots are an ellipsis, and three dashes a missing value
@@ -38,7 +37,7 @@ def token_lines(words: Sequence[Word], view: View, em: float) -> list[list[Token
     level = [word for word in words if word.turn == view.turn] if turned else words
     lines = [
         [Token(*view.from_page(word.body), word.text, word) for word in line.words]
-        for line in as_words(level).lines
+        for line in lines_of(level)
     ]
     # A label that is turned on its side counts as a word at its middle.
     for run in runs_of(turned):
