@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from layoutcli.content.listings import as_typed
 from layoutcli.geometry import Box, union
 from layoutcli.options import Options
 from layoutcli.pages.frame import as_boxes, as_rows
@@ -21,6 +22,12 @@ def reported_boxes(boxes: Sequence[Box], prepared: Prepared, coords: str) -> lis
     displayed = pose.to_displayed(boxes) if pose.turn or pose.skew else as_rows(boxes)
     converted = pose.displayed.to_coords(displayed, coords)
     return as_boxes(converted.round(digits) + 0.0)  # no -0.0
+
+
+def _text(block: Block) -> str:
+    if block.label == "code" and block.words and not block.reads_from_the_right:
+        return as_typed(block.lines)
+    return block.text()
 
 
 def _cells(block: Block, prepared: Prepared, options: Options) -> tuple[Cell, ...] | None:
@@ -55,7 +62,7 @@ def _regions(prepared: Prepared, blocks: Sequence[Block], options: Options) -> t
             box=boxes[index],
             order=index,
             parent=block.parent if block.parent in kept else None,
-            text=block.text() if options.text else None,
+            text=_text(block) if options.text else None,
             recovered=block.score is None,
             model_label=block.model_label,
             style=block.style() if options.text else None,
