@@ -6,7 +6,7 @@ import pytest
 
 from layoutcli.results.types import Notice, Page
 from layoutcli.structure.document import structure_of
-from layoutcli.structure.spelling import Spelling
+from layoutcli.text.reflow import Spelling
 from tests.support import results
 from tests.support.blocks import LINE, texts
 from tests.support.results import PROSE, Item, document, heading, item, picture, table, text

@@ -13,7 +13,7 @@ from layoutcli.results.structure import CHECKED, UNCHECKED, RegionRef, Structure
 from layoutcli.results.types import Cell, Document, Region
 from layoutcli.structure.document import blocks_of, regions_by_reference
 from layoutcli.structure.drafts import CELL_GAP
-from layoutcli.structure.wording import raised
+from layoutcli.text.lexicon import raised
 
 _MARK = "\ufdd0"  # never a character of text: it keeps a note's place while the rest is escaped
 _ORDERED = re.compile(r"([0-9]{1,9})([.)])")

@@ -12,8 +12,7 @@ from layoutcli.structure.drafts import Draft, by_page
 from layoutcli.structure.figures import is_named
 from layoutcli.structure.headings import MOST_WORDS
 from layoutcli.structure.numbering import number_of
-from layoutcli.structure.wording import begins_small
-from layoutcli.text.lexicon import letters
+from layoutcli.text.lexicon import begins_small, letters
 
 MOST_LINES = 3
 ABRIDGED = 0.7  # a bookmark may leave out the end of a heading, down to this share of it

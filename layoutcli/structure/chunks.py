@@ -19,7 +19,7 @@ from layoutcli.results.types import Document, Region
 from layoutcli.structure.document import blocks_of, regions_by_reference
 from layoutcli.structure.drafts import HEADINGS
 from layoutcli.structure.printable import printable
-from layoutcli.structure.wording import raised, sentence_starts
+from layoutcli.text.lexicon import raised, sentence_starts
 
 BETWEEN = "\n\n"
 

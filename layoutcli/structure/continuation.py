@@ -19,14 +19,14 @@ from layoutcli.structure.drafts import (
     Part,
     merged,
 )
-from layoutcli.structure.spelling import Spelling
-from layoutcli.structure.wording import (
+from layoutcli.text.lexicon import (
     CONTINUED,
     begins_small,
     breaks_off,
     ends_sentence,
     is_caseless,
 )
+from layoutcli.text.reflow import Spelling
 
 FLOWING = ("paragraph", "list_item")
 FULL_LINE = 0.85  # of the characters in the paragraph's usual line

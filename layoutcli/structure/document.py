@@ -18,8 +18,8 @@ from layoutcli.structure.listings import with_listings
 from layoutcli.structure.lists import with_markers, with_nesting
 from layoutcli.structure.logos import without_logos
 from layoutcli.structure.notes import Links, linked_notes, with_notes, with_notes_placed
-from layoutcli.structure.spelling import Spelling
 from layoutcli.structure.title import with_title
+from layoutcli.text.reflow import Spelling
 
 
 def _blocks(drafts: Sequence[Draft], links: Links) -> tuple[StructureBlock, ...]:

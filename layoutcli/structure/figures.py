@@ -7,8 +7,7 @@ from dataclasses import replace
 from layoutcli.geometry import Box, gap, share_inside, union, x_overlap, y_overlap
 from layoutcli.labels import FURNITURE
 from layoutcli.structure.drafts import Draft, merged
-from layoutcli.structure.wording import CONTINUED, ends_sentence
-from layoutcli.text.lexicon import CAPTION, SOURCE_NOTE
+from layoutcli.text.lexicon import CAPTION, CONTINUED, SOURCE_NOTE, ends_sentence
 
 CAPTIONED = ("figure", "table", "code")
 REACH = 6  # ems between a caption and what it describes

@@ -11,8 +11,7 @@ from layoutcli.labels import FURNITURE
 from layoutcli.results.types import Style
 from layoutcli.structure.drafts import Draft, by_page
 from layoutcli.structure.notes import note_marker
-from layoutcli.structure.wording import ends_sentence, is_caseless
-from layoutcli.text.lexicon import PAGE_NUMBER, SOURCE_NOTE, letters
+from layoutcli.text.lexicon import PAGE_NUMBER, SOURCE_NOTE, ends_sentence, is_caseless, letters
 
 ROWS = 3  # so many rows at the top, and at the foot, can be furniture
 MOST_LINES = 3

@@ -12,8 +12,14 @@ from layoutcli.structure.drafts import DOUBLE_SPACED, NEXT_LINE, Draft, merged
 from layoutcli.structure.figures import is_named
 from layoutcli.structure.numbering import Number, number_of
 from layoutcli.structure.run_ins import with_run_ins
-from layoutcli.structure.wording import ADMONITIONS, begins_small, breaks_off, ends_sentence
-from layoutcli.text.lexicon import BULLET, letters
+from layoutcli.text.lexicon import (
+    ADMONITIONS,
+    BULLET,
+    begins_small,
+    breaks_off,
+    ends_sentence,
+    letters,
+)
 
 MOST_WORDS = 30
 SHORT, BRIEF = 14, 8  # words

@@ -10,8 +10,7 @@ from layoutcli.labels import CHECKBOXES
 from layoutcli.results.structure import CHECKED, UNCHECKED
 from layoutcli.structure.drafts import FLOATS, HEADINGS, Draft, Part
 from layoutcli.structure.numbering import Number, number_of
-from layoutcli.structure.wording import reads_from_the_right
-from layoutcli.text.lexicon import BULLET, DASHES, LEADING_BULLET, YEAR
+from layoutcli.text.lexicon import BULLET, DASHES, LEADING_BULLET, YEAR, is_right_to_left
 
 INDENT = 0.6  # ems: an item that begins so much further in belongs to the one before
 WIDE_INDENT = 1.4  # the same under a like marker, where less is a paragraph's first line
@@ -42,7 +41,7 @@ class _Open:
 
 def _margin(part: Part) -> float:
     """Where its lines begin, counted in the direction of reading."""
-    is_mirrored = reads_from_the_right(part.region.text or "")
+    is_mirrored = is_right_to_left(part.region.text or "")
     return -part.right if is_mirrored else part.left
 
 

@@ -6,18 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from layoutcli.structure.drafts import CELL_GAP, HEADINGS, Draft
-from layoutcli.structure.wording import NOTE_SIGNS, SUPERSCRIPTS
-from layoutcli.text.lexicon import letters
+from layoutcli.text.lexicon import NOTE_SIGNS, RAISED_DIGITS, letters
 
 CITING = ("title", "heading", "paragraph", "list_item", "caption")
 BRACKETS = "()[]"
-_PLAIN = str.maketrans(SUPERSCRIPTS + "∗⁾", "0123456789*)")
+_PLAIN = str.maketrans(RAISED_DIGITS + "∗⁾", "0123456789*)")
 _MARKER = re.compile(
-    rf"([{SUPERSCRIPTS}]{{1,3}}|[{NOTE_SIGNS.replace('§', '')}]{{1,3}}|§(?! ?\d))[)⁾]?\s*(?=\S)"
+    rf"([{RAISED_DIGITS}]{{1,3}}|[{NOTE_SIGNS.replace('§', '')}]{{1,3}}|§(?! ?\d))[)⁾]?\s*(?=\S)"
     r"|([(\[][0-9]{1,3}[)\]]|[0-9]{1,3})(?:[.)]?\s+|(?=[A-Z“\"]|http))(?=\S)"
 )
 _RAISED = re.compile(
-    rf"(?<=\S)(?: ?⁽?([{SUPERSCRIPTS}]{{1,3}})⁾?(?![{SUPERSCRIPTS}])|([{NOTE_SIGNS}]{{1,3}})(?!\w))"
+    rf"(?<=\S)(?: ?⁽?([{RAISED_DIGITS}]{{1,3}})⁾?(?![{RAISED_DIGITS}])|([{NOTE_SIGNS}]{{1,3}})(?!\w))"
 )
 # Where no superscript was known, the mark is a plain number that clings to a word or ends a sentence.
 _CLINGING = re.compile(
@@ -29,7 +28,7 @@ _CLINGING = re.compile(
 _BASE = re.compile(r"(?:\d|\b[^\W\d]{1,2}|[⁻⁺])$")
 # In a table a mark may also open its cell or follow a number, but not a unit or a ten.
 _IN_A_CELL = re.compile(
-    rf"(?:^|(?<![⁻⁺{SUPERSCRIPTS}]) ?)(?:⁽([{SUPERSCRIPTS}]{{1,3}})⁾|([{SUPERSCRIPTS}]{{1,3}})⁾?)"
+    rf"(?:^|(?<![⁻⁺{RAISED_DIGITS}]) ?)(?:⁽([{RAISED_DIGITS}]{{1,3}})⁾|([{RAISED_DIGITS}]{{1,3}})⁾?)"
     rf"|(?:^|(?<=\S)(?=[{NOTE_SIGNS}]++(?!\w))| (?=[{NOTE_SIGNS}]+$))([{NOTE_SIGNS}]{{1,3}})"
 )
 _BASE_IN_A_CELL = re.compile(r"(?:(?<![\d.,])10|\b[^\W\d]{1,2})$")
@@ -83,7 +82,7 @@ def with_notes(drafts: Sequence[Draft]) -> list[Draft]:
         if draft.kind in HEADINGS:
             are_endnotes = letters(draft.text) in _ENDNOTES
         elif draft.kind in ("paragraph", "list_item") and note_marker(draft.text):
-            is_raised = draft.text[0] in SUPERSCRIPTS
+            is_raised = draft.text[0] in RAISED_DIGITS
             draft = draft.called("note") if are_endnotes or is_raised else draft
         result += _separated(draft) if draft.kind == "note" else [draft]
     return result

@@ -7,8 +7,7 @@ from itertools import pairwise
 from layoutcli.structure.drafts import Draft
 from layoutcli.structure.figures import is_named
 from layoutcli.structure.numbering import number_of
-from layoutcli.structure.wording import ADMONITIONS, begins_small, breaks_off
-from layoutcli.text.lexicon import letters
+from layoutcli.text.lexicon import ADMONITIONS, begins_small, breaks_off, letters
 
 FEWEST_LETTERS = 3
 MOST_WORDS = 8

@@ -7,8 +7,7 @@ from itertools import pairwise, takewhile
 from layoutcli.results.types import Style
 from layoutcli.structure.drafts import DOUBLE_SPACED, LARGER, Draft, by_page, merged
 from layoutcli.structure.numbering import number_of
-from layoutcli.structure.wording import SUPERSCRIPTS, ends_sentence
-from layoutcli.text.lexicon import STOCK_HEADINGS, letters
+from layoutcli.text.lexicon import RAISED_DIGITS, STOCK_HEADINGS, ends_sentence, letters
 
 FIRST_PAGES = 3  # a cover may be a picture, or follow a blank leaf
 COVER_WORDS = 120
@@ -18,7 +17,7 @@ FAR_LARGER, DISPLAY = 1.4, 1.7  # times the body's size
 SENTENCE_WORDS = 6
 _MONTH = "jan|ene|f[eé][bv]|m[aä]r|a[pbv]r|ma[yi]|ju[nil]|a[uog][gûo]|sep|o[ck]t|nov|d[eéi][cz]"
 _DATE = re.compile(rf"(?:\d\d?\.? )?(?i:{_MONTH})\w{{0,6}}\.? (?:\d\d?, )?\d{{4}}")
-_NAMES = re.compile(rf"[^\W\d][{SUPERSCRIPTS}\d*∗†‡]+ ?[,&]|, .+, |\b[A-Z]\. [A-Z]")
+_NAMES = re.compile(rf"[^\W\d][{RAISED_DIGITS}\d*∗†‡]+ ?[,&]|, .+, |\b[A-Z]\. [A-Z]")
 
 
 def _is_section(draft: Draft) -> bool:
