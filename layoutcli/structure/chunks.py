@@ -18,8 +18,8 @@ from layoutcli.results.structure import (
 from layoutcli.results.types import Document, Region
 from layoutcli.structure.document import blocks_of, regions_by_reference
 from layoutcli.structure.drafts import HEADINGS
-from layoutcli.structure.printable import printable
 from layoutcli.text.lexicon import raised, sentence_starts
+from layoutcli.text.styled import printable
 
 BETWEEN = "\n\n"
 

@@ -1,9 +1,18 @@
 """A text with its spans, which follow their characters when it is cut and joined."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from layoutcli.results.spans import Span
+
+# Controls, and the embeddings, overrides and isolates that reorder what is shown.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Without the characters that a terminal would act on."""
+    return _UNPRINTABLE.sub("", text)
 
 
 def _are_alike(a: Span, b: Span) -> bool:
@@ -32,9 +41,13 @@ class Styled:
     def strip(self) -> "Styled":
         return self[len(self.text) - len(self.text.lstrip()) : len(self.text.rstrip())]
 
+    def printable(self) -> "Styled":
+        return self.edited((*found.span(), "") for found in _UNPRINTABLE.finditer(self.text))
+
     def edited(self, edits: Iterable[tuple[int, int, str]]) -> "Styled":
         """With each `text[start:end]` replaced. The edits are in order, and do not overlap."""
-        edits = list(edits)
+        if not (edits := list(edits)):
+            return self
         pieces, at = [], 0
         for start, end, new in edits:
             pieces += [self.text[at:start], new]
