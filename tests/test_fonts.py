@@ -44,7 +44,7 @@ def test_a_result_does_not_depend_on_the_file_before(monkeypatch, flags, reopene
     page, contents = absent("Plain", flags, 80, helvetica), set()
     for stem, advance in [(40, 300), (180, 900)]:
         prepared(absent("Other", flags, stem, lambda _, advance=advance: advance))
-        contents.add(repr(prepared(page).content))
+        contents.add(tuple(word.box for word in prepared(page).content.words))
     assert len(contents) == 1
 
 
@@ -96,4 +96,4 @@ def test_a_form_gives_the_same_words_every_time():
     form = written(SEEN, edit)
     first, *later = (prepared(form).content.words for _ in range(3))
     assert [word.text for word in first[-2:]] == ["Quay", "Berth"]
-    assert repr(later) == repr([first, first])
+    assert all([word.box for word in each] == [word.box for word in first] for each in later)

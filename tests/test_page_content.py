@@ -84,6 +84,7 @@ def test_the_ink_in_a_loose_box_is_found_to_the_pixel(slack):
 def test_a_refined_page_leaves_nothing_for_the_garbage_collector():
     """A cycle would keep every page's words until the next search."""
     page = prepared(written(SEEN))
+    finish(page, [], OPTIONS)  # the first loads the models
     gc.collect()
     gc.disable()
     try:
@@ -91,3 +92,10 @@ def test_a_refined_page_leaves_nothing_for_the_garbage_collector():
         assert gc.collect() == 0
     finally:
         gc.enable()
+
+
+def test_bars_are_thin_strokes_fills_and_images():
+    image = "q 20 0 0 .5 200 400 cm /Noise Do Q"
+    page = f"{SEEN} .5 w 60 400 m 80 400 l S 100 400 20 .5 re f {image} 300 300 50 50 re f"
+    expected = [(60, 299.75, 80, 300.25), (100, 299.5, 120, 300), (200, 299.5, 220, 300)]
+    assert np.allclose(prepared(written(page)).content.bars, expected, atol=0.01)

@@ -14,7 +14,7 @@ import pypdfium2.raw as raw
 from layoutcli.geometry import Box
 from layoutcli.pages.bulk import Address, Getter, Handle, handle_at, unchecked
 from layoutcli.pages.frame import as_boxes
-from layoutcli.pages.objects import PATH, PageObjects
+from layoutcli.pages.objects import IMAGE, PATH, PageObjects
 
 Point = tuple[float, float]
 Segment = tuple[int, list[float]]  # its kind, and the point to which it leads
@@ -27,6 +27,10 @@ GLANCE = 40  # points: so many show whether a long path is a plot or a coast
 PLAIN_BOX = 5  # points
 LETTER = 4  # times a thin line: a smaller outline, unless a plain box, is a letter or a dot
 ASKEW = 0.02  # the slope of a line that still counts as level or plumb
+THICKEST_BAR = 3.0  # page units
+ELONGATED = 1.5  # a bar is so many times as long as it is thick
+MOST_BARS = 3000
+WHITE = 0xFFFFFF
 MOVE, CURVE = raw.FPDF_SEGMENT_MOVETO, raw.FPDF_SEGMENT_BEZIERTO
 UNPAINTED = -1  # in place of a colour
 
@@ -130,3 +134,31 @@ def read_paint(objects: PageObjects, thin: float) -> Iterator[ColouredBox]:
                 holder = objects.matrices[objects.holders[row]]
                 matrix = pdfium.PdfMatrix(*_matrix(path)).multiply(holder)
                 yield from _outlines(_subpaths(segments, matrix), fill, stroke)
+
+
+def _painted_part(path: Handle, box: Box) -> Box | None:
+    """Of a thin path's box, or None if the path is no plain bar or is white."""
+    count, (is_filled, is_stroked) = _count_segments(path), _draw_mode(path)
+    colour = _colour(*(_stroke_colour if is_stroked else _fill_colour)(path))
+    if count > PLAIN_BOX or not (is_filled or is_stroked) or colour in (WHITE, UNPAINTED):
+        return None
+    if not is_stroked or count > 2:
+        return box
+    # PDFium's bounds reach a whole line width beyond a line, on every side.
+    left, top, right, bottom = box
+    width = min(right - left, bottom - top) / 2
+    across, down = (width, width / 2) if right - left > bottom - top else (width / 2, width)
+    return left + across, top + down, right - across, bottom - down
+
+
+def bars_of(objects: PageObjects) -> tuple[Box, ...]:
+    """The thin level and upright lines, fills and images, on the displayed page."""
+    rows = objects.rows_of(PATH, IMAGE)
+    left, top, right, bottom = objects.edges_at(rows)
+    thickness, length = np.sort([right - left, bottom - top], axis=0)
+    rows = rows[(thickness < THICKEST_BAR) & (length > ELONGATED * thickness)][:MOST_BARS]
+    bars = (
+        box if objects.kinds[row] == IMAGE else _painted_part(objects.handles[row], box)
+        for row, box in zip(rows.tolist(), as_boxes(objects.boxes[rows]), strict=True)
+    )
+    return tuple(filter(None, bars))

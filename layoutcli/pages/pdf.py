@@ -15,13 +15,22 @@ from layoutcli.arrays import Pixels
 from layoutcli.errors import InputError
 from layoutcli.geometry import Size, area
 from layoutcli.inputs.limits import check_pixels
-from layoutcli.pages.annotations import flatten, has_written_annotations, tick_fields
+from layoutcli.pages.annotations import (
+    WITH_TEXT,
+    annotation_kinds,
+    flatten,
+    links_of,
+    strikeouts_of,
+    widgets_of,
+)
 from layoutcli.pages.binding import ignore_binding
 from layoutcli.pages.bookmarks import bookmarks_of
+from layoutcli.pages.dictionaries import Dictionaries
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.mentions import LAYERS, USER_UNIT, possible_names
 from layoutcli.pages.objects import IMAGE, PATH, SHADING, PageObjects
+from layoutcli.pages.paths import bars_of
 from layoutcli.pages.render import Window, render
 from layoutcli.pages.rules import drawn_rules
 from layoutcli.pages.substitutes import reset_substitute_fonts
@@ -79,7 +88,8 @@ class PdfPage:
             raise InputError(
                 "unreadable", "the page has no visible area: its CropBox lies outside its MediaBox"
             )
-        self._is_annotated = has_written_annotations(page)
+        self._annotation_kinds = annotation_kinds(page)
+        self._is_annotated = bool(self._annotation_kinds & WITH_TEXT)
         if self._is_annotated:
             reset_substitute_fonts(afresh=True)
 
@@ -90,11 +100,21 @@ class PdfPage:
     def content(self, ink: Ink) -> Content:
         source = self._source
         unit = user_unit(self._page.pdf, self._index) if USER_UNIT in source.names else 1.0
-        fields = tick_fields(self._page, self.frame) if self._is_annotated else []
+        kinds, frame = self._annotation_kinds, self.frame
+        links = links_of(self._page, frame) if raw.FPDF_ANNOT_LINK in kinds else ()
+        struck = strikeouts_of(self._page, frame) if raw.FPDF_ANNOT_STRIKEOUT in kinds else ()
+        has_widgets = raw.FPDF_ANNOT_WIDGET in kinds
+        widgets = widgets_of(source.dictionaries.page(self._index), frame) if has_widgets else ()
+        fields = [
+            (each.box, each.is_ticked) for each in widgets if each.kind in ("checkbox", "radio")
+        ]
         with self._with_annotations() as page:
             objects = PageObjects(page, self.frame)
             images = objects.boxes_of(IMAGE)
-            content = read_text_layer(objects, ink, images, LAYERS in source.names)
+            content = read_text_layer(
+                objects, ink, images, LAYERS in source.names, source.dictionaries, self._index
+            )
+            bars = bars_of(objects)
             rules = drawn_rules(objects) if content.words else ()
         return replace(
             content,
@@ -103,6 +123,10 @@ class PdfPage:
             rules=without_edges_of(fields, rules),
             drawings=objects.boxes_of(PATH, SHADING),
             user_unit=unit,
+            bars=bars,
+            links=links,
+            widgets=widgets,
+            strikeouts=struck,
             warnings=source.warnings + content.warnings,
         )
 
@@ -125,6 +149,7 @@ class PdfSource:
             self._document = _open(data, password)
             self.page_count = len(self._document)
             dynamic = self._document.get_formtype() == raw.FORMTYPE_XFA_FULL
+        self.dictionaries = Dictionaries(data, password, self.page_count)
         self.warnings = (TRUNCATED,) * (not has_end_marker) + (XFA,) * (
             dynamic or self._asks_for_xfa()
         )
@@ -164,5 +189,6 @@ class PdfSource:
             return bookmarks_of(self._document)
 
     def close(self) -> None:
+        self.dictionaries.close()
         with PDFIUM:
             self._document.close()

@@ -1,6 +1,6 @@
 """Makes words of the stretches between breaks: their text, their boxes and their type."""
 
-from itertools import compress, pairwise
+from itertools import compress, pairwise, repeat
 
 import numpy as np
 
@@ -11,8 +11,10 @@ from layoutcli.text.direction import logical_word, shaped_brackets
 from layoutcli.text.fonts import Font
 from layoutcli.text.glyphs import (
     CJK,
+    LINE_END_HYPHEN,
     RIGHT_TO_LEFT,
     Glyphs,
+    changes,
     groups_of,
     padded,
     starts_of,
@@ -22,8 +24,7 @@ from layoutcli.text.glyphs import (
 from layoutcli.text.initials import with_initials_joined
 from layoutcli.text.scripts import cleaned
 from layoutcli.text.spaces import Spaces
-from layoutcli.text.spacing import LINE_END_HYPHEN
-from layoutcli.text.words import Word
+from layoutcli.text.words import PageGlyphs, Word
 
 ASCENT, DESCENT = 0.75, 0.2  # of a line of type, in ems
 ABOVE = 0.1  # ems by which the middle of a quotation mark may lie above that
@@ -101,10 +102,9 @@ class WordRows:
     def _texts(self) -> list[str]:
         glyphs = self.glyphs
         letters = glyphs.text
-        is_hyphen = (glyphs.code[1:] == LINE_END_HYPHEN) & ~self._breaks
+        is_hyphen = glyphs.code == LINE_END_HYPHEN
         if is_hyphen.any():
-            letters = letters.copy()
-            letters[1:][is_hyphen] = "\xad"
+            letters = np.where(is_hyphen, "\xad", letters)
         if glyphs.has(RIGHT_TO_LEFT):
             return self._texts_of_both_directions(letters.tolist())
         # Plain words are spelt from their codes, all at once.
@@ -135,11 +135,14 @@ class WordRows:
         ]
 
     def words(
-        self, seen: Array, fonts: list[Font], spaces: Spaces, unpainted: Array, frame: Frame
+        self, seen: Array, page_glyphs: PageGlyphs, spaces: Spaces, unpainted: Array, frame: Frame
     ) -> list[Word]:
         """Those that are seen, each drop capital in its place."""
         glyphs, texts, typical = self.glyphs, self._texts(), self.typical
-        sizes = glyphs.size[typical]
+        sizes, fonts, read = glyphs.size[typical], page_glyphs.fonts, page_glyphs.read
+        read.word[read.index.searchsorted(glyphs.index)] = groups_of(self._breaks)
+        read.word[:] = read.word[read.index.searchsorted(read.bearer)]
+        is_restyled = changes(glyphs.font) | changes(glyphs.bold) | changes(glyphs.italic)
         fixed_pitch = _fixed_pitch(glyphs, fonts, unpainted[glyphs.row])
         words = calls(
             Word,
@@ -152,6 +155,10 @@ class WordRows:
             fixed_pitch[glyphs.font[typical]].tolist(),
             glyphs.italic[typical].tolist(),
             self._is_watermark.tolist(),
+            self.any_of(np.array([font.mathematical for font in fonts])[glyphs.font]).tolist(),
+            self.any_of(padded(is_restyled & ~self._breaks, False)).tolist(),
+            repeat(page_glyphs),
+            zip(range(len(texts))),
         )
         kept = seen & [bool(text) for text in texts] if "" in texts else seen
         if not kept.any():

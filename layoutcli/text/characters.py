@@ -21,11 +21,14 @@ from layoutcli.pages.bulk import (
     handle_to,
     unchecked,
 )
+from layoutcli.pages.dictionaries import Dictionaries
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.objects import TEXT, PageObjects
+from layoutcli.text.decoding import decode
 from layoutcli.text.fonts import Font, lacks_letters, read_font
 from layoutcli.text.glyphs import (
     CJK,
+    LINE_END_HYPHEN,
     ORDINARY,
     RIGHT_TO_LEFT,
     WRITING,
@@ -54,6 +57,8 @@ STRIDE = 6  # characters from one that is asked for its object to the next
 SLOTS = 8191  # of a hash table: a prime
 SIZE_STEPS = 8  # to a page unit
 SAME_ROOM = 0.002  # page units
+LEAST_INK = 0.05  # page units
+HYPHEN_MARK = 2  # what PDFium gives for a hyphen at a line's end
 TINY = 1e-12  # keeps a divisor from being zero
 
 _load = unchecked(raw.FPDFText_LoadPage, Address)
@@ -63,10 +68,13 @@ _code = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
 _text = unchecked(raw.FPDFText_GetText)
 _object = unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t)
 _is_unmapped = unchecked(raw.FPDFText_HasUnicodeMapError)
+_is_generated = unchecked(raw.FPDFText_IsGenerated)
+_is_hyphen = unchecked(raw.FPDFText_IsHyphen)
 _nominal_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
 _font = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
 _ink_boxes = Getter(raw.FPDFText_GetCharBox, ctypes.c_double, 4, separately=True)
 _loose_boxes = Getter(raw.FPDFText_GetLooseCharBox, ctypes.c_float, 4)
+_origins = Getter(raw.FPDFText_GetCharOrigin, ctypes.c_double, 2, separately=True)
 _matrices = Getter(raw.FPDFText_GetMatrix, ctypes.c_float, 6)
 
 
@@ -84,9 +92,14 @@ def text_page_of(objects: PageObjects) -> Iterator[Handle]:
         _close(handle_at(address))
 
 
-def count_unmapped(text_page: Handle, indices: Array) -> int:
-    """How many of these are in a font that does not say which characters its glyphs are."""
-    return list(calls(_is_unmapped, repeat(text_page), indices.tolist())).count(1)
+def _without_blanks(text_page: Handle, codes: Array) -> Array:
+    """The indices of all but the spaces that draw nothing: a symbol may have a space's code."""
+    is_kept = ~IS_SPACE.take(codes, mode="clip")
+    spaces = np.flatnonzero(~is_kept)
+    typed = spaces[_ask(_is_generated, text_page, spaces, int) == 0]
+    left, right, bottom, top = _ink_boxes(typed.tolist(), text_page).T
+    is_kept[typed] = np.minimum(right - left, top - bottom) > LEAST_INK
+    return np.flatnonzero(is_kept)
 
 
 def _codes(text_page: Handle) -> Array:
@@ -136,8 +149,11 @@ def _twins(kind: Array, loose: Floats) -> Array:
     return np.where((kind[twin] == kind) & (unlike < SAME_ROOM), twin, own)
 
 
-def _boxes(text_page: Handle, index: Array, kind: Array, frame: Frame) -> tuple[Floats, Floats]:
-    """From the edges of the room that each character takes to those of its ink; and that room.
+def _boxes(
+    text_page: Handle, index: Array, kind: Array, frame: Frame
+) -> tuple[Floats, Floats, Floats, Array]:
+    """For each character: the margins from its room to its ink, that room, its origin, and
+    whether it is unmapped.
 
     Ink is dear to ask for, and lies alike in the room of all characters of one `kind`.
     """
@@ -149,7 +165,11 @@ def _boxes(text_page: Handle, index: Array, kind: Array, frame: Frame) -> tuple[
     margins = frame.from_user_edges(left, bottom, right, top).T - loose.T.take(asked, axis=1)
     place = np.empty(len(twin), int)
     place[asked] = np.arange(len(asked))
-    return margins.take(place[twin], axis=1).T, loose
+    x, y = _origins(index[asked].tolist(), text_page).T
+    offsets = (frame.from_user_edges(x, y, x, y) - loose[asked])[:, :2]
+    is_unmapped = _ask(_is_unmapped, text_page, index[asked], int) == 1
+    own = place[twin]
+    return margins.take(own, axis=1).T, loose, loose[:, :2] + offsets[own], is_unmapped[own]
 
 
 def _addresses(text_page: Handle, index: Array, stride: int) -> Array:
@@ -163,15 +183,18 @@ def _addresses(text_page: Handle, index: Array, stride: int) -> Array:
 
 
 def read_glyphs(
-    text_page: Handle, objects: PageObjects
+    text_page: Handle, objects: PageObjects, file: Dictionaries, page_index: int
 ) -> tuple[Glyphs, list[Font], Spaces] | None:
     """The characters that lie on the visible page, or None if there are none."""
     frame, codes = objects.frame, _codes(text_page)
     is_space = IS_SPACE.take(codes, mode="clip")
-    index, spaces = (~is_space).nonzero()[0], Spaces(text_page, is_space.tobytes())
+    index = _without_blanks(text_page, codes)
     if not len(index):
         return None
     code = codes[index]
+    marked = np.flatnonzero(code == HYPHEN_MARK)
+    hyphens = marked[_ask(_is_hyphen, text_page, index[marked], int) == 1]
+    code[hyphens] = ord("-")
     writing = WRITING.take(code, mode="clip")
 
     # The characters of one text object are set alike, so only the first of each is asked about.
@@ -195,7 +218,7 @@ def read_glyphs(
     pen_x, pen_y, _, _ = upright(frame.from_user_edges(e, f, e, f), turn).T
 
     kind = _kinds(code, writing, (_styles(size, angle, c, d) * len(fonts) + font)[run])
-    margins, loose = _boxes(text_page, index, kind, frame)
+    margins, loose, origin, is_unmapped = _boxes(text_page, index, kind, frame)
     left, _, right, _ = upright(loose, turn[run]).T
     baseline = pen_y[run]
     if slant.any():
@@ -213,19 +236,31 @@ def read_glyphs(
         turn=turn[run],
         slant=slant[run],
         ink=loose + margins,
+        origin=origin,
+        advance=right - upright(np.tile(origin, 2), turn[run])[:, 0],
         left=left,
         right=right,
         baseline=baseline,
         is_stand_in=np.abs(margins).sum(axis=1) < (FLAT * size / 10)[run],
         spaces=index - np.arange(len(index)),
+        is_unmapped=is_unmapped,
+        named=np.full(len(index), None),
+        bearer=index.copy(),
+        word=np.full(len(index), -1),
     )
+    is_left_over = decode(glyphs, fonts, file, page_index)
+    glyphs.code[hyphens] = LINE_END_HYPHEN
     _correct_by_ink(glyphs, fonts, loose, starts, run)
+    is_space[index] = IS_SPACE.take(glyphs.code, mode="clip")
+    glyphs.spaces = is_space.cumsum()[index]
+    spaces = Spaces(text_page, is_space.tobytes())
     x0, y0, x1, y1 = glyphs.ink.T
     (width, height), x, y = frame.size, (x0 + x1) / 2, (y0 + y1) / 2
     on_page = (x >= 0) & (x <= width) & (y >= 0) & (y <= height)
-    if on_page.all():
+    is_kept = on_page & ~is_left_over & ~is_space[index]
+    if is_kept.all():
         return glyphs, fonts, spaces
-    return (glyphs.take(on_page), fonts, spaces) if on_page.any() else None
+    return (glyphs.take(is_kept), fonts, spaces) if is_kept.any() else None
 
 
 def widen_blank_objects(objects: PageObjects) -> None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import pypdfium2.raw as raw
 
-from layoutcli.pages.bulk import Handle, handle_at, handle_to, unchecked
+from layoutcli.pages.bulk import handle_at, handle_to, unchecked
 
 BOLD = re.compile(
     r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?bx|cmb\d|[-,.](?:bd|bi?)\b|-W[6-9]", re.I
@@ -21,6 +21,13 @@ FIXED_PITCH = re.compile(
     "mono(?!type)|couri|cursor|consol|menlo|monaco|typewriter|(source|fira|cascadia) ?code|(cm|sf|tx)tt",
     re.IGNORECASE,
 )
+MATHEMATICAL = re.compile(
+    r"math|^(?:cm|lm|ec|xy)(?:br)?(?:mib?|b?sy|ex)\d|^ms[abxy]m|^eu[fsre][mbx]\d|^(?:rsfs|stmary|wasy|lasy|bbm|bbold)"
+    r"|^(?:dsrom|esint|mnsymbol|fdsymbol)|(?:tx|px)b?(?:mi|sy|ex)|^[rb]?mt2?b?(?:mi|sy|ex)|^mt-?extra|^euclid"
+    r"|^symbol(?:mt|neu)?\b|^standardsym",
+    re.IGNORECASE,
+)
+SUBSET = re.compile(r"^(?:[A-Z]{6}\+)+")
 SYMBOLIC_FLAG, ITALIC_FLAG, FORCE_BOLD_FLAG = 1 << 2, 1 << 6, 1 << 18  # of the font descriptor
 BOLD_WEIGHT = 600
 # PDFium works a weight out from /StemV, which many programs guess: only a clear one counts.
@@ -37,19 +44,30 @@ _weight = unchecked(raw.FPDFFont_GetWeight)
 
 @dataclass(frozen=True)
 class Font:
+    address: int  # PDFium's, while the page is open
     name: str
     embedded: bool
     bold: bool
     italic: bool
     fixed_pitch: bool
+    mathematical: bool
 
 
-def _program_is_bold(font: Handle) -> bool | None:
-    """By the embedded font's own tables, if it is TrueType or OpenType."""
-    length = ctypes.c_size_t()
+def without_subset(name: str) -> str:
+    """A font's name without the six letters and the plus sign that name a subset of it."""
+    return SUBSET.sub("", name)
+
+
+def program_in(address: int) -> bytearray:
+    font, length = handle_at(address), ctypes.c_size_t()
     _program(font, None, length, ctypes.byref(length))
     program = bytearray(length.value or 1)
     _program(font, handle_to(program), length, ctypes.byref(length))
+    return program
+
+
+def _program_is_bold(program: bytearray) -> bool | None:
+    """By the embedded font's own tables, if it is TrueType or OpenType."""
     try:
         kind, count = struct.unpack_from(">4sH", program)
         if kind not in SFNT_TAGS:
@@ -74,15 +92,15 @@ def _by_name(face: str) -> tuple[bool | None, bool, bool]:
 def read_font(address: int) -> Font:
     font, buffer = handle_at(address), bytearray(LONGEST_NAME)
     _name(font, handle_to(buffer), ctypes.c_size_t(LONGEST_NAME))
-    name = buffer.partition(b"\0")[0].decode("utf-8", "replace")
+    name = without_subset(buffer.partition(b"\0")[0].decode("utf-8", "replace"))
     embedded, flags = bool(_is_embedded(font)), max(0, _flags(font))
-    # Six letters and a plus sign name a subset.
     bold, italic, fixed_pitch = _by_name(name.rpartition("+")[2])
     if bold is None and embedded:
-        bold = _program_is_bold(font)
+        bold = _program_is_bold(program_in(address))
     if bold is None:
         bold = bool(flags & FORCE_BOLD_FLAG) or _weight(font) >= BOLD_STEM_WEIGHT
-    return Font(name, embedded, bold, italic or bool(flags & ITALIC_FLAG), fixed_pitch)
+    italic = italic or bool(flags & ITALIC_FLAG)
+    return Font(address, name, embedded, bold, italic, fixed_pitch, bool(MATHEMATICAL.search(name)))
 
 
 def lacks_letters(address: int) -> bool:

@@ -8,6 +8,7 @@ from layoutcli.arrays import Array, Floats
 from layoutcli.pages.frame import turned
 from layoutcli.text.scripts import CJK_RANGES, CLUSTERED_RANGES, RIGHT_TO_LEFT_RANGES
 
+LINE_END_HYPHEN = 0xFFFE  # in place of its code; the next line follows with no break
 NEW_LINE = 0.7  # ems between two baselines
 _FIRST, _NONE_BEFORE = np.array([True]), np.array([0])  # for the row that has no joint before it
 # Kinds of writing that need steps of their own.
@@ -42,18 +43,32 @@ class Glyphs:
     turn: Array  # degrees clockwise from upright, a multiple of 90
     slant: Floats  # degrees beyond that
     ink: Floats  # boxes on the displayed page
+    origin: Floats  # points there
+    advance: Floats  # from the origin to the end of its room
     # With the page turned so that the character is upright:
     left: Floats  # of the room that it takes in its line
     right: Floats
     baseline: Floats
     is_stand_in: Array  # from /ActualText, which gives each character a slice of the first glyph
     spaces: Array  # how many come before it on the page, PDFium's guesses and line ends included
+    is_unmapped: Array  # its font does not say which character it is
+    named: Array  # of `NamedGlyph`, or None where the font's names were not read
+    bearer: Array  # the index of the character that has taken it in, as a letter its accent
+    word: Array  # the number of its word, or -1
 
     def __len__(self) -> int:
         return len(self.code)
 
     def take(self, rows: Array) -> "Glyphs":
         return Glyphs(**{name: column[rows] for name, column in vars(self).items()})
+
+    def goes_on(self) -> Array:
+        """Whether each is a further character of the glyph before it, as in a ligature."""
+        is_same = (self.ink[1:] == self.ink[:-1]).all(axis=1) & ~changes(self.row)
+        return np.concatenate(([False], is_same))
+
+    def copy(self) -> "Glyphs":
+        return Glyphs(**{name: column.copy() for name, column in vars(self).items()})
 
     def has(self, writing: int) -> bool:
         return writing in self.writing.tobytes()

@@ -66,7 +66,8 @@ def with_initials_joined(
                 union((capital.box, first.box)),
                 (capital.left, line_top, line_end, line_bottom),
             )
-            result[head] = replace(first, text=capital.text + first.text, box=box, body=body)
+            text, numbers = capital.text + first.text, capital.numbers + first.numbers
+            result[head] = replace(first, text=text, box=box, body=body, numbers=numbers)
             result[at] = None
         elif letter in WORDS_ALONE:
             body = capital.left, line_top, capital.right, line_bottom

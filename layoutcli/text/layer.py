@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from layoutcli.arrays import Array
 from layoutcli.geometry import Box
+from layoutcli.pages.dictionaries import Dictionaries
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.objects import TEXT, PageObjects
 from layoutcli.results.types import Notice
 from layoutcli.text.assembly import WordRows
 from layoutcli.text.characters import (
-    count_unmapped,
     lacking_font,
     read_glyphs,
     text_page_of,
@@ -28,10 +28,9 @@ from layoutcli.text.spacing import widen_clusters, word_breaks
 from layoutcli.text.trials import shares_covered
 from layoutcli.text.vertical import stand_columns
 from layoutcli.text.visibility import Visibility
-from layoutcli.text.words import Word
+from layoutcli.text.words import PageGlyphs, Word
 
 ON_IMAGE = 0.5  # share of an OCR layer's word
-SAMPLE = 32  # words that are asked whether their font names its characters
 
 
 def _as_they_stand(glyphs: Glyphs) -> Glyphs:
@@ -42,13 +41,12 @@ def _as_they_stand(glyphs: Glyphs) -> Glyphs:
     return glyphs.take(np.lexsort((place, groups_of(glyphs.line_ends()))))
 
 
-def _spans(
-    glyphs: Glyphs, spaces: Spaces, objects: PageObjects, visibility: Visibility
-) -> WordRows:
+def _spans(read: Glyphs, spaces: Spaces, objects: PageObjects, visibility: Visibility) -> WordRows:
     """From characters as PDFium gives them to the stretches that are words."""
-    glyphs.bold |= visibility.outlined[glyphs.row]
+    read.bold |= visibility.outlined[read.row]
+    glyphs = read.copy()
     widen_clusters(glyphs, objects)
-    glyphs = with_marks_joined(without_copies(glyphs, visibility.colours))
+    glyphs = with_marks_joined(without_copies(glyphs, visibility.colours), read)
     is_watermark = watermarked(glyphs)
     if is_watermark.any():  # PDFium may have sorted it into a line that it crosses
         order = np.argsort(np.where(is_watermark, glyphs.row, -1), kind="stable")
@@ -92,25 +90,30 @@ def _in_spoken_order(words: list[Word]) -> list[Word]:
 
 
 def read_text_layer(
-    objects: PageObjects, ink: Ink, images: tuple[Box, ...], may_have_layers: bool
+    objects: PageObjects,
+    ink: Ink,
+    images: tuple[Box, ...],
+    may_have_layers: bool,
+    file: Dictionaries,
+    page_index: int,
 ) -> Content:
     if not objects.has(TEXT):
         return Content()
     visibility = Visibility(objects, ink, may_have_layers)
     widen_blank_objects(objects)
     with text_page_of(objects) as text_page:
-        found = read_glyphs(text_page, objects)
+        found = read_glyphs(text_page, objects, file, page_index)
         if found is None:
             return Content()
         glyphs, fonts, spaces = found
+        page_glyphs = PageGlyphs(glyphs, fonts, objects.rows_of(TEXT))
         spans = _spans(glyphs, spaces, objects, visibility)
         glyphs = spans.glyphs
         lacking = lacking_font(glyphs, fonts) & ~visibility.unpainted[glyphs.row]
         seen = _seen(spans, visibility, lacking, images)
         typical = spans.typical[seen]
-        sample = glyphs.index[typical[:: len(typical) // SAMPLE + 1]]
-        is_unmapped = count_unmapped(text_page, sample) > len(sample) / 2
-        words = spans.words(seen, fonts, spaces, visibility.unpainted, objects.frame)
+        is_unmapped = bool(np.count_nonzero(glyphs.is_unmapped[typical]) > len(typical) / 2)
+        words = spans.words(seen, page_glyphs, spaces, visibility.unpainted, objects.frame)
     warnings = _missing_fonts(fonts, glyphs.font[lacking])
     if not words:
         return Content(warnings=warnings)

@@ -55,7 +55,8 @@ def _letters_under(glyphs: Glyphs, marks: Array, is_letter: Array) -> Array:
     return np.where(miss < np.where(is_spacing, -0.02, BEYOND), letters, -1)
 
 
-def with_marks_joined(glyphs: Glyphs) -> Glyphs:
+def with_marks_joined(glyphs: Glyphs, read: Glyphs) -> Glyphs:
+    """`read` has the characters as they were at first, and learns each mark's `bearer`."""
     codes = glyphs.code
     unusual = set(codes[MAY_BE_MARK.take(codes, mode="clip")].tolist())
     kinds = [code for code in unusual if code < LAST_MARK and _is_mark(chr(code))]
@@ -80,6 +81,7 @@ def with_marks_joined(glyphs: Glyphs) -> Glyphs:
         glyphs.text[letter] = DOTLESS.get(glyphs.text[letter], glyphs.text[letter])
         glyphs.text[letter] += ACCENTS.get(mark, mark)
         glyphs.code[letter] = max(glyphs.code[letter], ACCENTED)
+    read.bearer[read.index.searchsorted(glyphs.index[marks])] = glyphs.index[letters]
     keep = np.ones(len(glyphs), bool)
     keep[marks] = False
     alone = ~np.append(False, shared)[letters]  # a ligature is known by its letters' one box

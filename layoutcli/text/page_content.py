@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from msgspec import structs
 
 from layoutcli.arrays import Floats
 from layoutcli.geometry import Box
+from layoutcli.pages.annotations import Hyperlink, Widget
 from layoutcli.pages.frame import as_boxes
 from layoutcli.results.types import Notice
 from layoutcli.text.words import Word
+
+Item = TypeVar("Item", Hyperlink, Widget)
 
 
 @dataclass(frozen=True)
@@ -21,15 +25,43 @@ class Content:
     rules: tuple[Box, ...] = ()  # level and plumb lines, and the edges of shading
     drawings: tuple[Box, ...] = ()  # of paths and shadings, seen or not; of many specks, a sample
     user_unit: float = 1.0
+    bars: tuple[Box, ...] = ()  # thin strokes, fills and images, each as it is: a fraction's bar
+    links: tuple[Hyperlink, ...] = ()  # one for each line of a link
+    widgets: tuple[Widget, ...] = ()
+    strikeouts: tuple[Box, ...] = ()  # the text under annotations that strike it out
 
     def moved(self, place: Callable[[Sequence[Box]], Floats], turn: int = 0) -> "Content":
         """With every box where `place` puts it, and the words turned clockwise."""
-        boxes = as_boxes(place([word.box for word in self.words]))
-        bodies = as_boxes(place([word.body for word in self.words]))
+
+        def carried(boxes: Sequence[Box]) -> tuple[Box, ...]:
+            return tuple(as_boxes(place(boxes)))
+
+        def placed(items: Sequence[Item]) -> tuple[Item, ...]:
+            boxes = carried([item.box for item in items])
+            return tuple(replace(item, box=box) for item, box in zip(items, boxes, strict=True))
+
+        sources = {word.page_glyphs for word in self.words}
+        glyphs = {source: source and source.moved(place) for source in sources}
+        boxes = carried([word.box for word in self.words])
+        bodies = carried([word.body for word in self.words])
         words = tuple(
-            structs.replace(word, box=box, body=body, turn=(word.turn + turn) % 360)
+            structs.replace(
+                word,
+                box=box,
+                body=body,
+                turn=(word.turn + turn) % 360,
+                page_glyphs=glyphs[word.page_glyphs],
+            )
             for word, box, body in zip(self.words, boxes, bodies, strict=True)
         )
-        others = (self.images, self.rules, self.drawings)
-        images, rules, drawings = (tuple(as_boxes(place(each))) for each in others)
-        return replace(self, words=words, images=images, rules=rules, drawings=drawings)
+        return replace(
+            self,
+            words=words,
+            images=carried(self.images),
+            rules=carried(self.rules),
+            drawings=carried(self.drawings),
+            bars=carried(self.bars),
+            links=placed(self.links),
+            widgets=placed(self.widgets),
+            strikeouts=carried(self.strikeouts),
+        )

@@ -10,6 +10,7 @@ from layoutcli.pages.objects import TEXT, PageObjects
 from layoutcli.text.glyphs import (
     CJK,
     CLUSTERED,
+    LINE_END_HYPHEN,
     RIGHT_TO_LEFT,
     Glyphs,
     changes,
@@ -23,7 +24,6 @@ from layoutcli.text.glyphs import (
 from layoutcli.text.overprint import SLANTED
 from layoutcli.text.spaces import Spaces
 
-LINE_END_HYPHEN = 2  # PDFium's code for it; the next line follows with no break
 # All in ems.
 FAR = 0.95  # never inside a word
 SPACE = 0.17  # where PDFium's guesses are of no use
