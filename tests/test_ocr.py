@@ -86,8 +86,8 @@ def test_auto_reads_under_a_watermark(card):
 
 def test_auto_leaves_a_born_digital_page_alone(detector, monkeypatch):
     monkeypatch.delattr(rapid.RapidEngine, "find_lines")
-    with Detector("wren", resize="bilinear", text=True, threads=1, ocr="auto") as auto:
-        assert list(auto.detect(drawn(article))) == list(detector.detect(drawn(article)))
+    with Detector("wren", resize="bilinear", text=True, threads=1, ocr="off") as off:
+        assert list(off.detect(drawn(article))) == list(detector.detect(drawn(article)))
 
 
 def test_always_ignores_a_layer_that_is_wrong(card):
@@ -170,4 +170,4 @@ def test_a_folder_records_the_model_and_resumes(card, tmp_path):
     assert (result["settings"]["ocr_model"], result["pages"][0]["ocr"]) == (engine.MODEL, True)
     assert LINES[0] in next(tmp_path.glob("out/note*.md")).read_text()
     assert "1 skipped" in layout(*command, "--ocr", "auto").stderr
-    assert "ocr was auto" in layout(*command, code=2).stderr
+    assert "ocr was auto" in layout(*command, "--ocr", "off", code=2).stderr

@@ -79,10 +79,11 @@ def test_an_ocr_layer_is_used(detector, strips):
     assert (page.text_layer, page.regions[0].text) == ("ocr", "Counting the birds")
 
 
-def test_a_garbage_layer_is_noticed(detector):
-    (page,) = detector.detect(
-        pdfs.remapped(ARTICLE, {chr(c): chr(0xE000 + c) for c in range(65, 123)})
-    )
+def test_a_garbage_layer_is_noticed():
+    with Detector("wren", resize="bilinear", text=True, threads=1, ocr="off") as detector:
+        (page,) = detector.detect(
+            pdfs.remapped(ARTICLE, {chr(c): chr(0xE000 + c) for c in range(65, 123)})
+        )
     assert page.text_layer == "unreadable"
     assert len(page.regions) >= 4
     assert not text_of(page).strip()

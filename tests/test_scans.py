@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from layoutcli import Options
+from layoutcli import Detector, Options
 from layoutcli.geometry import area, iou, union
 from layoutcli.models.catalog import find_card
 from layoutcli.models.detection import Detection
@@ -22,8 +22,14 @@ from layoutcli.pipeline.stopwatch import Stopwatch
 from tests.support.pdfs import article, drawn, edited, paragraph
 from tests.support.scans import lying, paste, png, scan, scanned_pdf, stamp
 
-BILINEAR = Options(resize="bilinear", text=True)
+BILINEAR = Options(resize="bilinear", text=True, ocr="off")
 PARAGRAPHS = [(68, top, 360, top + 70) for top in (120, 210, 300)]
+
+
+@pytest.fixture(scope="module")
+def detector():
+    with Detector("wren", resize="bilinear", threads=1) as loaded:
+        yield loaded
 
 
 @pytest.fixture(scope="module")
