@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
-from layoutcli.geometry import area, intersection, share_inside
+from layoutcli.geometry import area, intersection, iou, share_inside
 from layoutcli.models.detection import Detection, one_label_each
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.ink import Ink
@@ -19,7 +19,7 @@ from layoutcli.regions.misreadings import (
     is_misread,
     with_sideways_tables,
 )
-from layoutcli.regions.order import reading_order
+from layoutcli.regions.order import by_rank, reading_order
 from layoutcli.regions.overlaps import without_duplicates
 from layoutcli.regions.relabelling import is_named_caption
 from layoutcli.regions.rules import RULES
@@ -85,15 +85,18 @@ def _add_family(
         _add_family(ordered, children, block, len(ordered) - 1)
 
 
-def nested(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
-    """In reading order, each parent followed by its children."""
+def nested(
+    blocks: list[Block], content: Content, frame: Frame, is_ranked: bool = False
+) -> list[Block]:
+    """In reading order, each parent followed by its children. `is_ranked`: by their ranks alone."""
     containers = [block for block in blocks if block.is_container]
     children: dict[Block | None, list[Block]] = {}
     for block in blocks:
         children.setdefault(_parent_of(block, containers), []).append(block)
     direction = main_turn(content.words), reads_from_the_right(content.words)
     for parent, own in children.items():
-        children[parent] = reading_order(own, max(frame.size), *direction)
+        in_order = reading_order(own, max(frame.size), *direction)
+        children[parent] = by_rank(in_order) if is_ranked else in_order
     ordered: list[Block] = []
     _add_family(ordered, children, None, None)
     return ordered
@@ -110,6 +113,24 @@ def raw_layout(detections: Sequence[Detection], content: Content, frame: Frame) 
     return reading_order(
         blocks, max(frame.size), main_turn(content.words), reads_from_the_right(content.words)
     )
+
+
+def given_layout(detections: Sequence[Detection], content: Content, frame: Frame) -> list[Block]:
+    """These regions as they are and in their order, each with its words, and children after parents.
+
+    Words outside every box become recovered paragraphs, each after the region that it follows.
+    """
+    given = [replace(block, rank=rank) for rank, block in enumerate(_blocks(detections))]
+    watermark = tuple(word for word in content.words if word.watermark)
+    apart = []
+    if watermark:  # its box lies across the others, and must take none of their words
+        mark = block_of(watermark, "page_footer")
+        own = next((block for block in given if iou(block.box, mark.box) > CHILD), mark)
+        given = [block for block in given if block is not own]
+        apart = [own.at(own.box, watermark)]
+    words = [word for word in content.words if not word.watermark]
+    blocks = _with_scraps_joined(assign_words(given, words, whole_lines=False)) + apart
+    return nested(blocks, content, frame, is_ranked=True)
 
 
 def _worded(blocks: list[Block], content: Content) -> tuple[list[Block], list[Block]]:

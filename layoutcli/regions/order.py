@@ -281,11 +281,11 @@ def reading_order(
                 units = _with_answers(units)
             units = _with_side_headings(units)
         units = _ordered(units, SLACK * scale)
-        ordered += _by_rank([block for found in units for block in found.blocks])
+        ordered += by_rank([block for found in units for block in found.blocks])
     return ordered
 
 
-def _by_rank(blocks: list[Block]) -> list[Block]:
+def by_rank(blocks: list[Block]) -> list[Block]:
     """A model's own order overrules geometry. A block without a rank follows its neighbour."""
     if all(block.rank is None for block in blocks):
         return blocks

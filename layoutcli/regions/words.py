@@ -75,13 +75,18 @@ def _complete_lines(words: Sequence[Word], bodies: Floats, owners: Array) -> lis
     return missed
 
 
-def assign_words(blocks: list[Block], words: Sequence[Word]) -> list[Block]:
+def assign_words(
+    blocks: list[Block], words: Sequence[Word], whole_lines: bool = True
+) -> list[Block]:
     """The blocks with their words, followed by new ones for the words that were missed."""
     if not words:
         return blocks
     bodies = bodies_of(words)
     owners = _claims(bodies, blocks)
-    missed = _complete_lines(words, bodies, owners) if owners.min() == NOBODY else []
+    if whole_lines and owners.min() == NOBODY:
+        missed = _complete_lines(words, bodies, owners)
+    else:
+        missed = runs_of(words[row] for row in np.flatnonzero(owners == NOBODY).tolist())
     held: list[list[Word]] = [[] for _ in range(len(blocks) + 1)]  # the last is nobody's
     for word, owner in zip(words, owners.tolist(), strict=True):
         held[owner].append(word)
