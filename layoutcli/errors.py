@@ -1,5 +1,8 @@
 """One family of errors. Each knows the exit code that it earns."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 INPUT_ERROR_CODES = (
     "not_found",
     "unreadable",
@@ -53,6 +56,21 @@ def first_line(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
     return next(iter(str(error).strip().splitlines()), type(error).__name__)
+
+
+def internal_error(error: Exception) -> str:
+    return f"internal error: {type(error).__name__}: {first_line(error)}"
+
+
+@contextmanager
+def own_faults() -> Iterator[None]:
+    """Turns a fault of ours into an InputError, so that the other inputs do not pay for it."""
+    try:
+        yield
+    except (LayoutError, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise InputError("crash", internal_error(error)) from error
 
 
 def missing_extra(purpose: str, extra: str) -> UsageError:

@@ -5,7 +5,7 @@ import hashlib
 import io
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +14,7 @@ from layoutcli.errors import OutputError, first_line
 
 TEMPORARY = ".layout-tmp-"
 BOOKKEEPING = ".layoutcli-"  # how the names of an output folder's own files begin
+LEDGER = f"{BOOKKEEPING}files"
 
 
 def as_text(name: str | os.PathLike[str]) -> str:
@@ -61,26 +62,28 @@ def writing(target: object) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, is_wanted: Callable[[], bool] = lambda: True) -> Iterator[Path]:
     """A name to write under, which takes the place of `path` if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f"{TEMPORARY}{os.getpid()}-{os.urandom(4).hex()}")
     try:
         yield temporary
-        temporary.replace(path)
+        if is_wanted():
+            temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that appears under its name only once it is whole."""
+def atomic_file(path: Path, is_wanted: Callable[[], bool] = lambda: True) -> Iterator[BinaryIO]:
+    """A file that appears under its name only once it is whole, and if it `is_wanted` then."""
     with writing(path):
         if path.exists() and not path.is_file():  # a pipe or /dev/null must not be replaced
             with path.open("wb") as stream:
                 yield stream
             return
-        with replacing(Path(os.path.realpath(path))) as temporary, temporary.open("xb") as file:
+        real = Path(os.path.realpath(path))
+        with replacing(real, is_wanted) as temporary, temporary.open("xb") as file:
             if path.exists():
                 temporary.chmod(stat.S_IMODE(path.stat().st_mode))
             yield file

@@ -49,6 +49,7 @@ class Options:
     structure: bool = False
     ocr_language: str | None = None
     turn: Annotated[str, described(enum=list(TURNS))] = "auto"
+    corrected: bool = False  # the regions come from --from, and are final
 
     def __post_init__(self) -> None:
         check_choice("--resize", self.resize, ("off", *FILTERS))

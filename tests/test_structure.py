@@ -17,7 +17,7 @@ LAYERS = [*([name] for name in FOUNDATION), SHARED, *(name.split() for name in (
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}
 OWNERS = {
     "pypdfium2": "pages text",
-    "PIL": "pages",
+    "PIL": "pages tensors",
     "onnxruntime": "models",
     "typer": "cli",
     "rich": "cli",

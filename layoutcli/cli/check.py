@@ -1,6 +1,7 @@
 """layout check"""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -29,12 +30,15 @@ from layoutcli.results.types import Document
 from layoutcli.runners.stream import gather
 
 
-def _options(context: typer.Context, shared: Shared, recorded: Options | None) -> Options:
+def _options(
+    context: typer.Context, shared: Shared, recorded: Options | None, text: bool
+) -> Options:
     """A flag counts as typed even when it spells out its default, as `--resize off` does."""
     if recorded is None:
-        return shared.options()
+        return shared.options(text=text)
     sources = {name: context.get_parameter_source(name) for name in RESULT_FLAGS}
     typed = [name for name, source in sources.items() if source and source.name != "DEFAULT"]
+    recorded = replace(recorded, text=recorded.text or text)
     return overridden(recorded, {name: getattr(shared, name) for name in typed})
 
 
@@ -70,18 +74,21 @@ def check(
     labels: Annotated[
         str | None, option("Compare only these labels, such as table,picture.", "LIST")
     ] = None,
+    text: Annotated[bool, switch("--text", "Compare the words of each region too.")] = False,
 ) -> None:
     """Exit 1 when the layout differs from a saved result, whose settings are used again.
 
     Example: layout check report.pdf --against report.json
     """
-    tolerance = Tolerance(iou, shift, loose, labels)
+    tolerance = Tolerance(iou, shift, loose, labels, text)
     is_new = not (os.path.exists(against) and os.path.getsize(against))
     saved = [] if update and is_new else read_results(against)
     recorded = next((document.settings for document in saved if document.settings), None)
     if recorded is None and not update:
         raise UsageError(f"{against}: holds only errors, so there is nothing to compare with")
-    options = _options(context, shared, recorded.options if recorded else None)
+    options = _options(context, shared, recorded.options if recorded else None, text)
+    if text and recorded and not (recorded.options.text or update):
+        raise UsageError(f"--text: {against} was saved without text: add --update to save it")
     if options.labels and (unsaved := set(tolerance.labels or ()).difference(options.labels)):
         raise UsageError(f"--labels {min(unsaved)}: {against} was saved without that label")
     with (

@@ -11,6 +11,7 @@ from layoutcli.cli.formats import DATASETS, FORMATS, TEXTS, Format
 from layoutcli.cli.shared import (
     LabelFilter,
     OptionalInputNames,
+    Overwrite,
     Shared,
     choice,
     format_choice,
@@ -19,7 +20,7 @@ from layoutcli.cli.shared import (
     switch,
     with_shared_options,
 )
-from layoutcli.cli.terminal import open_output
+from layoutcli.cli.terminal import open_output, refuse_to_replace_a_document
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import UsageError
 from layoutcli.inputs.finding import Inputs, read_file_list
@@ -27,6 +28,7 @@ from layoutcli.options import COORDS
 from layoutcli.results.structure import CHUNK_SIZE
 from layoutcli.results.types import Document
 from layoutcli.runners.resources import ENGINES
+from layoutcli.runners.run import Run
 
 if TYPE_CHECKING:
     from layoutcli.runners.folder import OutputFolder
@@ -61,6 +63,25 @@ def _folder(
     )
 
 
+def _fill(folder: "OutputFolder", run: Run, chosen: Format, watcher: Watcher) -> None:
+    folder.begin(run.settings)
+    jobs = folder.jobs(
+        run.inputs, run.settings, watcher.skip, lambda d: watcher.warn(d.source, d.warnings)
+    )
+    for item, document in chosen.documents(watcher.watch(run.steps(jobs, chosen.painting))):
+        with watcher.finishing(document):
+            folder.write(item, document)
+
+
+def _print(output: Path | None, run: Run, chosen: Format, watcher: Watcher) -> None:
+    """A run in which nothing succeeds leaves an earlier file as it was."""
+    start = output.parent if output and str(output) != "/dev/stdout" else Path()
+    lists_errors = chosen.name in ("json", "jsonl", "coco") and not (output and output.exists())
+    with open_output(output, lambda: watcher.has_results or lists_errors) as stream:
+        steps = watcher.watch(run.steps(painting=chosen.painting))
+        chosen.write(steps, stream, start, len(run.inputs) > 1, watcher)
+
+
 @with_shared_options
 def detect(
     shared: Shared,
@@ -72,9 +93,7 @@ def detect(
     out_dir: Annotated[
         Path | None, option("One result per input; run again to resume.", "FOLDER")
     ] = None,
-    overwrite: Annotated[
-        bool, switch("--overwrite", "With --out-dir: redo everything, with any settings.")
-    ] = False,
+    overwrite: Overwrite = False,
     files_from: Annotated[
         str | None, option("More inputs, one to a line or NUL-separated.", "FILE|-")
     ] = None,
@@ -113,7 +132,7 @@ def detect(
         raise UsageError(f"--format {form} has its own coordinates, so it cannot take --coords")
     if structure and form != "json":
         raise UsageError(f"--structure serves --format json, not {form}")
-    chosen = Format(form, page_markers, chunk_size, images, image_url)
+    chosen = Format(form, page_markers, chunk_size, images, image_url, overwrite, shared.remark)
     if output and out_dir:
         raise UsageError("choose --output or --out-dir, not both")
     text = text or form in (*TEXTS, "table")
@@ -128,20 +147,15 @@ def detect(
 
     listed = _listed(files_from, names or [])
     # Ray prints its remarks to standard output, which is for data alone.
-    with open_inputs(names or [], listed, out_dir or images) as inputs, redirect_stdout(sys.stderr):
+    with open_inputs(names or [], listed, [out_dir, images]) as inputs, redirect_stdout(sys.stderr):
         refuse_to_replace_an_input(output, inputs)
+        refuse_to_replace_a_document(output)
         with shared.start(inputs, options, recorded, engine=engine, address=address) as run:
             if folder:
                 places |= {item.source: folder.path / item.relative.parent for item in run.inputs}
-                folder.begin(run.settings)
                 with Watcher(shared, len(run.inputs), inputs.skipped, summarises=True) as watcher:
-                    jobs = folder.jobs(run.inputs, run.settings, watcher.skip)
-                    steps = watcher.watch(run.steps(jobs, chosen.painting))
-                    for item, document in chosen.documents(steps):
-                        folder.write(item, document)
-                return
-            watcher = Watcher(shared, len(run.inputs), inputs.skipped, streams=output is None)
-            start = output.parent if output and str(output) != "/dev/stdout" else Path()
-            with watcher, open_output(output) as stream:
-                steps = watcher.watch(run.steps(painting=chosen.painting))
-                chosen.write(steps, stream, start, several=len(run.inputs) > 1)
+                    _fill(folder, run, chosen, watcher)
+            else:
+                streams = output is None
+                with Watcher(shared, len(run.inputs), inputs.skipped, streams) as watcher:
+                    _print(output, run, chosen, watcher)

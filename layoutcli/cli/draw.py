@@ -9,26 +9,24 @@ from typing import Annotated
 from layoutcli.cli.shared import (
     LabelFilter,
     OptionalInputNames,
+    Overwrite,
     Shared,
     open_inputs,
     option,
     switch,
     with_shared_options,
 )
-from layoutcli.cli.terminal import emit, printable
+from layoutcli.cli.terminal import emit_paths
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import UsageError
-from layoutcli.files import as_text
-from layoutcli.outputs.crop_index import crop_index, crop_record
-from layoutcli.outputs.crops import crops_of
+from layoutcli.options import WITH_TEXT
 from layoutcli.outputs.painting import Painting
-from layoutcli.outputs.picture_folder import PictureFolder
+from layoutcli.outputs.picture_folder import CropFolder, PictureFolder
 from layoutcli.outputs.reading import read_results
-from layoutcli.results.codec import Record
 from layoutcli.results.steps import Step
 from layoutcli.runners.without_model import repaint
 
-TEXT_WARNINGS = ("no_text", "partial_text")
+TEXT_WARNINGS = ("no_text", "partial_text", "unreadable_script")
 
 
 def _without_text_warnings(step: Step) -> Step:
@@ -37,14 +35,6 @@ def _without_text_warnings(step: Step) -> Step:
         return step
     kept = tuple(w for w in step.done.page.warnings if w.code not in TEXT_WARNINGS)
     return replace(step, done=replace(step.done, page=replace(step.done.page, warnings=kept)))
-
-
-def _entries(step: Step, files: list[Path], painting: Painting) -> list[Record]:
-    document = step.document
-    if step.done is None or document.settings is None:
-        return []
-    crops = crops_of(step.done.page, document.settings.options.coords, painting)
-    return [crop_record(f, document.source, crop) for f, crop in zip(files, crops, strict=True)]
 
 
 @with_shared_options
@@ -62,13 +52,16 @@ def draw(
     saved_path: Annotated[
         Path | None, option("Draw this saved result; no model runs.", "FILE", "--from")
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Draw the regions on each page, or cut them out. Prints the files written.
 
     Example: layout draw paper.pdf --resize bilinear --out-dir tables --crops --labels table
     """
-    # With text, tables have their grids, and crops their captions.
-    options, painting = shared.options(labels=labels, text=True), Painting("overlay", crop_dpi)
+    # With text, tables have their grids, and crops their captions. No overlay is worth OCR.
+    ocr = "off" if shared.ocr == WITH_TEXT and not (crops or shared.ocr_language) else shared.ocr
+    options = shared.options(labels=labels, text=True, ocr=ocr)
+    painting = Painting("overlay", crop_dpi)
     if crops:  # the index needs the captions, whichever labels are cut out
         painting = Painting("crops", crop_dpi, options.labels)
         options = replace(options, labels=None)
@@ -76,8 +69,12 @@ def draw(
     names = names or list(dict.fromkeys(document.source for document in saved))
     if not names:
         raise UsageError("name an INPUT, or a saved result with --from")
+    if crops:
+        folder: PictureFolder = CropFolder(out_dir, painting, overwrite, shared.remark)
+    else:
+        folder = PictureFolder(out_dir, overwrite, shared.remark, "overlays")
     with ExitStack() as stack:
-        inputs = stack.enter_context(open_inputs(names, out_dir=out_dir))
+        inputs = stack.enter_context(open_inputs(names, outputs=[out_dir]))
         steps: Iterator[Step]
         if saved:
             steps = repaint(inputs.files, saved, options, painting, shared.resources())
@@ -85,12 +82,11 @@ def draw(
             steps = stack.enter_context(shared.start(inputs, options)).steps(painting=painting)
         watcher = Watcher(shared, len(inputs.files), inputs.skipped, streams=True)
         stack.enter_context(watcher)
-        index = stack.enter_context(crop_index(out_dir))
-        folder = PictureFolder(out_dir)
+        stack.callback(folder.close)  # an interrupted run's crops are listed too
+        count = 0
         for step in watcher.watch(map(_without_text_warnings, steps)):
             written = folder.save(step)
-            emit("".join(printable(as_text(path)) + "\n" for path in written))
-            if crops and written:
-                index += _entries(step, [path.relative_to(out_dir) for path in written], painting)
-        if crops and not index:
+            emit_paths(written)
+            count += len(written)
+        if crops and not count:
             shared.remark("no region to crop")

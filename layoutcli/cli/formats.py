@@ -1,22 +1,24 @@
 """The formats of `detect`. Each imports its own writer, so that no other waits for it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from layoutcli.cli.terminal import table_text, write
+from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import UsageError
-from layoutcli.files import write_atomically
 from layoutcli.inputs.finding import Input
-from layoutcli.outputs.markdown_pictures import FIGURES, MarkdownPictures
-from layoutcli.outputs.painting import Painting
-from layoutcli.outputs.picture_folder import PictureFolder
+from layoutcli.outputs.painting import FIGURES, Painting
 from layoutcli.outputs.records import document_lines, dumps, page_line
 from layoutcli.results.steps import Step
 from layoutcli.results.structure import CHUNK_SIZE, check_chunk_size
 from layoutcli.results.types import Document, Page
 from layoutcli.runners.stream import gather
+
+if TYPE_CHECKING:
+    from layoutcli.outputs.markdown_pictures import MarkdownPictures
 
 TEXTS, DATASETS = ("markdown", "chunks"), ("coco", "label-studio")
 FORMATS = ("json", "jsonl", "table", *TEXTS, *DATASETS)
@@ -54,6 +56,8 @@ class Format:
     chunk_size: int | None
     images: Path | None
     image_url: str | None
+    overwrite: bool
+    notify: Callable[[str], None]
 
     def __post_init__(self) -> None:
         if self.images and self.name not in (*DATASETS, "markdown"):
@@ -73,12 +77,21 @@ class Format:
             return FIGURES
         return Painting("page") if self.images or self.name == "label-studio" else None
 
+    @cached_property
+    def _figures(self) -> "MarkdownPictures | None":
+        if self.images is None:
+            return None
+        from layoutcli.outputs.ledger import Ledger
+        from layoutcli.outputs.markdown_pictures import MarkdownPictures
+
+        return MarkdownPictures(Ledger(self.images, self.overwrite, self.notify))
+
     def documents(self, steps: Iterator[Step]) -> Iterator[tuple[Input, Document]]:
         """Whole, once the pictures that their Markdown links to are written."""
-        return gather(steps, MarkdownPictures(self.images).save if self.images else None)
+        return gather(steps, self._figures.save if self._figures else None)
 
     def has_its_pictures(self, document: Document, page: Page) -> bool:
-        return self.images is None or MarkdownPictures(self.images).are_saved(document, page)
+        return self._figures is None or self._figures.are_saved(document, page)
 
     def text(self, document: Document, folder: Path, note_prefix: str = "") -> str:
         """Markdown or chunks, for a file in this folder, from which the links to pictures start."""
@@ -87,7 +100,7 @@ class Format:
 
         if self.name == "chunks":
             return chunk_lines(document, self.chunk_size or CHUNK_SIZE)
-        links = MarkdownPictures(self.images).addresses(document, folder) if self.images else None
+        links = self._figures.addresses(document, folder) if self._figures else None
         return markdown(
             document, page_markers=self.page_markers, images=links, note_prefix=note_prefix
         )
@@ -96,36 +109,47 @@ class Format:
         """COCO or Label Studio: one value for the whole run. The pictures that it names are saved."""
         from layoutcli.outputs.coco import coco
         from layoutcli.outputs.label_studio import LOCAL_FILES, labelling_config, tasks
+        from layoutcli.outputs.ledger import Owner
+        from layoutcli.outputs.picture_folder import PictureFolder
 
-        folder = PictureFolder(self.images)
-        if self.images and self.name == "label-studio":
-            write_atomically(self.images / CONFIG_NAME, labelling_config().encode())
+        folder = PictureFolder(self.images, self.overwrite, self.notify)
+        if folder.ledger and self.name == "label-studio":
+            with folder.ledger.changing():
+                owner = Owner("label-studio", "", "", None)
+                folder.ledger.write(owner, CONFIG_NAME, labelling_config().encode())
         documents = [document for _, document in gather(steps, folder.save)]
         if self.name == "coco":
             return coco(documents, folder.page_images)
         url = LOCAL_FILES + folder.url_path if self.image_url is None else self.image_url
         return tasks(documents, folder.page_images, url)
 
-    def write(self, steps: Iterator[Step], stream: BinaryIO, folder: Path, several: bool) -> None:
+    def _pieces(self, document: Document, folder: Path, number: int, tty: bool) -> list[str]:
+        """One document's part of the output. `number` is its place among several, or 0."""
+        if self.name == "json":
+            return list(document_lines(document, indent=tty))
+        if document.error:
+            return []
+        if self.name == "table":
+            return list(_tables(document, tty))
+        if self.name == "markdown" and number:
+            from layoutcli.outputs.markdown_text import heading
+
+            text = self.text(document, folder, note_prefix=f"{number}.")
+            return [heading(document.source, 1), "\n\n", text, "\n"]
+        return [self.text(document, folder)]
+
+    def write(
+        self, steps: Iterator[Step], stream: BinaryIO, folder: Path, several: bool, watcher: Watcher
+    ) -> None:
         """Into a file in `folder`. In Markdown, `several` documents are each named."""
         if self.name in DATASETS:
             write(stream, [dumps(self._dataset(steps), stream.isatty()), "\n"])
-            return
-        if self.name == "jsonl":
+        elif self.name == "jsonl":
             for step in steps:
                 write(stream, [page_line(step.document, step.done.page if step.done else None)])
-            return
-        for count, (_, document) in enumerate(self.documents(steps), 1):
-            if self.name == "json":
-                write(stream, document_lines(document, indent=stream.isatty()))
-            elif document.error:
-                continue
-            elif self.name == "table":
-                write(stream, _tables(document, stream.isatty()))
-            elif self.name == "markdown" and several:
-                from layoutcli.outputs.markdown_text import heading
-
-                text = self.text(document, folder, note_prefix=f"{count}.")
-                write(stream, [heading(document.source, 1), "\n\n", text, "\n"])
-            else:
-                write(stream, [self.text(document, folder)])
+        else:
+            for number, (_, document) in enumerate(self.documents(steps), 1):
+                pieces: list[str] = []
+                with watcher.finishing(document):
+                    pieces = self._pieces(document, folder, number * several, stream.isatty())
+                write(stream, pieces)

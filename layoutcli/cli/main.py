@@ -5,7 +5,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from layoutcli.errors import LayoutError, first_line
+from layoutcli.errors import LayoutError, internal_error
 from layoutcli.runners.garbage import lasting_objects
 from layoutcli.runners.spawn import start_early, stop_unused
 
@@ -57,7 +57,6 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("LAYOUT_DEBUG"):
             raise
-        cause = f"{type(error).__name__}: {first_line(error)}"
-        _fail(f"internal error: {cause} (LAYOUT_DEBUG=1 shows where)", 1)
+        _fail(f"{internal_error(error)} (LAYOUT_DEBUG=1 shows where)", 1)
     finally:
         stop_unused()

@@ -47,6 +47,9 @@ ReportFormat = Annotated[str, format_choice("How to print the findings.", ("tabl
 LabelFilter = Annotated[
     str | None, option("Keep only these labels, such as table,picture.", "LIST")
 ]
+Overwrite = Annotated[
+    bool, switch("--overwrite", "Redo everything, and replace files that you have changed.")
+]
 Device = Annotated[str, option("auto, cpu, cuda, or another onnxruntime provider.", "NAME")]
 
 
@@ -100,7 +103,7 @@ class Shared:
     threads: Annotated[int | None, option("Threads in each process.", "N")] = None
     page_timeout: Annotated[
         float | None,
-        option("Time for a page, or to open a file. [default: 60, or 600 with --ocr]", "SECONDS"),
+        option("Time for a page, or to open a file. [default: 60, and 600 for OCR]", "SECONDS"),
     ] = None
     page_memory: Annotated[str, option("Memory allowed for a page.", "SIZE")] = "2GB"
     quiet: Annotated[bool, switch("--quiet", "Only errors: no progress, hints or warnings.")] = (
@@ -169,11 +172,11 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def open_inputs(
-    names: list[str], listed: Iterable[str] = (), out_dir: Path | None = None
+    names: list[str], listed: Iterable[str] = (), outputs: Iterable[Path | None] = ()
 ) -> Inputs:
     if names.count("-") > 1:
         raise UsageError("standard input can be read only once")
-    inputs = find_inputs(names, listed, out_dir)
+    inputs = find_inputs(names, listed, [folder for folder in outputs if folder])
     if not inputs.files:
         others = f" ({inputs.skipped} other files)" if inputs.skipped else ""
         raise LayoutError(f"{', '.join(names) or '--files-from'}: no PDF or image found{others}")

@@ -1,22 +1,26 @@
 """layout tables"""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 from layoutcli.cli.shared import (
     InputNames,
+    Overwrite,
     Shared,
+    choice,
     format_choice,
     open_inputs,
     option,
     with_shared_options,
 )
-from layoutcli.cli.terminal import emit, printable
+from layoutcli.cli.terminal import emit_paths
 from layoutcli.cli.watcher import Watcher
-from layoutcli.files import as_text
-from layoutcli.runners.stream import gather
+from layoutcli.options import check_choice
+from layoutcli.outputs.table_folder import ENDINGS, TableFolder
+from layoutcli.runners.stream import Job, gather
 
-FORMATS = ("csv", "html", "markdown")
+NUMBERS = ("printed", "plain")
 
 
 @with_shared_options
@@ -24,31 +28,47 @@ def tables(
     shared: Shared,
     names: InputNames,
     out_dir: Annotated[Path, option("Where the files and index.json go.", "FOLDER")],
-    form: Annotated[str, format_choice("The files' format.", FORMATS)] = "csv",
+    form: Annotated[str, format_choice("The files' format.", list(ENDINGS))] = "csv",
+    numbers: Annotated[str, choice("As they are printed, or for machines.", NUMBERS)] = "printed",
+    overwrite: Overwrite = False,
 ) -> None:
-    """Write each table to a file of its own. Prints the files written.
+    """Write each table to a file of its own. Prints the files. Run it again to resume.
 
     Example: layout tables report.pdf --resize bilinear --out-dir tables
     """
-    from layoutcli.outputs.table_folder import TableFolder
+    check_choice("--numbers", numbers, NUMBERS)
+    options = shared.options(text=True)
+    folder = TableFolder(out_dir, form, numbers, overwrite, shared.remark)
+    files: list[Path] = []
+    wordless = 0
 
-    options, folder = shared.options(text=True), TableFolder(out_dir, form)
-    written = wordless = 0
+    def show(paths: Iterable[Path]) -> None:
+        files.extend(paths := list(paths))
+        emit_paths(paths)
+
+    def jobs() -> Iterator[Job]:
+        for item in run.inputs:
+            if receipt := folder.receipt(item, run.settings):
+                watcher.skip(item)
+                watcher.warn(item.source, receipt.warnings)
+                show(out_dir / file for file in receipt.files)
+            else:
+                yield Job(item)
+
     with (
-        open_inputs(names, out_dir=out_dir) as inputs,
+        open_inputs(names, outputs=[out_dir]) as inputs,
         shared.start(inputs, options) as run,
         Watcher(shared, len(run.inputs), inputs.skipped, streams=True) as watcher,
     ):
         try:
-            for item, document in gather(watcher.watch(run.steps())):
-                for path in folder.save(item, document):
-                    emit(printable(as_text(path)) + "\n")
-                    written += 1
+            for item, document in gather(watcher.watch(run.steps(jobs()))):
+                with watcher.finishing(document):
+                    show(folder.save(item, document))
                 wordless += sum(r.cells == () for page in document.pages for r in page.regions)
         finally:  # an interrupted run's files are listed too
-            folder.save_index()
+            folder.index.save()
         if wordless:
-            remedy = "" if options.ocr == "always" else ": --ocr reads a table that is an image"
+            remedy = "" if options.ocr == "always" else ": --ocr always reads them from the pixels"
             shared.remark(f"warning: tables that have no words, and so no file: {wordless}{remedy}")
-        elif not written:
+        elif not files:
             shared.remark("no table found")

@@ -9,7 +9,7 @@ import typer
 
 from layoutcli.cli.detect import refuse_to_replace_an_input
 from layoutcli.cli.shared import Shared, choice, open_inputs, option, with_shared_options
-from layoutcli.cli.terminal import open_output, write
+from layoutcli.cli.terminal import open_output, refuse_to_replace_a_document, write
 from layoutcli.errors import UsageError
 from layoutcli.models.card import Card
 from layoutcli.models.card_file import parse_number
@@ -79,6 +79,7 @@ def tensor(
         if len(inputs.files) > 1:
             raise UsageError(f"{name}: holds several documents; name one")
         refuse_to_replace_an_input(output, inputs)
+        refuse_to_replace_a_document(output)
         images = input_images(inputs.files[0], card, options, shared.resources())
     batch = normalizer.batch(images, "rgb")
     with open_output(output) as stream:

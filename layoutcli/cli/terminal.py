@@ -1,16 +1,18 @@
 """Standard output for data, standard error for people. A user's text is never markup."""
 
 import errno
+import mimetypes
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from layoutcli.errors import OutputError, first_line
-from layoutcli.files import atomic_file
+from layoutcli.errors import OutputError, UsageError, first_line
+from layoutcli.files import as_text, atomic_file
+from layoutcli.inputs.finding import is_document
 from layoutcli.outputs.records import dumps
 
 STDOUT = sys.stdout  # kept, because `detect` points sys.stdout away from the data
@@ -53,10 +55,20 @@ def write(stream: BinaryIO, pieces: Iterable[str | bytes]) -> None:
         raise
 
 
-def open_output(path: Path | None = None) -> AbstractContextManager[BinaryIO]:
-    """Where a command's data goes."""
+def refuse_to_replace_a_document(path: Path | None) -> None:
+    """Forgetting the name after --output must not turn the first input into text."""
+    if path and path.is_file():
+        kind = mimetypes.guess_type(path)[0] or ""
+        if kind.startswith("image/") or is_document(path):
+            raise UsageError(f"--output {as_text(path)} is a PDF or an image, and would be lost")
+
+
+def open_output(
+    path: Path | None = None, is_wanted: Callable[[], bool] = lambda: True
+) -> AbstractContextManager[BinaryIO]:
+    """Where a command's data goes. A file takes its place at the end, if it `is_wanted` then."""
     if path and str(path) not in ("-", "/dev/stdout"):
-        return atomic_file(path)
+        return atomic_file(path, is_wanted)
     if STDOUT is None:
         raise OutputError("cannot write standard output: it is closed")
     return nullcontext(STDOUT.buffer)
@@ -65,6 +77,10 @@ def open_output(path: Path | None = None) -> AbstractContextManager[BinaryIO]:
 def emit(text: str) -> None:
     with open_output() as stream:
         write(stream, [text])
+
+
+def emit_paths(paths: Iterable[Path]) -> None:
+    emit("".join(printable(as_text(path)) + "\n" for path in paths))
 
 
 def table_text(title: str, columns: Sequence[str], rows: Rows, colour: bool) -> str:

@@ -2,20 +2,25 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 import typer
 
 from layoutcli.cli.shared import Shared
 from layoutcli.cli.terminal import STDOUT, say
+from layoutcli.errors import InputError, own_faults
 from layoutcli.inputs.finding import Input
 from layoutcli.inputs.identity import CHANGED, REMOVED
 from layoutcli.results.steps import Step
-from layoutcli.results.types import Notice, Page
+from layoutcli.results.types import Document, Notice
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+
+UNREAD = "unreadable_script"  # a warning that means lost content, and so fails the run
 
 
 def _counted(count: int, noun: str) -> str:
@@ -36,6 +41,7 @@ class Watcher:
         self._shared, self._inputs, self._other_files = shared, inputs, other_files
         self._pages = self._done = self._skipped = self._failed = 0
         self._without_text = 0  # pages
+        self._has_failed = self._has_unread = False  # the latest document; any page
         self._latest: Step | None = None
         self._causes: Counter[str] = Counter()
         self._said: set[str] = set()
@@ -73,8 +79,13 @@ class Watcher:
                 have = "has" if self._without_text == 1 else "have"
                 pages = _counted(self._without_text, "page")
                 self._shared.remark(f"warning: {pages} {have} no usable text: use --ocr auto")
-            if self._failed:
+            if self._failed or self._has_unread:
                 raise typer.Exit(1)
+
+    @property
+    def has_results(self) -> bool:
+        """Whether any page has come out."""
+        return self._pages > 0
 
     def _summary(self) -> str:
         why = ", ".join(f"{code}: {count}" for code, count in self._causes.most_common())
@@ -108,32 +119,56 @@ class Watcher:
             self._causes[error.code] += 1
             say(line)
 
-    def _warn(self, source: str, page: Page) -> None:
-        for warning in page.warnings:
+    def warn(self, source: str, warnings: Iterable[tuple[int, Notice]]) -> None:
+        """Tells of these warnings, each with its page: those of a result that is skipped, too."""
+        for page, warning in warnings:
             if warning.code == "no_text":  # counted, since a scan has it on every page
                 self._without_text += 1
                 continue
             key = warning.code if warning.code == "aliasing" else f"{source}: {warning.message}"
-            if key not in self._said:
-                self._said.add(key)
-                self._shared.remark(f"warning: {source}: page {page.page}: {warning.message}")
+            if key in self._said:
+                continue
+            self._said.add(key)
+            if warning.code == UNREAD:
+                self._has_unread = True
+                say(f"{source}: page {page}: {warning.message}")
+            else:
+                self._shared.remark(f"warning: {source}: page {page}: {warning.message}")
 
     def watch(self, steps: Iterator[Step]) -> Iterator[Step]:
-        has_failed = False  # the document that is being read
         for step in steps:
             source, self._latest = step.document.source, step
             page = step.done.page if step.done else None
+            if step.position == 1:
+                self._has_failed = False
             if error := step.document.error or (page and page.error):
                 is_the_files = error in (CHANGED, REMOVED)  # said once, not for each page
                 where = source if page is None or is_the_files else f"{source}: page {page.page}"
                 self._fault(where, error)
-                has_failed = True
+                self._has_failed = True
             elif page:
                 self._pages += 1
-                self._warn(source, page)
+                self.warn(source, ((page.page, warning) for warning in page.warnings))
             if step.is_last:
-                self._failed += has_failed
-                self._done += not has_failed
-                has_failed = False
+                self._failed += self._has_failed
+                self._done += not self._has_failed
             self._advance(0 if step.is_last else step.position / step.of)
             yield step
+
+    def _fail_latest(self, source: str, error: Notice) -> None:
+        """For a document whose pages have all been counted already."""
+        self._fault(source, error)
+        if self._latest and not self._has_failed:
+            self._done, self._failed, self._has_failed = self._done - 1, self._failed + 1, True
+            self._pages -= self._latest.of
+
+    @contextmanager
+    def finishing(self, document: Document) -> Iterator[None]:
+        """Around what is done with a whole document: a fault there costs that document alone."""
+        if document.error:  # new only if it arose in making the structure
+            self._fail_latest(document.source, document.error)
+        try:
+            with own_faults():
+                yield
+        except InputError as error:
+            self._fail_latest(document.source, Notice.of(error))

@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from layoutcli.errors import InputError, UsageError, first_line
-from layoutcli.files import BOOKKEEPING, TEMPORARY, as_text, decode, read_limited, writing
+from layoutcli.files import BOOKKEEPING, LEDGER, TEMPORARY, as_text, decode, read_limited, writing
 from layoutcli.inputs.kinds import HEAD_BYTES, kind_of, unreadable
 from layoutcli.inputs.limits import MAX_LIST_BYTES, check_bytes
 from layoutcli.results.types import Notice
@@ -35,11 +35,11 @@ class Input:
 class Inputs(ExitStack):
     """The files found. Close it to remove the copies made of standard input and pipes."""
 
-    def __init__(self, out_dir: Path | None) -> None:
+    def __init__(self, outputs: Iterable[Name]) -> None:
         super().__init__()
         self.files: list[Input] = []
         self.skipped = 0  # files in folders that are not documents
-        self._output = os.path.realpath(out_dir) if out_dir else None
+        self._outputs = {os.path.realpath(folder) for folder in outputs}
 
     def __iter__(self) -> Iterator[Input]:
         return iter(self.files)
@@ -62,7 +62,9 @@ class Inputs(ExitStack):
                 error = Notice.of(problem)
         self.files.append(Input(source, Path(copy.name), PurePath(name), error, is_copy=True))
 
-    def _add_folder(self, folder: str, relative: PurePath, seen: set[str | None]) -> None:
+    def _add_folder(
+        self, folder: str, relative: PurePath, seen: set[str], has_our_pictures: bool
+    ) -> None:
         real = os.path.realpath(folder)
         if real in seen:  # the output folder, or a link that leads back up
             return
@@ -71,13 +73,13 @@ class Inputs(ExitStack):
         except OSError as error:
             self._add_file(folder, relative, Notice.of(unreadable(error)))
             return
-        is_output = self._output and Path(real).is_relative_to(self._output)
         for entry in entries:
             if os.path.isdir(entry.path):
-                self._add_folder(entry.path, relative / entry.name, seen | {real})
-            elif is_output and OUR_PICTURE.search(entry.name):
-                continue  # the output folder is also the input
-            elif _is_document(entry.path):
+                is_ours = has_our_pictures or os.path.exists(os.path.join(entry.path, LEDGER))
+                self._add_folder(entry.path, relative / entry.name, seen | {real}, is_ours)
+            elif has_our_pictures and OUR_PICTURE.search(entry.name):
+                continue
+            elif is_document(entry.path):
                 self._add_file(entry.path, relative / entry.name)
             elif not entry.name.startswith((TEMPORARY, BOOKKEEPING)):
                 self.skipped += 1
@@ -89,7 +91,9 @@ class Inputs(ExitStack):
         try:
             mode = os.stat(name).st_mode
             if stat.S_ISDIR(mode):
-                self._add_folder(name, tree, {self._output} - {os.path.realpath(name)})
+                real = Path(os.path.realpath(name))
+                is_output = any(map(real.is_relative_to, self._outputs))
+                self._add_folder(name, tree, self._outputs - {str(real)}, is_output)
             elif stat.S_ISREG(mode) and not name.startswith(("/dev/fd/", "/dev/stdin")):
                 self._add_file(name, relative)
             else:
@@ -99,7 +103,8 @@ class Inputs(ExitStack):
             self._add_file(name, relative, Notice.of(unreadable(error)))
 
 
-def _is_document(path: str) -> bool:
+def is_document(path: Name) -> bool:
+    """Whether it is a PDF or an image, by its name or its first bytes."""
     name = PurePath(path)
     if name.suffix.lower() in SUFFIXES:
         return True
@@ -131,10 +136,15 @@ def _each(names: Name | Iterable[Name]) -> list[str]:
 
 
 def find_inputs(
-    names: Name | Iterable[Name], listed: Iterable[str] = (), out_dir: Path | None = None
+    names: Name | Iterable[Name],
+    listed: Iterable[str] = (),
+    out_dir: Name | Iterable[Name] | None = None,
 ) -> Inputs:
-    """Expand files, folders and `-`. Paths in `listed` keep their folders in an output folder."""
-    given, found = _each(names), Inputs(out_dir)
+    """Expand files, folders and `-`. Paths in `listed` keep their folders in an output folder.
+
+    What lies in `out_dir`, which may be several folders, is not taken as input.
+    """
+    given, found = _each(names), Inputs(_each(out_dir or ()))
     try:
         for name in given:
             if name == "-":

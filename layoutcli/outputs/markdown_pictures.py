@@ -5,27 +5,26 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from layoutcli.files import write_atomically
 from layoutcli.outputs.crops import crops_of
+from layoutcli.outputs.ledger import Ledger, owner_of
 from layoutcli.outputs.naming import LONGEST
-from layoutcli.outputs.painting import Painting
+from layoutcli.outputs.painting import FIGURES
 from layoutcli.results.steps import Step
 from layoutcli.results.structure import RegionRef
 from layoutcli.results.types import Document, Page
 
-FIGURES = Painting("figures")
 HASH_DIGITS = 8
 
 
 @dataclass(frozen=True)
 class MarkdownPictures:
-    folder: Path
+    ledger: Ledger
 
     def _file(self, document: Document, ending: str) -> Path:
         """Named by the content too, so that runs over other inputs can share the folder."""
         name = PurePath(document.source).name.encode()[:LONGEST].decode("utf-8", "ignore")
         digest = (document.source_sha256 or "")[:HASH_DIGITS]
-        return self.folder / f"{name.lstrip('-') or 'input'}-{digest}-{ending}"
+        return self.ledger.folder / f"{name.lstrip('-') or 'input'}-{digest}-{ending}"
 
     def _files(self, document: Document, page: Page) -> dict[RegionRef, Path]:
         coords = document.settings.options.coords if document.settings else "page"
@@ -35,8 +34,14 @@ class MarkdownPictures:
         }
 
     def save(self, step: Step) -> None:
-        for ending, png in step.done.pictures.items() if step.done else ():
-            write_atomically(self._file(step.document, ending), png)
+        """These are never retired: Markdown anywhere may still link to them."""
+        if step.done and step.done.pictures:
+            owner = owner_of("figures", PurePath(), step.document)
+            with self.ledger.changing():
+                for ending, png in step.done.pictures.items():
+                    file = self._file(step.document, ending).name
+                    self.ledger.adopt(owner, file)
+                    self.ledger.write(owner, file, png)
 
     def are_saved(self, document: Document, page: Page) -> bool:
         return all(file.is_file() for file in self._files(document, page).values())

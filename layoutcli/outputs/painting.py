@@ -24,3 +24,6 @@ class Painting:
 
     def __post_init__(self) -> None:
         check_dpi("--crop-dpi", self.crop_dpi)
+
+
+FIGURES = Painting("figures")

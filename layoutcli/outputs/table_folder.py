@@ -1,115 +1,145 @@
-"""A folder with a file for each table, and an index of them."""
+"""A folder with a file for each table, or a workbook for each input, and an index of them."""
 
-import html
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path, PurePath
 
-import msgspec
-
-from layoutcli.content.tables.continuation import joined
-from layoutcli.errors import UsageError, first_line
-from layoutcli.files import as_text, decode, write_atomically
-from layoutcli.geometry import Box
+from layoutcli.files import as_text
+from layoutcli.geometry import iou
 from layoutcli.inputs.finding import Input
-from layoutcli.outputs.markdown_text import paragraph
-from layoutcli.outputs.naming import Names
-from layoutcli.outputs.tables import table_csv, table_html, table_markdown
+from layoutcli.outputs.document_tables import DocumentTable, tables_of, with_plain_numbers
+from layoutcli.outputs.index import Index
+from layoutcli.outputs.ledger import Ledger, Owner, Receipt, owner_of, recipe_of
+from layoutcli.outputs.tables import html_page, markdown_page, table_csv
 from layoutcli.results.cells import column_count, header_count, row_count
+from layoutcli.results.codec import Record, converted, to_record
 from layoutcli.results.structure import Citation
-from layoutcli.results.types import Cell, Document
-from layoutcli.structure.document import regions_by_reference, structure_of
+from layoutcli.results.types import Document, Settings
 
+COMMAND = "tables"
 INDEX_NAME = "index.json"
+ENDINGS = {"csv": ".csv", "html": ".html", "markdown": ".md", "xlsx": ".xlsx"}
+SAME_PLACE = 0.5  # IoU of two runs' boxes for one table
 
 
-@dataclass(frozen=True)
-class Entry:
-    """The fields are the keys of the index. `page` and `box` are those of the first part."""
+def _file_bytes(tables: Sequence[DocumentTable], form: str) -> bytes:
+    """Only a workbook holds more than one."""
+    if form == "xlsx":
+        from layoutcli.outputs.workbook import workbook
 
-    file: str
-    source: str
-    page: int
-    box: Box
-    caption: str | None
-    rows: int
-    columns: int
-    header_rows: int
-    parts: tuple[Citation, ...]  # the regions that hold the table, or some of its rows
+        return workbook(tables)
+    (table,) = tables
+    if form == "csv":
+        return table_csv(table.cells).encode()
+    return (html_page(table) if form == "html" else markdown_page(table)).encode()
 
 
-def _html_page(cells: Sequence[Cell], caption: str) -> str:
-    title = html.escape(caption or "Table")
-    head = f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>{title}</title>'
-    return f"{head}\n{table_html(cells, caption)}\n"
+def _entry(file: str, owner: Owner, table: DocumentTable) -> Record:
+    """Its line in the index. `page` and `box` are those of the first part."""
+    return {
+        "file": file,
+        **({"sheet": table.name} if file.endswith(".xlsx") else {}),
+        "source": owner.source,
+        "source_sha256": owner.sha256,
+        "page": table.parts[0].page,
+        "box": table.parts[0].box,
+        "caption": table.caption,
+        "title": table.title,
+        "units": table.units,
+        "rows": row_count(table.cells),
+        "columns": column_count(table.cells),
+        "header_rows": header_count(table.cells),
+        "parts": [to_record(part) for part in table.parts],
+        "warnings": [to_record(warning) for warning in table.warnings],
+    }
 
 
-def _markdown_page(cells: Sequence[Cell], caption: str) -> str:
-    above = f"{paragraph(caption)}\n\n" if caption else ""
-    return f"{above}{table_markdown(cells)}\n"
-
-
-# By format: the files' extension, and what makes one from the cells and the caption.
-WRITERS: dict[str, tuple[str, Callable[[Sequence[Cell], str], str]]] = {
-    "csv": ("csv", lambda cells, _: table_csv(cells)),
-    "html": ("html", _html_page),
-    "markdown": ("md", _markdown_page),
-}
-
-
-def _tables(document: Document) -> Iterator[tuple[tuple[Cell, ...], str, tuple[Citation, ...]]]:
-    """Each table that has cells, whole, with its caption and its parts."""
-    blocks, regions = structure_of(document), regions_by_reference(document)
-    for block in blocks:
-        found = [(ref.page, regions[ref]) for ref in block.regions]
-        if pieces := [region.cells for _, region in found if region.cells]:
-            parts = tuple(Citation(page, r.id, r.box) for page, r in found if r.cells)
-            yield joined(pieces), "" if block.caption is None else blocks[block.caption].text, parts
+def _covers(parts: Sequence[Citation], tables: Iterable[DocumentTable]) -> bool:
+    return all(
+        any(old.page == new.page and iou(old.box, new.box) > SAME_PLACE for old in parts)
+        for table in tables
+        for new in table.parts
+    )
 
 
 class TableFolder:
-    def __init__(self, path: Path, form: str) -> None:
-        self._path, self._names = path, Names()
-        self._extension, self._write = WRITERS[form]
-        self._entries = {entry.file: entry for entry in self._earlier_entries()}
+    """Call `index.save` at the end, however the run ends."""
 
-    def _earlier_entries(self) -> list[Entry]:
-        """Those of the files that earlier runs left here."""
-        index = self._path / INDEX_NAME
-        if not index.is_file():
-            return []
-        try:
-            entries = msgspec.json.decode(decode(index.read_bytes()), type=list[Entry])
-        except (OSError, ValueError, msgspec.DecodeError) as error:
-            raise UsageError(
-                f"{as_text(index)}: not an index of tables ({first_line(error)}): "
-                "choose another --out-dir"
-            ) from error
-        return [entry for entry in entries if (self._path / entry.file).is_file()]
+    def __init__(
+        self, path: Path, form: str, numbers: str, overwrite: bool, notify: Callable[[str], None]
+    ) -> None:
+        self._form, self._numbers, self._notify = form, numbers, notify
+        self._ledger = Ledger(path, overwrite, notify)
+        self.index = Index(self._ledger, COMMAND, INDEX_NAME)
+        self._names: dict[Input, PurePath] = {}
 
-    def save(self, item: Input, document: Document) -> Iterator[Path]:
-        """Writes the document's tables, as INPUT-p0001-t1.csv and the like."""
-        stem = as_text(self._names.claim(item).as_posix())
-        on_page: Counter[int] = Counter()
-        for cells, caption, parts in _tables(document):
-            first = parts[0]
-            on_page[first.page] += 1
-            name = f"{stem}-p{first.page:04d}-t{on_page[first.page]}.{self._extension}"
-            write_atomically(self._path / name, self._write(cells, caption).encode())
-            self._entries[name] = Entry(
-                file=name,
-                source=document.source,
-                page=first.page,
-                box=first.box,
-                caption=caption or None,
-                rows=row_count(cells),
-                columns=column_count(cells),
-                header_rows=header_count(cells),
-                parts=parts,
-            )
-            yield self._path / name
+    def _recipe(self, settings: Settings) -> str:
+        return recipe_of(settings, self._form, self._numbers)
 
-    def save_index(self) -> None:
-        lines = b",\n".join(map(msgspec.json.encode, self._entries.values()))
-        write_atomically(self._path / INDEX_NAME, b"[\n" + lines + b"\n]\n")
+    def receipt(self, item: Input, settings: Settings) -> Receipt | None:
+        """If the input is done already. Ask this of each before `save`."""
+        name = self._names[item] = self._ledger.name_for(item)
+        receipt = self._ledger.receipt(COMMAND, name, item, self._recipe(settings))
+        if receipt is None or any(file not in self.index.entries for file in receipt.files):
+            return None
+        self._ledger.follow(item, name)
+        return receipt
+
+    def _parts_in(self, file: str) -> list[Citation]:
+        entries = self.index.entries.get(file, ())
+        return [converted(part, Citation) for entry in entries for part in entry.get("parts", ())]
+
+    def _still_good(self, owner: Owner, document: Document) -> dict[str, list[Citation]]:
+        """Earlier files of this very input that this run cannot replace, with their tables' places.
+
+        They are in another format, or reach pages that were not done this time.
+        """
+        done = {page.page for page in document.pages if page.error is None}
+        others = set(range(1, document.page_count + 1)) - done
+        good: dict[str, list[Citation]] = {}
+        for file, made_by in self._ledger.files_of(owner).items():
+            if made_by.sha256 in (None, owner.sha256) and file in self.index.entries:
+                parts = self._parts_in(file)
+                pages = {part.page for part in parts}
+                if not file.endswith(ENDINGS[self._form]):
+                    good[file] = []
+                elif pages <= others or (pages & others and not self._ledger.overwrite):
+                    good[file] = parts
+        return good
+
+    def _file_names(self, owner: Owner, first: DocumentTable) -> Iterator[str]:
+        """For a file that begins with this table, the best first."""
+        stem, ending = as_text(owner.name), ENDINGS[self._form]
+        if self._form == "xlsx":
+            yield stem + ending
+        for place in count(1):
+            yield f"{stem}-p{first.parts[0].page:04d}-t{place}{ending}"
+
+    def save(self, item: Input, document: Document) -> list[Path]:
+        """Writes the tables, as INPUT-p0001-t1.csv and the like, and retires those they replace."""
+        if document.settings is None or all(page.error for page in document.pages):
+            return []  # a failure never replaces a success
+        tables = tables_of(document)
+        if self._numbers == "plain":
+            tables = [with_plain_numbers(table) for table in tables]
+        groups = [tables] if tables and self._form == "xlsx" else [[table] for table in tables]
+        contents = [(group, _file_bytes(group, self._form)) for group in groups]
+        with self._ledger.changing():
+            owner = owner_of(COMMAND, self._ledger.secure(item, self._names[item]), document)
+            good, files = self._still_good(owner, document), list[str]()
+            for group, data in contents:
+                if whole := next((f for f, parts in good.items() if _covers(parts, group)), None):
+                    self._notify(f"{whole} also holds what is on other pages, and stays as it is")
+                    files.append(whole)
+                    continue
+                names = self._file_names(owner, group[0])
+                files.append(next(name for name in names if name not in good and name not in files))
+                self._ledger.write(owner, files[-1], data)
+                is_current = self._ledger.is_made_for(owner, files[-1])
+                self.index.put(files[-1], [_entry(files[-1], owner, t) for t in group] * is_current)
+            for file in self._ledger.retire(owner, keep={*good, *files}):
+                self.index.put(file, [])
+            receipt = Receipt(self._recipe(document.settings), tuple(files), document.warnings)
+            self._ledger.finish(owner, receipt if document.ok else None)
+        self.index.save_now_and_then()
+        return [self._ledger.folder / file for file in files if file in self.index.entries]

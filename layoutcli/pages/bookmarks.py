@@ -20,6 +20,9 @@ def _title(mark: pdfium.PdfBookmark) -> str:
 
 
 def _page(mark: pdfium.PdfBookmark) -> int | None:
+    action = raw.FPDFBookmark_GetAction(mark)
+    if action and raw.FPDFAction_GetType(action) != raw.PDFACTION_GOTO:
+        return None  # PDFium would give the number of a page in the other file
     destination = mark.get_dest()
     index = destination.get_index() if destination else None
     return None if index is None else index + 1

@@ -37,6 +37,8 @@ READERS: dict[str, Callable[[BinaryIO], Image.Image]] = {
     "webp": WebPImagePlugin.WebPImageFile,
 }
 UNKNOWN_COMPRESSIONS = {34712: "JPEG 2000", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL"}
+REDUCED, MASK = 1, 4  # bits of a TIFF's NewSubfileType
+FORMERLY_REDUCED = 2  # a value of its SubfileType
 LARGE = 2**24  # pixels from which Pillow's copy of a page is not kept beside ours
 OUR_SETTINGS = {
     (Image, "MAX_IMAGE_PIXELS"): None,
@@ -63,17 +65,29 @@ def _our_settings() -> Iterator[None]:
             _configure(theirs)
 
 
-def _count_pages(tiff: Image.Image) -> int:
-    """Pillow's own count fails with the first bad page, where that page should fail alone."""
-    for index in count(1):
+def _is_thumbnail(tiff: Image.Image) -> bool:
+    """Or a mask: an image of the file that only serves another."""
+    tags = getattr(tiff, "tag_v2", {})
+    return bool(
+        tags.get(ExifTags.Base.NewSubfileType, 0) & (REDUCED | MASK)
+        or tags.get(ExifTags.Base.SubfileType) == FORMERLY_REDUCED
+    )
+
+
+def _page_frames(tiff: Image.Image) -> list[int]:
+    """The images that are pages. Pillow's own count fails with one bad page, which should fail alone."""
+    frames = []
+    for index in count():
         try:
             tiff.seek(index)
         except EOFError:
             break
         except Exception:
             if tiff.tell() != index:  # the file breaks off here
-                return index + 1
-    return index
+                return [*frames, index]
+        if not _is_thumbnail(tiff):
+            frames.append(index)
+    return frames or [0]
 
 
 class ImagePage:
@@ -102,10 +116,11 @@ class ImageSource:
         self._latest: dict[int, ImagePage] = {}
         try:
             with self._reading() as image:
-                self.page_count = _count_pages(image) if kind == "tiff" else 1
+                self._frames = _page_frames(image) if kind == "tiff" else [0]
         except BaseException:
             self.close()
             raise
+        self.page_count = len(self._frames)
         self._image = None  # counting may have left it on a bad page
 
     @contextmanager
@@ -139,7 +154,7 @@ class ImageSource:
 
     def _decode(self, number: int) -> Pixels:
         with self._reading() as image:
-            image.seek(number - 1)
+            image.seek(self._frames[number - 1])
             check_pixels(image.size)
             if self._kind != "tiff" or image.width * image.height > LARGE:
                 self._image = None

@@ -8,19 +8,32 @@ from PIL import ExifTags, Image
 from layoutcli.arrays import Pixels
 
 STRIP_PIXELS = 2**20  # converted at a time, so that a huge image is never in memory thrice
-BRIGHTEST = {"F": 1.0, "I": 2**31 - 1}
+# A file of floats or of 32-bit integers does not say what white is. These are the usual values.
+WHITES = {"F": (1, 2**8 - 1, 2**16 - 1), "I": (2**8 - 1, 2**16 - 1, 2**24 - 1, 2**31 - 1)}
+OVERSHOOT = 2  # filtering leaves some levels above white
 WHITE_IS_ZERO = 0  # a TIFF's photometric interpretation
 # EXIF orientations, by what undoes them
 TRANSPOSED, UPSIDE_DOWN, MIRRORED = (5, 6, 7, 8), (3, 4, 7, 8), (2, 3, 6, 7)
 
 
-def _eight_bit_grey(strip: Image.Image, whole: Image.Image) -> Image.Image:
+def _white_level(image: Image.Image) -> float | None:
+    """For greys of more than eight bits."""
+    if image.mode != "F" and not image.mode.startswith("I"):
+        return None
+    bits = getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample, (16,))[0]
+    if bits <= 16:
+        return float(2**bits - 1)
+    brightest = float(np.nan_to_num(np.nanmax(np.asarray(image)), posinf=0))
+    return next(
+        (white for white in WHITES[image.mode] if brightest <= OVERSHOOT * white), brightest
+    )
+
+
+def _eight_bit_grey(strip: Image.Image, whole: Image.Image, white: float) -> Image.Image:
     """Pillow's own conversion clips deep greys to white, where they should be scaled."""
     tags = getattr(whole, "tag_v2", {})
-    bits = tags.get(ExifTags.Base.BitsPerSample, (16,))[0]
-    brightest = BRIGHTEST.get(strip.mode, 2**bits - 1) if bits > 16 else 2**bits - 1
     levels = np.asarray(strip)
-    grey = np.nan_to_num(levels * (255 / brightest)).clip(0, 255).round().astype(np.uint8)
+    grey = np.nan_to_num(levels * (255 / white)).clip(0, 255).round().astype(np.uint8)
     if tags.get(ExifTags.Base.PhotometricInterpretation) == WHITE_IS_ZERO:
         grey = 255 - grey
     if "transparency" in whole.info:
@@ -28,9 +41,9 @@ def _eight_bit_grey(strip: Image.Image, whole: Image.Image) -> Image.Image:
     return Image.fromarray(grey)
 
 
-def _on_white(strip: Image.Image, whole: Image.Image) -> Image.Image:
-    if strip.mode == "F" or strip.mode.startswith("I"):
-        strip = _eight_bit_grey(strip, whole)
+def _on_white(strip: Image.Image, whole: Image.Image, white: float | None) -> Image.Image:
+    if white:
+        strip = _eight_bit_grey(strip, whole, white)
     elif strip.mode == "La":  # multiplied by its alpha, which only this step undoes
         strip = strip.convert("LA")
     if not strip.has_transparency_data:
@@ -56,8 +69,8 @@ def upright_rgb(image: Image.Image) -> Pixels:
     as_stored = upright[::-1] if orientation in UPSIDE_DOWN else upright
     as_stored = as_stored[:, ::-1] if orientation in MIRRORED else as_stored
     as_stored = as_stored.swapaxes(0, 1) if orientation in TRANSPOSED else as_stored
-    rows = max(1, STRIP_PIXELS // width)
+    rows, white = max(1, STRIP_PIXELS // width), _white_level(image)
     for top in range(0, height, rows):
         strip = image.crop((0, top, width, min(top + rows, height)))
-        as_stored[top : top + rows] = np.asarray(_on_white(strip, image))
+        as_stored[top : top + rows] = np.asarray(_on_white(strip, image, white))
     return upright

@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from layoutcli.errors import own_faults
 from layoutcli.inputs.identity import Identity
 from layoutcli.models.card import Weights
 from layoutcli.ocr.engine import ocr_model
@@ -51,7 +52,8 @@ def finish_document(begun: Document, pages: Iterable[Page]) -> Document:
     if begun.settings and begun.settings.options.structure:
         from layoutcli.structure.document import structure_of  # workers import this file too
 
-        return replace(document, structure=structure_of(document))
+        with own_faults():
+            return replace(document, structure=structure_of(document))
     return document
 
 

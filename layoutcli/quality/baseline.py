@@ -21,6 +21,10 @@ def overridden(recorded: Options, typed: Mapping[str, Any]) -> Options:
         displaced["dpi"] = None
     if typed.get("resize", recorded.resize) != recorded.resize:
         displaced["antialias"] = False
+    if "ocr_language" in typed and recorded.ocr == "off":
+        displaced["ocr"] = "auto"
+    if typed.get("ocr") == "off":
+        displaced["ocr_language"] = None
     return replace(recorded, **displaced | dict(typed))
 
 

@@ -1,7 +1,7 @@
 """How one page's regions differ from those saved for it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -11,6 +11,7 @@ from layoutcli.errors import UsageError
 from layoutcli.geometry import Box, iou
 from layoutcli.labels import HOLDERS
 from layoutcli.options import Options
+from layoutcli.quality.contents import content_change
 from layoutcli.quality.matching import Matching, Pair, drift, match_regions
 from layoutcli.results.types import Page, Region
 
@@ -29,6 +30,7 @@ class Tolerance:
     shift: float = 2.0  # of any edge, in the page's unit
     loose: bool = False  # only the kinds and the order of regions count
     labels: Sequence[str] | None = None  # only regions with these labels count
+    text: bool = False  # the words of each region count too
 
     def __post_init__(self) -> None:
         if not (0 <= self.iou <= 1 and self.shift >= 0):
@@ -44,8 +46,9 @@ class Tolerance:
 class Change:
     """`carried` is a move that keeps the region's size. `reordered` holds two saved regions."""
 
-    kind: str  # carried, moved, relabelled, vanished, appeared or reordered
+    kind: str  # carried, moved, relabelled, vanished, appeared, reordered or changed
     regions: tuple[Region, ...]  # before, then after
+    detail: str = ""  # what has changed inside the region
 
     def touches(self, other: "Change") -> bool:
         return any(
@@ -126,6 +129,12 @@ def _unmatched(matching: Matching) -> Iterator[Change]:
     yield from (Change("appeared", (region,)) for region in matching.gained)
 
 
+def _changes_inside(pairs: Iterable[Pair], tolerance: Tolerance) -> Iterator[Change]:
+    for old, new in pairs:
+        if detail := content_change(old, new, tolerance.loose, tolerance.text):
+            yield Change("changed", (old, new), detail)
+
+
 def _changes_of_place(olds: list[Region], news: list[Region], tolerance: Tolerance) -> list[Change]:
     stayed = pairs_in_place(olds, news, tolerance)
     olds, news = _unpaired(olds, stayed, 0), _unpaired(news, stayed, 1)
@@ -138,6 +147,7 @@ def _changes_of_place(olds: list[Region], news: list[Region], tolerance: Toleran
         *(Change("relabelled", pair) for pair in relabelled),
         *(Change("moved", pair) for pair in rest.same),
         *(Change("carried", pair) for pair in sorted(carried, key=lambda pair: pair[0].order)),
+        *_changes_inside(kept, tolerance),
         *(
             Change("reordered", (first, second))
             for (first, now_first), (second, now_second) in pairwise(kept)
@@ -146,11 +156,15 @@ def _changes_of_place(olds: list[Region], news: list[Region], tolerance: Toleran
     ]
 
 
-def _changes_of_kind(olds: list[Region], news: list[Region]) -> Iterator[Change]:
+def _changes_of_kind(
+    olds: list[Region], news: list[Region], tolerance: Tolerance
+) -> Iterator[Change]:
     before, after = ([SAME_KIND.get(r.label, r.label) for r in side] for side in (olds, news))
     steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     for step, old_start, old_end, new_start, new_end in steps:
         if step == "equal":
+            pairs = zip(olds[old_start:old_end], news[new_start:new_end], strict=True)
+            yield from _changes_inside(pairs, tolerance)
             continue
         rest = match_regions(olds[old_start:old_end], news[new_start:new_end], RECOGNISABLE)
         yield from _unmatched(rest)
@@ -172,7 +186,7 @@ def changes_between(old: Page, new: Page, tolerance: Tolerance) -> list[Change]:
     """The boxes of both are in the page's unit."""
     olds, news = _counted(old, tolerance), _counted(new, tolerance)
     if tolerance.loose:
-        return list(_changes_of_kind(olds, news))
+        return list(_changes_of_kind(olds, news, tolerance))
     return _changes_of_place(olds, news, tolerance)
 
 
@@ -193,6 +207,8 @@ def _sentence(change: Change) -> str:
             )
         case "relabelled":
             return f"relabelled: {_at(first)} is now {last.label}"
+        case "changed":
+            return f"changed: {_at(first)} {change.detail}"
         case "reordered":
             return f"reordered: {_at(last)} is now read before {_at(first)}"
     return f"{change.kind}: {_at(first)}"

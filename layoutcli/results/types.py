@@ -15,6 +15,7 @@ from layoutcli.version import __version__
 
 SCHEMA = "layoutcli/1"
 PACKAGED = "wren"
+OCR_OFF_BY_DEFAULT = ("0.1.0", "0.2.0")  # versions
 
 if TYPE_CHECKING:
     Label = str
@@ -170,7 +171,16 @@ class Settings:
         """Why their results cannot be mixed. New weights for wren are no change of settings."""
         if self.is_upgrade_of(earlier):
             earlier = replace(earlier, model_sha256=self.model_sha256)
+        if self.adds_ocr_to(earlier):
+            earlier = replace(earlier, options=replace(earlier.options, ocr="auto"))
+        if self.version != earlier.version:  # the reader of scans comes with the tool too
+            earlier = replace(earlier, ocr_model=self.ocr_model)
         return self.changes_from(earlier)
+
+    def adds_ocr_to(self, earlier: "Settings") -> bool:
+        """The same command read no scans then, and does now."""
+        was_default = earlier.version in OCR_OFF_BY_DEFAULT and earlier.options.ocr == "off"
+        return was_default and self.options.ocr == "auto" and self.options.text
 
     def is_upgrade_of(self, earlier: "Settings") -> bool:
         """Both are the packaged model, with other weights: a new version of the tool."""
@@ -193,6 +203,11 @@ class Document:
     error: Notice | None = None
     structure: tuple[StructureBlock, ...] | None = None
     bookmarks: tuple[Bookmark, ...] = field(default=(), compare=False, repr=False)  # never saved
+
+    @property
+    def warnings(self) -> tuple[tuple[int, Notice], ...]:
+        """Each with the number of its page."""
+        return tuple((page.page, warning) for page in self.pages for warning in page.warnings)
 
     @property
     def ok(self) -> bool:

@@ -7,30 +7,29 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from layoutcli.errors import InputError, LayoutError, UsageError
-from layoutcli.files import as_text, remove_stale_temporaries, sha256_if_readable, write_atomically
+from layoutcli.files import as_text, sha256_if_readable
 from layoutcli.inputs.finding import Input
 from layoutcli.inputs.page_ranges import select_pages
-from layoutcli.outputs.naming import Names
+from layoutcli.outputs.ledger import Ledger, Owner, owner_of
+from layoutcli.outputs.origins import Provenance
 from layoutcli.outputs.reading import read_results
 from layoutcli.outputs.records import document_lines
 from layoutcli.results.types import Document, Page, Settings
-from layoutcli.runners.manifest import (
-    locked,
-    read_manifest,
-    write_manifest,
-)
-from layoutcli.runners.origins import Origins
+from layoutcli.runners.manifest import read_manifest, write_manifest
 from layoutcli.runners.stream import Job
 
-FOLDER_FORMATS = ("json", "jsonl", "markdown", "chunks")
-TEXT_ENDINGS = {"markdown": ".md", "chunks": ".chunks.jsonl"}
+FOLDER_FORMATS = ("json", "jsonl", "markdown", "chunks", "fields")
+TEXT_ENDINGS = {"markdown": ".md", "chunks": ".chunks.jsonl", "fields": ".fields.jsonl"}
+RESULT_ENDINGS = (".json", ".jsonl")
+COMMAND = "detect"
+WORDS_LACKING = ("no_text", "partial_text")
 logger = logging.getLogger("layoutcli")
 
 
 class OutputFolder:
     """One result for each input. Runs with the same settings may share a folder.
 
-    Markdown and chunks are made by `render`, and written beside the JSON that records them as
+    Markdown, chunks and fields are made by `render`, and written beside the JSON that records them as
     done. `notify` receives one-line remarks. A saved page is done again unless `is_whole` finds
     its other files, such as pictures.
     """
@@ -48,12 +47,12 @@ class OutputFolder:
             raise UsageError(
                 f"--format {form} is one output for all inputs: use --output, not --out-dir"
             )
-        if form == "chunks" and render is None:
-            raise UsageError("a folder of chunks needs `render`, the function that makes them")
+        if form in ("chunks", "fields") and render is None:
+            raise UsageError(f"a folder of {form} needs `render`, the function that makes them")
         self.path, self._form, self._overwrite = Path(path), form, overwrite
         self._render, self._notify, self._is_whole = render or _markdown, notify, is_whole
         self._ending = ".jsonl" if form == "jsonl" else ".json"
-        self._names, self._origins = Names(), Origins(self.path, self._saved)
+        self._ledger = Ledger(self.path, overwrite, notify, self._provenance)
         self._targets: dict[Input, PurePath] = {}
         self._on_skip: Callable[[Input], None] = lambda _: None
         self._begun: Settings | None = None
@@ -70,13 +69,12 @@ class OutputFolder:
 
     def begin(self, settings: Settings) -> None:
         """Records the settings, or refuses to mix them with other ones."""
-        with locked(self.path):
+        with self._ledger.changing():
             self.recorded = self._recorded()  # another run may have begun while the model loaded
             if self.recorded and not self._overwrite:
                 self._admit(settings, self.recorded)
             write_manifest(self.path, settings)
         self._begun = settings
-        remove_stale_temporaries(self.path)
 
     def _admit(self, settings: Settings, recorded: Settings) -> None:
         if changes := settings.conflicts_with(recorded):
@@ -90,6 +88,11 @@ class OutputFolder:
                 f"finished results stay, and the rest get the new weights "
                 f"({settings.model_sha256[:12]}); --overwrite redoes all"
             )
+        if settings.adds_ocr_to(recorded):
+            self._notify(
+                f"{as_text(self.path)} was made without OCR: "
+                "documents with pages that lacked words are read again"
+            )
 
     def _file(self, name: PurePath, ending: str) -> Path:
         return self.path / f"{name}{ending}"
@@ -100,83 +103,101 @@ class OutputFolder:
             return document
         return None
 
-    def _place(self, item: Input) -> tuple[PurePath, Document | None]:
-        """The name of the input's result, and what is there now."""
-        saved: Document | None = None
-
-        def is_anothers(name: PurePath) -> bool:
-            nonlocal saved
-            saved = self._saved(name)
-            return saved is not None and self._origins.is_anothers(name, saved, item)
-
-        return self._names.claim(item, is_anothers), saved
+    def _provenance(self, name: PurePath) -> Provenance | None:
+        saved = self._saved(name)
+        return Provenance(saved.source, saved.source_sha256) if saved else None
 
     def jobs(
-        self, inputs: Iterable[Input], settings: Settings, on_skip: Callable[[Input], None]
+        self,
+        inputs: Iterable[Input],
+        settings: Settings,
+        on_skip: Callable[[Input], None],
+        recall: Callable[[Document], None] = lambda _: None,
     ) -> Iterator[Job]:
-        """What is missing or failed. Of a result with failed pages, the good ones are kept."""
+        """What is missing or failed. Of a result with failed pages, the good ones are kept.
+
+        `recall` is given each finished result that is skipped, to tell of its warnings.
+        """
         self._on_skip, seen = on_skip, set()
         for item in inputs:
             if item.path in seen:
                 on_skip(item)
                 continue
             seen.add(item.path)
-            name, saved = self._place(item)
-            if saved:
+            name = self._ledger.name_for(item)
+            if saved := self._saved(name):
                 whole = tuple(page for page in saved.pages if self._is_whole(saved, page))
                 saved = replace(saved, pages=whole)
             job = _job(item, None if self._overwrite else saved, settings)
             if saved and job.kept and _is_finished(saved):
-                self._adopt(name, item)
+                self._ledger.follow(item, name)
                 if self._has_text(name, saved, settings):
                     on_skip(item)
+                    recall(saved)
                     continue
             self._targets[item] = name
             yield job
 
-    def _adopt(self, name: PurePath, item: Input) -> None:
-        """Notes where the file of a finished result has gone."""
-        if self._origins.is_lost(name):
-            with locked(self.path):
-                self._origins.catch_up()
-                self._origins.record(name, item)
-
     def _has_text(self, name: PurePath, saved: Document, settings: Settings) -> bool:
-        """A run in another format may have renewed the JSON and left the text behind."""
+        """Whether the Markdown or chunks of a finished result need not be made again."""
         if self._form not in TEXT_ENDINGS:
             return True
         path = self._file(name, TEXT_ENDINGS[self._form])
         made_with = saved.settings or settings
         if made_with.version != settings.version or settings.is_upgrade_of(made_with):
             return path.is_file()  # what an earlier version finished stays as it is
-        return _holds(path, self._render(saved).encode())
+        try:
+            return _holds(path, self._render(saved).encode())
+        except Exception:  # it is tried again in `write`, where it costs this document alone
+            return False
 
     def write(self, item: Input, document: Document) -> None:
-        """A failure never replaces a success."""
-        name, files = self._targets.pop(item), {}
-        if ending := TEXT_ENDINGS.get(self._form):
-            files[ending] = b"" if document.error else self._render(document).encode()
-        lines = document_lines(document, per_page=self._form == "jsonl")
-        files[self._ending] = "".join(lines).encode()  # last, since it marks the input as done
-        with locked(self.path):
+        """A failure never replaces a success, and nothing replaces what the user has changed."""
+        name, texts = self._targets.pop(item), {}
+        if (ending := TEXT_ENDINGS.get(self._form)) and not document.error:
+            texts[ending] = self._render(document).encode()
+        result = "".join(document_lines(document, per_page=self._form == "jsonl")).encode()
+        with self._ledger.changing():
             self._refuse_a_takeover()
-            self._origins.catch_up()
-            saved = self._saved(name)
-            if saved and self._origins.is_anothers(name, saved, item):  # another run was quicker
-                name, saved = self._place(item)
+            name = self._ledger.secure(item, name)
+            owner, saved = owner_of(COMMAND, name, document), self._saved(name)
             if saved and _loses_pages(saved, document):
                 if not self._has_kept:
                     self._notify("an input that fails now keeps the result that it had")
                 self._has_kept = True
                 return
-            if saved and not self._overwrite and _is_repeat(saved, document):
-                del files[self._ending]
-                if all(_holds(self._file(name, end), data) for end, data in files.items()):
-                    self._on_skip(item)  # its text differed only by the bookmarks, now read
-                    return
-            self._origins.record(name, item)
-            for ending, data in files.items():
-                write_atomically(self._file(name, ending), data)
+            if saved:
+                self._adopt(name, saved)
+            is_repeat = saved and not self._overwrite and _is_repeat(saved, document)
+            if is_repeat and all(_holds(self._file(name, e), data) for e, data in texts.items()):
+                self._on_skip(item)  # its text differed only by the bookmarks, now read
+                return
+            for ending, data in texts.items():
+                self._ledger.write(owner, owner.name + ending, data)
+            if not is_repeat:  # last, since it marks the input as done
+                self._replace_result(owner, saved, result, {owner.name + e for e in texts})
+
+    def _adopt(self, name: PurePath, saved: Document) -> None:
+        """Files beside a result that has no entry in the ledger were written with it."""
+        owner, result = owner_of(COMMAND, name, saved), self._file(name, self._ending)
+        if not self._ledger.knows(owner.name + self._ending):
+            for ending in (*TEXT_ENDINGS.values(), self._ending):
+                self._ledger.adopt(owner, owner.name + ending, witness=result)
+
+    def _replace_result(
+        self, owner: Owner, saved: Document | None, result: bytes, fresh: set[str]
+    ) -> None:
+        """Writes the JSON, and retires what was made from the one before it."""
+        file = owner.name + self._ending
+        path = self.path / file
+        if owner.sha256 and not _holds(path, result):
+            made = self._ledger.files_of(owner)
+            results = {owner.name + ending for ending in RESULT_ENDINGS}
+            current = {f for f in results if f in made and made[f].sha256 == owner.sha256}
+            self._ledger.retire(owner, keep={file, *fresh, *current})
+        # Completing a result of the same file keeps its good pages, edited or not.
+        is_continued = saved is not None and saved.source_sha256 == owner.sha256
+        self._ledger.write(owner, file, result, force=is_continued or _is_cut_off(path))
 
     def _refuse_a_takeover(self) -> None:
         recorded = self._recorded()
@@ -205,12 +226,19 @@ def _is_finished(saved: Document) -> bool:
         return False
 
 
+def _lacks_words(page: Page) -> bool:
+    is_unread = bool(page.regions) and not any(region.text for region in page.regions)
+    return is_unread or any(warning.code in WORDS_LACKING for warning in page.warnings)
+
+
 def _job(item: Input, saved: Document | None, settings: Settings) -> Job:
     """With the saved pages that still hold."""
     if saved is None or saved.settings is None or settings.conflicts_with(saved.settings):
         return Job(item)
-    if not (settings.same_model(saved.settings) or _is_finished(saved)):
-        return Job(item)  # a result has one hash of weights, so half of one cannot be continued
+    if settings.changes_from(saved.settings) and not _is_finished(saved):
+        return Job(item)  # a result has one set of settings, so half of one cannot be continued
+    if settings.adds_ocr_to(saved.settings) and any(map(_lacks_words, saved.pages)):
+        return Job(item)
     if sha256_if_readable(item.path) != saved.source_sha256:
         return Job(item)
     return Job(item, _good_pages(saved), saved.source_sha256)
@@ -231,6 +259,14 @@ def _loses_pages(saved: Document, new: Document) -> bool:
     """Good pages of a changed file, or by other settings, do supersede the old ones."""
     had, has = _good_pages(saved).keys(), _good_pages(new).keys()
     return bool(had - has) and (not has or _is_same_task(saved, new))
+
+
+def _is_cut_off(path: Path) -> bool:
+    """Whether it is the start of a result, as a broken copy leaves it. Nobody edits one into that."""
+    with suppress(OSError):
+        data = path.read_bytes().strip()
+        return data.startswith(b"{") and not data.endswith(b"}")
+    return False
 
 
 def _holds(path: Path, data: bytes) -> bool:

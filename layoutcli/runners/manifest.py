@@ -1,19 +1,16 @@
-"""The settings that an output folder was made with, and the lock of the runs that share it."""
+"""The settings that an output folder was made with."""
 
 import json
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from layoutcli.errors import UsageError, first_line
-from layoutcli.files import BOOKKEEPING, as_text, decode, read_limited, write_atomically, writing
+from layoutcli.files import BOOKKEEPING, as_text, decode, read_limited, write_atomically
 from layoutcli.outputs.reading import settings_from
 from layoutcli.results.codec import DECODER
 from layoutcli.results.types import Settings
 
 MANIFEST = f"{BOOKKEEPING}folder"
 MANIFEST_SCHEMA = "layoutcli-folder/1"
-LOCK = f"{BOOKKEEPING}lock"
 MAX_MANIFEST_BYTES = 2**20
 
 
@@ -36,15 +33,3 @@ def read_manifest(folder: Path) -> Settings | None:
 def write_manifest(folder: Path, settings: Settings) -> None:
     record = {"schema": MANIFEST_SCHEMA, "settings": settings.as_dict()}
     write_atomically(folder / MANIFEST, json.dumps(record, indent=2).encode() + b"\n")
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Held only from a look to the write that depends on it, so that runs can share a folder."""
-    from filelock import FileLock  # slow to import, and only a folder needs it
-
-    with ExitStack() as stack:
-        with writing(as_text(folder)):
-            folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / LOCK))
-        yield

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from layoutcli.inputs.finding import Input
 from layoutcli.models import catalog
@@ -13,7 +14,6 @@ from layoutcli.models.card import Card
 from layoutcli.ocr.engine import ocr_model
 from layoutcli.options import Options
 from layoutcli.outputs.painting import Painting
-from layoutcli.outputs.picture_folder import PictureFolder
 from layoutcli.pipeline.document import settings_for
 from layoutcli.results.steps import Step
 from layoutcli.results.types import Document, Notice
@@ -21,6 +21,9 @@ from layoutcli.runners.engine import Engine
 from layoutcli.runners.resources import Resources, batch_size, share_cpus
 from layoutcli.runners.stream import Job, ahead, gather, send
 from layoutcli.runners.tasks import Load, Open
+
+if TYPE_CHECKING:
+    from layoutcli.outputs.picture_folder import PictureFolder
 
 logger = logging.getLogger("layoutcli")
 BATCHES_AHEAD = 8  # for each worker
@@ -118,7 +121,7 @@ class Run(AbstractContextManager["Run"]):
         sent = send(self._engine, jobs, settings, self._load, painting, batch, window)
         return (step for steps in ahead(sent, window) for step in steps)
 
-    def documents(self, pictures: PictureFolder | None = None) -> Iterator[Document]:
+    def documents(self, pictures: "PictureFolder | None" = None) -> Iterator[Document]:
         """With `pictures`, an image of each page is saved there."""
         steps = self.steps(painting=Painting("page") if pictures else None)
         return (document for _, document in gather(steps, pictures.save if pictures else None))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TypeVar
 
+from layoutcli.errors import InputError
 from layoutcli.inputs.finding import Input
 from layoutcli.outputs.painting import Painting
 from layoutcli.pipeline.document import begin_document, finish_document
@@ -88,5 +89,9 @@ def gather(
         if step.done:
             pages.append(step.done.page)
         if step.is_last:
-            yield step.input, finish_document(step.document, pages)
+            try:
+                document = finish_document(step.document, pages)
+            except InputError as error:
+                document = Document(step.document.source, error=Notice.of(error))
+            yield step.input, document
             pages = []

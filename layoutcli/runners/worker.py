@@ -13,7 +13,7 @@ import threading
 import time
 from typing import Any, BinaryIO
 
-from layoutcli.errors import InputError, LayoutError, ModelError, first_line
+from layoutcli.errors import InputError, LayoutError, ModelError, first_line, internal_error
 from layoutcli.runners.garbage import lasting_objects
 from layoutcli.runners.memory import peak_memory
 from layoutcli.runners.tasks import Load
@@ -60,7 +60,7 @@ def _fault(task: object, error: Exception) -> LayoutError:
     if isinstance(error, MemoryError):
         os._exit(OVER_MEMORY)
     # A fault of ours, on this input: the others must not pay for it.
-    cause = f"internal error: {type(error).__name__}: {first_line(error)}"
+    cause = internal_error(error)
     return ModelError(cause) if isinstance(task, Load) else InputError("crash", cause)
 
 

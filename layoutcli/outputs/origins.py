@@ -4,7 +4,6 @@ A result's `source` is the name as typed, and `./report.pdf` is another file in 
 folder. So the folder keeps a journal of where its inputs really were.
 """
 
-import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,13 +11,20 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path, PurePath
 
-from layoutcli.files import BOOKKEEPING, sha256_if_readable, writing
+from layoutcli.files import BOOKKEEPING, sha256_if_readable
 from layoutcli.inputs.finding import Input
-from layoutcli.results.codec import from_record, to_record
-from layoutcli.results.types import Document
+from layoutcli.outputs.journal import Journal
 
 JOURNAL = f"{BOOKKEEPING}origins"
 WITNESSES = 20  # neighbours of a file that are asked whether their corpus has moved
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """What a result says of its input."""
+
+    source: str
+    source_sha256: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,27 +59,19 @@ def _differing_roots(old: Path, new: Path) -> tuple[Path, Path]:
 
 
 class Origins:
-    """`saved` gives the result that the folder holds under a name."""
+    """`saved` tells of the result that the folder holds under a name."""
 
-    def __init__(self, folder: Path, saved: Callable[[PurePath], Document | None]) -> None:
+    def __init__(self, folder: Path, saved: Callable[[PurePath], Provenance | None]) -> None:
         self._folder, self._saved = Path(os.path.realpath(folder)), saved
         self._known: dict[str, InputOrigin] = {}
-        self._bytes_read = 0
+        self._journal = Journal(folder / JOURNAL, InputOrigin)
         self._moves: dict[tuple[Path, Path], bool] = {}
         self.catch_up()
         self._at_start = list(self._known.values())
 
     def catch_up(self) -> None:
         """Reads what has been added, by this run or another. A name's last line counts."""
-        with suppress(OSError), (self._folder / JOURNAL).open("rb") as journal:
-            journal.seek(self._bytes_read)
-            for line in journal:
-                if not line.endswith(b"\n"):  # it is being written, or its writer was killed
-                    break
-                self._bytes_read += len(line)
-                with suppress(ValueError, TypeError):  # a damaged line costs only its origin
-                    origin = from_record(json.loads(line), InputOrigin)
-                    self._known[origin.result] = origin
+        self._known |= {origin.result: origin for origin in self._journal.news()}
 
     def _origin_of(self, name: PurePath, item: Input) -> InputOrigin:
         path = Path(os.path.realpath(item.path.parent), item.path.name)
@@ -93,10 +91,7 @@ class Origins:
             return
         origin = self._origin_of(name, item)
         if origin != self._known.get(origin.result):
-            path = self._folder / JOURNAL
-            with writing(path), path.open("ab") as journal:
-                after_torn_line = b"\n" if journal.tell() > self._bytes_read else b""
-                journal.write(after_torn_line + json.dumps(to_record(origin)).encode() + b"\n")
+            self._journal.add(origin)
             self.catch_up()
 
     def is_lost(self, name: PurePath) -> bool:
@@ -104,18 +99,22 @@ class Origins:
         origin = self._known.get(name.as_posix())
         return origin is None or not self._places(origin)
 
-    def is_anothers(self, name: PurePath, saved: Document, item: Input) -> bool:
+    def is_anothers(self, name: PurePath, item: Input) -> bool:
         """Whether the result is of a different file than `item`, not of an earlier version of it.
 
         In doubt it is another's: a result too many does less harm than a lost one.
         """
         origin = self._known.get(name.as_posix())
-        if origin is None:  # a folder of the first release, or standard input
-            is_there = saved.source != item.source and os.path.exists(saved.source)
-            return is_there and not _is_same_file(saved.source, item.path)
-        places = self._places(origin)
+        places = self._places(origin) if origin else []
         if any(_is_same_file(place, item.path) for place in places):
             return False
+        if (saved := self._saved(name)) is None:
+            return False
+        if origin is None:  # standard input, or a folder that was made without this journal
+            if saved.source == item.source or _is_same_file(saved.source, item.path):
+                return False
+            is_moved = saved.source_sha256 == sha256_if_readable(item.path)
+            return os.path.exists(saved.source) or not is_moved
         if places and saved.source != item.source:
             return True
         digest = sha256_if_readable(item.path)
