@@ -1,7 +1,6 @@
 """From a table's words and rules to its cells."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -15,30 +14,31 @@ from layoutcli.content.tables.slots import Slots
 from layoutcli.content.tables.spans import merge_spans
 from layoutcli.geometry import Box
 from layoutcli.results.types import Cell
-from layoutcli.text.lines import lines_of, reads_from_the_right
-from layoutcli.text.scripts import CJK
+from layoutcli.text.lines import Line, lines_of, reads_from_the_right
+from layoutcli.text.reflow import Spelling
+from layoutcli.text.styled import Styled
 from layoutcli.text.words import Word
 
-_UNSPACED_BREAK = re.compile(rf"(?<=\w-)\n|(?<={CJK.pattern})(?<![가-힣])\n(?={CJK.pattern})")
+Styler = Callable[[Sequence[Line], bool], Styled]
 
 
-def _text(phrases: Sequence[Phrase]) -> str:
-    """On one line."""
-    if not phrases:
-        return ""
-    if len(phrases) == len(phrases[0].tokens) == 1:
-        return phrases[0].text
+def plain_text(lines: Sequence[Line], right_to_left: bool) -> Styled:
+    """A line of text for each line, with no spans."""
+    return Styled("\n".join(line.text(right_to_left) for line in lines))
+
+
+def _text(phrases: Sequence[Phrase], styled: Styler) -> Styled:
     words = [
         token.word if token.text == token.word.text else replace(token.word, text=token.text)
         for phrase in phrases
         for token in phrase.tokens
     ]
-    right_to_left = reads_from_the_right(words)
-    text = "\n".join(line.text(right_to_left) for line in lines_of(words))
-    return _UNSPACED_BREAK.sub("", text).replace("\n", " ")
+    return styled(lines_of(words), reads_from_the_right(words)) if words else Styled()
 
 
-def cells_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> tuple[Cell, ...]:
+def cells_of(
+    words: Sequence[Word], rules: Sequence[Box], box: Box, styled: Styler = plain_text
+) -> tuple[Cell, ...]:
     """Cells that fill the box, by row and then by column, with each word in one of them."""
     sheet = sheet_of(words, rules, box)
     if sheet is None:
@@ -52,6 +52,9 @@ def cells_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> tuple[Cel
     merge_spans(slots)
     spans = list(slots.within(slots.rows, slots.columns))
     starts = sorted({span.columns.start for span in spans})  # a column that begins no cell is none
+    texts = [_text(span.phrases, styled) for span in spans]
+    spelling = Spelling(text.text for text in texts)
+    texts = [spelling.reflowed(text) if "\n" in text.text else text for text in texts]
     cells = tuple(
         Cell(
             row=span.rows.start,
@@ -67,8 +70,9 @@ def cells_of(words: Sequence[Word], rules: Sequence[Box], box: Box) -> tuple[Cel
                     bands[span.rows[-1]].bottom,
                 )
             ),
-            text=_text(span.phrases),
+            text=text.text,
+            spans=text.spans,
         )
-        for span in spans
+        for span, text in zip(spans, texts, strict=True)
     )
     return with_numbers(cells)
