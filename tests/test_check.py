@@ -22,6 +22,7 @@ from layoutcli.quality.check import Tolerance, counterparts, differences
 from layoutcli.quality.sample import SAMPLE
 from tests.support import pdfs
 from tests.support.command import layout
+from tests.support.tables import grid
 
 WREN = Settings(
     model="wren", model_sha256="a" * 64, device="cpu", options=Options(resize="bilinear")
@@ -242,6 +243,37 @@ def test_updating_a_page_keeps_the_structure_whole():
     old = document([CHART], [CHART], settings=settings)
     (merged,) = updated([old], [replace(old, pages=old.pages[1:], structure=())], "2", whole=False)
     assert [block.regions[0].page for block in merged.structure] == [1, 2]
+
+
+PRICES = [["Item", "Count", "Price"], ["Bolt", "12", "0.40"], ["Nut", "7", "0.10"]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "strict", "loose"),
+    [
+        ([PRICES[0], ["", "", ""], ["", "", ""]], "had 9 filled cells, has 3", None),
+        ([row[:2] for row in PRICES], "had 3 columns, has 2", "had 3 columns, has 2"),
+        (PRICES[:2], "had 3 rows, has 2", None),
+        ([PRICES[0], PRICES[2], PRICES[1]], None, None),
+    ],
+)
+def test_a_table_that_lost_cells_has_changed(rows, strict, loose):
+    def with_table(rows, sha):
+        table = replace(page_of([("table", CHART[1])]).regions[0], cells=grid(rows))
+        return replace(document([], sha=sha), pages=(Page(1, 612, 792, regions=(table,)),))
+
+    for expected, tolerance in ((strict, Tolerance()), (loose, Tolerance(loose=True))):
+        lines = differences([with_table(PRICES, "1")], [with_table(rows, "2")], tolerance, True)
+        assert [expected in line for line in lines] == [True] * bool(expected)
+
+
+def test_the_text_is_compared_on_request():
+    pdfs.save("a.pdf", pdfs.articles(1, "Part"))
+    command = ("check", "a.pdf", "--against", "a.json")
+    layout(*command, "--update", "--text", "--model", "wren", "--direct")
+    pdfs.save("a.pdf", pdfs.articles(1, "Port"))
+    layout(*command)
+    assert 'had "Part", has "Port"' in layout(*command, "--text", code=1).stdout
 
 
 def lowered(canvas):

@@ -90,9 +90,28 @@ def test_a_damaged_note_does_not_spoil_a_png():
     assert np.array_equal(decoded(data[:33] + note_with_a_wrong_checksum + data[33:]), COLOURS)
 
 
-def test_a_tiff_of_fractions():
-    fractions = Image.fromarray(np.array([[0, 0.2, 1, 7]], np.float32))
-    assert decoded(encoded(fractions, "tiff"))[0, :, 0].tolist() == [0, 51, 255, 255]
+@pytest.mark.parametrize(
+    ("kind", "white"),
+    [
+        (np.float32, 1),
+        (np.float32, 255),
+        (np.int32, 255),
+        (np.int32, 65_535),
+        (np.int32, 2**31 - 1),
+    ],
+)
+def test_a_tiff_of_32_bits_has_the_usual_white_that_fits_it(kind, white):
+    levels = np.full((80, 80), white, kind)
+    levels[0, :3] = 0, 0.2 * white, min(7 * white, 2**31 - 1)
+    assert decoded(encoded(Image.fromarray(levels), "tiff"))[0, :4, 0].tolist() == [0, 51, 255, 255]
+
+
+def test_a_tiffs_thumbnail_is_no_page():
+    thumbnail = COLOURS.resize((16, 12))
+    thumbnail.encoderinfo = {"tiffinfo": {254: 1}}
+    data = encoded(COLOURS, "tiff", save_all=True, append_images=[thumbnail, COLOURS.rotate(180)])
+    with closing(open_source(data)) as source, source.page(2) as page:
+        assert (source.page_count, page.frame.raster) == (2, COLOURS.size)
 
 
 @pytest.mark.parametrize("compression", ["zstd", "lzma", "tiff_lzw", "packbits"])

@@ -93,3 +93,13 @@ def test_onnxruntime_leaves_nothing_in_the_home_folder():
         [sys.executable, "-c", program], env=env | {"HOME": os.path.abspath("home")}, check=True
     )
     assert os.listdir("home") == []
+
+
+def test_paddles_cards_keep_what_paddlexs_pipelines_keep():
+    assert find_card("pp-doclayout-v3").threshold("text") == 0.3
+    plus = find_card("pp-doclayout-plus-l")
+    assert [plus.threshold(name) for name in ("paragraph_title", "text", "table")] == [
+        0.3,
+        0.4,
+        0.5,
+    ]

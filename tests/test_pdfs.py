@@ -13,7 +13,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
-from layoutcli import Detector, InputError
+from layoutcli import Detector, InputError, read_bookmarks
 from tests.support import pdfs
 from tests.support.command import REPORT
 
@@ -228,3 +228,19 @@ def test_a_blank_page_skips_the_network():
     fresh = Detector("wren", resize="bilinear")
     assert next(fresh.detect(pdfs.drawn(lambda canvas: None))).regions == ()
     assert "inference" not in fresh.stopwatch.seconds
+
+
+def test_a_bookmark_into_another_file_has_no_page():
+    def add(pdf):
+        jump = pikepdf.Dictionary(S=pikepdf.Name.GoToR, F="other.pdf", D=[1, pikepdf.Name.Fit])
+        with pdf.open_outline() as outline:
+            outline.root += [
+                pikepdf.OutlineItem("Here", 1),
+                pikepdf.OutlineItem("There", action=jump),
+            ]
+
+    path = pdfs.save("a.pdf", pdfs.edited(pdfs.articles(2), add))
+    assert [(mark.title, mark.page) for mark in read_bookmarks(path)] == [
+        ("Here", 2),
+        ("There", None),
+    ]

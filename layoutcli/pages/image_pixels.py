@@ -23,7 +23,8 @@ def _white_level(image: Image.Image) -> float | None:
     bits = getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample, (16,))[0]
     if bits <= 16:
         return float(2**bits - 1)
-    brightest = float(np.nan_to_num(np.nanmax(np.asarray(image)), posinf=0))
+    sample = np.nan_to_num(np.asarray(image)[::4, ::4], posinf=0)
+    brightest = float(np.percentile(sample, 99))  # a few hot pixels say nothing
     return next(
         (white for white in WHITES[image.mode] if brightest <= OVERSHOOT * white), brightest
     )
