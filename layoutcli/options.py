@@ -62,6 +62,8 @@ class Options:
         object.__setattr__(self, "turn", check_choice("--turn", str(self.turn), TURNS))
         if self.ocr_language is not None and self.ocr == "off":
             raise UsageError("--ocr-language cannot serve --ocr off")
+        if self.corrected and (self.raw or self.threshold is not None):
+            raise UsageError("--from runs no model, so it cannot take --raw or --threshold")
         if self.antialias and self.resize in ("off", "nearest"):
             raise UsageError("--antialias needs --resize bilinear or --resize bicubic")
         if self.direct and self.dpi is not None:

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from layoutcli import Detector, Options, Resources, UsageError, find_inputs, read_results
+from layoutcli import Detector, Options, Resources, Run, UsageError, find_inputs, read_results
 from layoutcli.cli.terminal import write
 from layoutcli.files import read_limited
 from layoutcli.inputs.finding import read_file_list
+from layoutcli.runners.resources import USUAL_TIMEOUT
 from tests.support import pdfs
 from tests.support.command import REPORT, ROOT
 
@@ -50,10 +51,18 @@ def test_other_numbers_are_no_pages(detector, pages):
 
 
 def test_ocr_gets_more_time_unless_a_timeout_was_chosen():
-    with_ocr = Options(ocr="auto")
-    assert Resources().suited_to(Options()).page_timeout == 60
-    assert Resources(workers=2).suited_to(with_ocr).page_timeout == 600
-    assert Resources(page_timeout=60).suited_to(with_ocr).page_timeout == 60
+    assert (Resources().page_timeout, Resources(workers=2).ocr_timeout) == (60, 600)
+    assert Resources(page_timeout=60).ocr_timeout == 60
+
+
+def test_the_time_for_ocr_does_not_serve_a_page_that_hangs_in_drawing():
+    pdfs.save("a.pdf", pdfs.drawn(pdfs.hang))
+    resources = Resources(workers=1, page_timeout=type(USUAL_TIMEOUT)(1))
+    with Run(
+        find_inputs("a.pdf"), Options(direct=True, text=True), "wren", resources=resources
+    ) as run:
+        (document,) = run.documents()
+    assert document.pages[0].error.message.startswith("not done after 1 s")
 
 
 def test_a_detector_serves_both_sides_of_a_fork():

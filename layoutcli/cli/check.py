@@ -86,6 +86,8 @@ def check(
     recorded = next((document.settings for document in saved if document.settings), None)
     if recorded is None and not update:
         raise UsageError(f"{against}: holds only errors, so there is nothing to compare with")
+    if recorded and recorded.options.corrected:
+        raise UsageError(f"{against}: was made with --from, so no model can give it again")
     options = _options(context, shared, recorded.options if recorded else None, text)
     if text and recorded and not (recorded.options.text or update):
         raise UsageError(f"--text: {against} was saved without text: add --update to save it")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from layoutcli.cli.formats import DATASETS, FORMATS, TEXTS, Format
 from layoutcli.cli.shared import (
+    CorrectionsFile,
     LabelFilter,
     OptionalInputNames,
     Overwrite,
@@ -94,6 +95,7 @@ def detect(
         Path | None, option("One result per input; run again to resume.", "FOLDER")
     ] = None,
     overwrite: Overwrite = False,
+    corrections: CorrectionsFile = None,
     files_from: Annotated[
         str | None, option("More inputs, one to a line or NUL-separated.", "FILE|-")
     ] = None,
@@ -139,7 +141,8 @@ def detect(
     options = shared.options(coords=coords, labels=labels, text=text, structure=structure)
     places: dict[str, Path] = {}  # the folder of each input's Markdown, where its links start
     folder = _folder(out_dir, chosen, overwrite, places, shared) if out_dir else None
-    recorded = folder.recorded.model if folder and folder.recorded else None
+    earlier = folder.recorded if folder else None
+    recorded = earlier.model if earlier and not earlier.options.corrected else None
     if form == "label-studio" and images is None:
         shared.remark(
             "hint: these tasks need page images and a labelling config: add --images FOLDER"
@@ -150,7 +153,10 @@ def detect(
     with open_inputs(names or [], listed, [out_dir, images]) as inputs, redirect_stdout(sys.stderr):
         refuse_to_replace_an_input(output, inputs)
         refuse_to_replace_a_document(output)
-        with shared.start(inputs, options, recorded, engine=engine, address=address) as run:
+        if output and corrections and os.path.realpath(output) == os.path.realpath(corrections):
+            raise UsageError(f"--output {output} holds your corrections: write to another file")
+        where = {"engine": engine, "address": address}
+        with shared.start(inputs, options, recorded, corrections, **where) as run:
             if folder:
                 places |= {item.source: folder.path / item.relative.parent for item in run.inputs}
                 with Watcher(shared, len(run.inputs), inputs.skipped, summarises=True) as watcher:

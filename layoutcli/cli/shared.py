@@ -50,6 +50,15 @@ LabelFilter = Annotated[
 Overwrite = Annotated[
     bool, switch("--overwrite", "Redo everything, and replace files that you have changed.")
 ]
+CorrectionsFile = Annotated[
+    Path | None,
+    option(
+        "Take the regions from an edited result, a COCO file or Label Studio's export; "
+        "no model runs.",
+        "FILE",
+        "--from",
+    ),
+]
 Device = Annotated[str, option("auto, cpu, cuda, or another onnxruntime provider.", "NAME")]
 
 
@@ -140,6 +149,7 @@ class Shared:
         inputs: Iterable[Input],
         options: Options,
         recorded_model: str | None = None,
+        corrections: Path | None = None,
         **more: Any,
     ) -> Run:
         return Run(
@@ -150,6 +160,7 @@ class Shared:
             resources=self.resources(**more),
             notify=self.remark,
             show_download=self.shows_progress,
+            corrections=corrections,
         )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from layoutcli.cli.shared import (
+    CorrectionsFile,
     InputNames,
     Overwrite,
     Shared,
@@ -31,6 +32,7 @@ def tables(
     form: Annotated[str, format_choice("The files' format.", list(ENDINGS))] = "csv",
     numbers: Annotated[str, choice("As they are printed, or for machines.", NUMBERS)] = "printed",
     overwrite: Overwrite = False,
+    corrections: CorrectionsFile = None,
 ) -> None:
     """Write each table to a file of its own. Prints the files. Run it again to resume.
 
@@ -57,7 +59,7 @@ def tables(
 
     with (
         open_inputs(names, outputs=[out_dir]) as inputs,
-        shared.start(inputs, options) as run,
+        shared.start(inputs, options, corrections=corrections) as run,
         Watcher(shared, len(run.inputs), inputs.skipped, streams=True) as watcher,
     ):
         try:

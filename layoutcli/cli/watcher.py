@@ -142,7 +142,8 @@ class Watcher:
             if step.position == 1:
                 self._has_failed = False
             if error := step.document.error or (page and page.error):
-                is_the_files = error in (CHANGED, REMOVED)  # said once, not for each page
+                # Said once, not for each page.
+                is_the_files = error in (CHANGED, REMOVED) or error.code == "no_pages"
                 where = source if page is None or is_the_files else f"{source}: page {page.page}"
                 self._fault(where, error)
                 self._has_failed = True

@@ -1,7 +1,8 @@
 """Page selections such as `1-3,7,10-`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from layoutcli.errors import InputError, UsageError
 
@@ -33,6 +34,13 @@ def as_ranges(pages: Pages) -> str:
         pages = ",".join(numbers)
     parse_ranges(pages)
     return pages
+
+
+def ranges_of(numbers: Sequence[int]) -> str:
+    """Rising numbers in short, such as 1-3,7."""
+    by_run = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
+    runs = [[number for _, number in run] for _, run in by_run]
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def is_selected(text: str | None, page: int) -> bool:

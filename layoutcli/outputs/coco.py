@@ -31,6 +31,10 @@ class Image(Struct):
     width: Length
     height: Length
     page: Annotated[int, Meta(ge=1)] = 1
+    # Of a picture of a page:
+    source: str | None = None
+    source_page: Annotated[int, Meta(ge=1)] = 1
+    source_sha256: str | None = None
 
 
 class TrueCell(Struct, frozen=True):
@@ -50,6 +54,8 @@ class Annotation(Struct):
     iscrowd: bool | int | None = None
     parent: Any = None
     cells: tuple[TrueCell, ...] | None = None
+    order: float | None = None
+    alt: str | None = None
 
 
 class Info(Struct):
@@ -119,7 +125,8 @@ def _annotations(
                 {key: getattr(cell, key) for key in (*TrueCell.__struct_fields__, "header")}
                 for cell in region.cells
             ]
-        annotations.append(annotation | ({} if region.text is None else {"text": region.text}))
+        words = {"text": region.text, "alt": region.alt}
+        annotations.append(annotation | {key: s for key, s in words.items() if s is not None})
     return annotations
 
 
@@ -151,7 +158,7 @@ def coco(documents: Iterable[Document], page_images: PageImages | None = None) -
                 errors.append({"source": source, "page": page.page, "code": page.error.code})
                 continue
             image, scale = _image(source, page, page_images or {})
-            images.append({"id": len(images) + 1} | image)
+            images.append({"id": len(images) + 1, **image, "source_sha256": document.source_sha256})
             annotations += _annotations(page, len(images), len(annotations) + 1, scale)
     categories = [
         {"id": number, "name": label, "supercategory": "layout"}

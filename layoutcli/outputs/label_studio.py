@@ -30,6 +30,8 @@ def _result(region: Region, page: Page, width: int, height: int) -> Record:
         "original_width": width, "original_height": height, "image_rotation": 0,
         "value": shape | {"rotation": 0, "rectanglelabels": [region.label]},
     }  # fmt: skip
+    if region.alt:
+        result["meta"] = {"text": [region.alt]}
     return result if region.score is None else result | {"score": region.score}
 
 
@@ -50,6 +52,7 @@ def tasks(documents: Iterable[Document], page_images: PageImages, url: str) -> l
             data = {
                 "image": url + quote(name, errors="surrogateescape"),
                 "source": document.source,
+                "source_sha256": document.source_sha256,
                 "page": page.page,
             }
             found.append({"data": data, "predictions": [prediction]})

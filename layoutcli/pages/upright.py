@@ -66,6 +66,16 @@ class Pose:
             level = level.clip(0, np.tile(2 * before, 2))
         return turned(level, self.displayed.rotated(self.turn).size, -self.turn)
 
+    def to_upright(self, boxes: ArrayLike) -> Floats:
+        """The level boxes of which `to_displayed` gives these."""
+        around = turned(boxes, self.displayed.size, self.turn)
+        if not self.skew:
+            return around
+        before, after = self._centres
+        middles = ((around[:, :2] + around[:, 2:]) / 2 - before) @ _rotation(self.skew) + after
+        sides = (around[:, 2:] - around[:, :2]) @ np.linalg.inv(np.abs(_rotation(self.skew)))
+        return np.hstack([middles - sides.clip(1) / 2, middles + sides.clip(1) / 2])
+
     def pixels(self, raster: Pixels) -> Pixels:
         """A raster of the whole displayed page, as one of the upright page."""
         quartered = np.rot90(raster, -self.turn // 90)

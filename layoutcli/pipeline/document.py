@@ -14,8 +14,9 @@ from layoutcli.inputs.identity import Identity
 from layoutcli.models.card import Weights
 from layoutcli.ocr.engine import ocr_model
 from layoutcli.options import Options
+from layoutcli.results.corrections import Corrections
 from layoutcli.results.structure import Bookmark
-from layoutcli.results.types import Document, Page, Settings
+from layoutcli.results.types import CORRECTIONS, Document, Page, Settings
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,16 @@ def settings_for(weights: Weights, device: str, options: Options) -> Settings:
         card_sha256=card_sha256,
         device=device,
         options=options,
+        ocr_model=ocr_model(options),
+    )
+
+
+def settings_for_corrections(corrections: Corrections, options: Options) -> Settings:
+    return Settings(
+        model=CORRECTIONS,
+        model_sha256=corrections.sha256,
+        device="cpu",
+        options=replace(options, corrected=True),
         ocr_model=ocr_model(options),
     )
 

@@ -52,7 +52,7 @@ def plan_page(frame: Frame, card: Card, options: Options) -> Plan:
 
 def plan_warnings(plan: Plan, options: Options) -> tuple[Notice, ...]:
     shrink = max(have / want for have, want in zip(plan.frame.raster, plan.fitted, strict=True))
-    if shrink <= ALIASING_FROM or options.antialias:
+    if shrink <= ALIASING_FROM or options.antialias or options.corrected:
         return ()
     remedy = "--resize bilinear --antialias" if options.resize == "nearest" else "--antialias"
     return (Notice("aliasing", f"shrinking more than {ALIASING_FROM}x skips pixels: use {remedy}"),)

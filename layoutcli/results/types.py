@@ -15,6 +15,7 @@ from layoutcli.version import __version__
 
 SCHEMA = "layoutcli/1"
 PACKAGED = "wren"
+CORRECTIONS = "corrections"  # stands for the model in a result that was made with --from
 OCR_OFF_BY_DEFAULT = ("0.1.0", "0.2.0")  # versions
 
 if TYPE_CHECKING:
@@ -169,13 +170,17 @@ class Settings:
 
     def conflicts_with(self, earlier: "Settings") -> list[str]:
         """Why their results cannot be mixed. New weights for wren are no change of settings."""
-        if self.is_upgrade_of(earlier):
+        if self.is_upgrade_of(earlier) or self.has_other_corrections(earlier):
             earlier = replace(earlier, model_sha256=self.model_sha256)
         if self.adds_ocr_to(earlier):
             earlier = replace(earlier, options=replace(earlier.options, ocr="auto"))
         if self.version != earlier.version:  # the reader of scans comes with the tool too
             earlier = replace(earlier, ocr_model=self.ocr_model)
         return self.changes_from(earlier)
+
+    def has_other_corrections(self, earlier: "Settings") -> bool:
+        """Both are from corrections, which have been edited since."""
+        return self.options.corrected and earlier.options.corrected and not self.same_model(earlier)
 
     def adds_ocr_to(self, earlier: "Settings") -> bool:
         """The same command read no scans then, and does now."""

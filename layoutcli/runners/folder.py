@@ -196,7 +196,9 @@ class OutputFolder:
             current = {f for f in results if f in made and made[f].sha256 == owner.sha256}
             self._ledger.retire(owner, keep={file, *fresh, *current})
         # Completing a result of the same file keeps its good pages, edited or not.
-        is_continued = saved is not None and saved.source_sha256 == owner.sha256
+        is_continued = bool(
+            saved and saved.source_sha256 == owner.sha256 and not _is_finished(saved)
+        )
         self._ledger.write(owner, file, result, force=is_continued or _is_cut_off(path))
 
     def _refuse_a_takeover(self) -> None:
@@ -235,6 +237,8 @@ def _job(item: Input, saved: Document | None, settings: Settings) -> Job:
     """With the saved pages that still hold."""
     if saved is None or saved.settings is None or settings.conflicts_with(saved.settings):
         return Job(item)
+    if settings.has_other_corrections(saved.settings):
+        return Job(item)
     if settings.changes_from(saved.settings) and not _is_finished(saved):
         return Job(item)  # a result has one set of settings, so half of one cannot be continued
     if settings.adds_ocr_to(saved.settings) and any(map(_lacks_words, saved.pages)):
@@ -252,6 +256,8 @@ def _is_same_task(saved: Document, new: Document) -> bool:
 
 
 def _is_repeat(saved: Document, new: Document) -> bool:
+    if saved.settings and new.settings and new.settings.has_other_corrections(saved.settings):
+        return False  # the result must record the new ones, or it would be redone each time
     return saved.ok and saved.pages == new.pages and _is_same_task(saved, new)
 
 

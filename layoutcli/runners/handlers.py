@@ -1,5 +1,6 @@
 """Does a worker's tasks, keeping the model and the last document open between them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,10 @@ from layoutcli.runners.tasks import Detect, Load, Open, Paint, Tensor
 
 
 class Handler:
-    def __init__(self) -> None:
+    """`on_stage` is told the name of each stage of a page as it begins."""
+
+    def __init__(self, on_stage: Callable[[str], None] = lambda _: None) -> None:
+        self._on_stage = on_stage
         self._model: Model | None = None
         self._sources: dict[object, Source] = {}  # at most one
 
@@ -29,13 +33,25 @@ class Handler:
             self._sources[key] = open_source(data, password)
         return self._sources[key]
 
+    def _pages(self, source: Source, task: Detect, timed: Stopwatch) -> list[Page]:
+        if task.load:
+            assert self._model is not None
+            return detect_pages(source, task.numbers, self._model, task.options, timed, task.file)
+        from layoutcli.pipeline.corrected import corrected_page  # most runs have a model
+
+        pages = [
+            corrected_page(source, n, task.given[n], task.options, timed) for n in task.numbers
+        ]
+        _require_same_file(task)
+        return pages
+
     def __call__(self, task: Load | Open | Detect | Paint | Tensor) -> object:
         if isinstance(task, Load):
             self._model = None  # never two in memory
             self._model = Model(task.weights, task.device, task.threads)
             return self._model.device
         _require_same_file(task)
-        timed, options = Stopwatch(), task.options
+        timed, options = Stopwatch(self._on_stage), task.options
         data = task.file.data if isinstance(task, Detect | Paint) else task.path
         try:
             with timed("open"):
@@ -49,8 +65,7 @@ class Handler:
                     check_size(source, options, *task.must_fit)
                 return look_over(source, options, data, stamp)
             case Detect():
-                assert self._model is not None
-                pages = detect_pages(source, task.numbers, self._model, options, timed, task.file)
+                pages = self._pages(source, task, timed)
                 each = {stage: seconds / len(pages) for stage, seconds in timed.seconds.items()}
                 done = [_painted(source, page, task) for page in pages]
                 return [replace(one, seconds=each, peak_memory=peak_memory()) for one in done]

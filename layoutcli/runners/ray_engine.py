@@ -44,7 +44,7 @@ class PageActor:
         try:
             if isinstance(task, Load):
                 task = self._on_this_node(task)
-            elif isinstance(task, Detect):
+            elif isinstance(task, Detect) and task.load:
                 task = replace(task, load=self._on_this_node(task.load))
             return self._supervisor.run(task)
         except LayoutError as error:  # raised, it would arrive wrapped in a traceback

@@ -5,12 +5,12 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
 from layoutcli.errors import UsageError
-from layoutcli.options import Options, check_choice
+from layoutcli.options import check_choice
 
 ENGINES = ("local", "ray")
 GPU_BATCH = 8
@@ -48,11 +48,10 @@ class Resources:
         if self.address is not None and self.engine != "ray":
             raise UsageError("--address needs --engine ray")
 
-    def suited_to(self, options: Options) -> "Resources":
-        """With time for OCR, unless a timeout was chosen."""
-        if options.ocr != "off" and isinstance(self.page_timeout, _NotChosen):
-            return replace(self, page_timeout=OCR_TIMEOUT)
-        return self
+    @property
+    def ocr_timeout(self) -> float:
+        """For a page that has come as far as OCR: longer, unless a timeout was chosen."""
+        return OCR_TIMEOUT if isinstance(self.page_timeout, _NotChosen) else self.page_timeout
 
 
 def parse_bytes(text: str) -> int:

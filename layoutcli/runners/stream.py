@@ -10,7 +10,8 @@ from typing import TypeVar
 from layoutcli.errors import InputError
 from layoutcli.inputs.finding import Input
 from layoutcli.outputs.painting import Painting
-from layoutcli.pipeline.document import begin_document, finish_document
+from layoutcli.pipeline.document import Opened, begin_document, finish_document
+from layoutcli.results.corrections import Corrections, GivenPage
 from layoutcli.results.steps import Done, Step
 from layoutcli.results.types import Document, Notice, Page, Settings
 from layoutcli.runners.engine import Engine
@@ -45,11 +46,21 @@ def _collect(
         yield replace(first, done=done, position=position)
 
 
+def _given_pages(
+    corrections: Corrections, item: Input, opened: Opened
+) -> tuple[Mapping[int, GivenPage], dict[int, Page]]:
+    """An input's corrected pages, and the pages that are wanted but lacking, as failures."""
+    given = corrections.for_input(item.source, opened.identity.sha256, opened.page_count).pages
+    lacking = [number for number in opened.numbers if number not in given]
+    error = corrections.lack(lacking)
+    return given, {number: Page(number, error=error) for number in lacking}
+
+
 def send(
     engine: Engine,
     jobs: Iterable[Job],
     settings: Settings,
-    load: Load,
+    regions_from: Load | Corrections,
     painting: Painting | None,
     batch: int,
     window: int,
@@ -59,6 +70,7 @@ def send(
     Files are opened `window` ahead, so that opening one does not queue behind a slow page.
     """
     options = settings.options
+    load = regions_from if isinstance(regions_from, Load) else None
     openings = (
         (job, job.input.error or engine.submit(Open(job.input.path, options))) for job in jobs
     )
@@ -69,11 +81,20 @@ def send(
             continue
         document, numbers = begin_document(item.source, opened, settings), opened.numbers
         kept = job.kept if job.sha256 in (None, opened.identity.sha256) else {}  # changed just now
+        given: Mapping[int, GivenPage] = {}
+        if isinstance(regions_from, Corrections):
+            try:
+                given, lacking = _given_pages(regions_from, item, opened)
+            except InputError as error:
+                yield [Step(item, Document(item.source, error=Notice.of(error)), None)]
+                continue
+            kept = {**kept, **lacking}
         # Kept pages go along with the batch that they stand in.
         cuts = [place for place, number in enumerate(numbers) if number not in kept][batch::batch]
         for start, end in pairwise([0, *cuts, len(numbers)]):
             to_do = tuple(number for number in numbers[start:end] if number not in kept)
-            task = Detect(opened.identity, to_do, options, load, painting)
+            these = {number: given[number] for number in to_do if number in given}
+            task = Detect(opened.identity, to_do, options, load, painting, these)
             first = Step(item, document, None, start + 1, len(numbers))
             yield _collect(first, numbers[start:end], kept, engine.submit(task) if to_do else None)
 

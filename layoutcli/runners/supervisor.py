@@ -15,7 +15,7 @@ from layoutcli.results.types import Notice, Page
 from layoutcli.runners.resources import Resources
 from layoutcli.runners.spawn import new_worker
 from layoutcli.runners.tasks import Detect, Load, Open, Task
-from layoutcli.runners.worker import OVER_MEMORY
+from layoutcli.runners.worker import OVER_MEMORY, REACHED_OCR
 
 TICK = 0.1
 START_ATTEMPTS = 3
@@ -79,7 +79,8 @@ class Supervisor:
         how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
         return InputError("crash", f"the worker process died ({how})")
 
-    def _ask(self, task: Task[Any] | int, timeout: float) -> Any:
+    def _ask(self, task: Task[Any] | int, timeout: float, for_ocr: float = 0) -> Any:
+        """`for_ocr` is the timeout once the worker says that it has come to OCR."""
         with suppress(OSError, ValueError):  # it has died, which the answer will show
             if (process := self._process) and process.stdin:
                 pickle.dump(task, process.stdin)
@@ -92,7 +93,10 @@ class Supervisor:
                     raise self._death()
                 if isinstance(answer, LayoutError):
                     raise answer
-                return answer
+                if not (isinstance(answer, str) and answer == REACHED_OCR):
+                    return answer
+                timeout = max(timeout, for_ocr)
+                continue
             waited += TICK
         self._discard()
         raise InputError("timeout", f"not done after {timeout:g} s (--page-timeout)")
@@ -121,8 +125,10 @@ class Supervisor:
             return self._loaded and self._loaded[1]
         self._prepare(task.load if isinstance(task, Detect) else None)
         pages = len(task.numbers) if isinstance(task, Detect) else 1
+        may_read = isinstance(task, Detect) and task.options.ocr != "off"
+        for_ocr = self._resources.ocr_timeout if may_read else 0
         try:
-            return self._ask(task, self._resources.page_timeout * pages)
+            return self._ask(task, self._resources.page_timeout * pages, for_ocr * pages)
         except InputError as error:
             fault = Notice.of(error)
         if isinstance(task, Detect):

@@ -3,7 +3,8 @@
 The fault of an input is always a part of the answer. What is raised ends the run.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -12,6 +13,7 @@ from layoutcli.models.card import Card, Weights
 from layoutcli.options import Options
 from layoutcli.outputs.painting import Painting
 from layoutcli.pipeline.document import Opened
+from layoutcli.results.corrections import GivenPage
 from layoutcli.results.steps import Done
 from layoutcli.results.types import Notice, Page
 
@@ -46,8 +48,9 @@ class Detect(Task[list[Done]]):
     file: Identity
     numbers: tuple[int, ...]
     options: Options
-    load: Load
+    load: Load | None  # None where the regions are given
     painting: Painting | None = None
+    given: Mapping[int, GivenPage] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

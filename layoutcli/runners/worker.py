@@ -19,6 +19,7 @@ from layoutcli.runners.memory import peak_memory
 from layoutcli.runners.tasks import Load
 
 OVER_MEMORY = 86  # the exit code of a worker that passed its allowance
+REACHED_OCR = "reached OCR"  # sent before an answer: the page is drawn, and the rest may take long
 WATCH_EVERY = 0.02
 # Objects made between two searches for garbage. A page's words and boxes are fewer, and go with it.
 SEARCH_AFTER = 20_000
@@ -76,6 +77,10 @@ def main() -> None:
         pickle.dump(value, answers)
         answers.flush()
 
+    def on_stage(stage: str) -> None:
+        if stage == "ocr":
+            answer(REACHED_OCR)
+
     try:
         with lasting_objects():
             import cv2
@@ -90,7 +95,7 @@ def main() -> None:
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks, inbox), daemon=True).start()
     threading.Thread(target=_watch_memory, daemon=True).start()
-    handle, allowance = Handler(), inbox.get()
+    handle, allowance = Handler(on_stage), inbox.get()
     answer(None)
     while True:
         task = inbox.get()
