@@ -13,7 +13,7 @@ from PIL import Image
 
 from layoutcli import Detector, Document, Options, Page, Region, Settings, UsageError, read_results
 from layoutcli.outputs.records import document_lines
-from layoutcli.pages.nudged import write_nudged
+from layoutcli.pages.shifted_copy import write_shifted_copy
 from layoutcli.pages.source import open_source
 from layoutcli.quality import check
 from layoutcli.quality.baseline import overridden, updated
@@ -164,7 +164,7 @@ def pixels(path, number=1):
 def test_a_nudge_undoes_a_shift(rotation, coords, offset):
     Path("old.pdf").write_bytes(shifted_sample(0, 0, rotation))
     Path("new.pdf").write_bytes(shifted_sample(1.25, 0.5, rotation))
-    copy = write_nudged(Path("new.pdf"), {1: offset}, Options(coords=coords), Path("copy"))
+    copy = write_shifted_copy(Path("new.pdf"), {1: offset}, Options(coords=coords), Path("copy"))
     old = pixels("old.pdf")
     assert abs(pixels(copy) - old).mean() < 0.01 < 1 < abs(pixels("new.pdf") - old).mean()
 
@@ -172,7 +172,7 @@ def test_a_nudge_undoes_a_shift(rotation, coords, offset):
 def test_a_nudged_image_keeps_its_page_number():
     noise = np.random.default_rng(0).integers(0, 255, (20, 30, 3), np.uint8)
     Image.new("RGB", (5, 5)).save("a.tif", save_all=True, append_images=[Image.fromarray(noise)])
-    copy = write_nudged(Path("a.tif"), {2: (2, -1)}, Options(), Path("copy"))
+    copy = write_shifted_copy(Path("a.tif"), {2: (2, -1)}, Options(), Path("copy"))
     assert np.array_equal(pixels(copy, 2)[1:, :-2], noise[:-1, 2:])
 
 

@@ -40,7 +40,7 @@ def helvetica(code):
 @pytest.mark.parametrize("flags", [32, 34])
 @pytest.mark.parametrize("reopened_after", [1, 3, 64])
 def test_a_result_does_not_depend_on_the_file_before(monkeypatch, flags, reopened_after):
-    monkeypatch.setattr("layoutcli.pages.substitutes.DRAWINGS_PER_OPENING", reopened_after)
+    monkeypatch.setattr("layoutcli.pages.substitute_fonts.DRAWINGS_PER_OPENING", reopened_after)
     page, contents = absent("Plain", flags, 80, helvetica), set()
     for stem, advance in [(40, 300), (180, 900)]:
         prepared(absent("Other", flags, stem, lambda _, advance=advance: advance))

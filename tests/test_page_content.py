@@ -8,9 +8,9 @@ import numpy as np
 import pypdfium2 as pdfium
 import pytest
 
+from layoutcli.pages.dictionaries import CHUNK, USER_UNIT, possible_names
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
-from layoutcli.pages.mentions import CHUNK, USER_UNIT, possible_names
 from layoutcli.pipeline.page import finish
 from tests.support.page_parts import PHOTO, SAVED_AS, SEEN, in_a_form
 from tests.support.pages import OPTIONS, prepared, written

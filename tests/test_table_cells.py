@@ -15,9 +15,8 @@ from layoutcli.content.tables.grid import cells_of
 from layoutcli.geometry import area, grown, shared_area, union
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
-from layoutcli.pages.rules import page_rules
 from layoutcli.results.cells import column_count, header_count, row_count, rows_of
-from layoutcli.text.page_content import Content
+from layoutcli.text.page_content import Content, page_rules
 from layoutcli.text.words import Word
 from tests.support import pdfs
 from tests.support.tables import ALL, BOLD_HEAD, LOOKS, Drawing, read_table, regions

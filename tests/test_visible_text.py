@@ -3,7 +3,7 @@
 import pytest
 from pikepdf import Dictionary, Name
 
-from layoutcli.pages.mentions import LAYERS, possible_names
+from layoutcli.pages.dictionaries import LAYER, possible_names
 from tests.support import pages
 from tests.support.page_parts import NEW, OLD, PATCH, PHOTO, SAVED_AS, SEEN, in_a_form
 from tests.support.pages import letter_by_letter, prepared, put, read, width, written
@@ -83,7 +83,7 @@ def test_a_hidden_form_is_tried_in_a_file_without_layers(content, inside):
         del pdf.Root.OCProperties, page.Resources.Properties
 
     data = written(content, edit)
-    assert LAYERS not in possible_names(data)
+    assert LAYER not in possible_names(data)
     assert read(data) == NEW
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from layoutcli.arrays import Floats, Pixels
 from layoutcli.models.session import Session, cpu_session
-from layoutcli.pages.letters import Letters
+from layoutcli.pages.letter_shapes import Letters
 
 WEIGHTS = Path(__file__).parents[1] / "models" / "weights" / "upright.onnx"
 FIRST_LOOK, CLOSER_LOOK = 32, 96  # patches

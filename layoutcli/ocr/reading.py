@@ -13,7 +13,7 @@ from layoutcli.ocr.strips import cut_out, darkness, window_of
 from layoutcli.ocr.typefaces import bold_words, even_sizes
 from layoutcli.ocr.words import pieces_of
 from layoutcli.pages.frame import Frame, as_boxes, turned
-from layoutcli.pages.letters import MOST_ENLARGED, find_letters, scaled
+from layoutcli.pages.letter_shapes import MOST_ENLARGED, find_letters, scaled
 from layoutcli.pages.render import Window
 from layoutcli.text.scripts import cleaned
 from layoutcli.text.words import Word

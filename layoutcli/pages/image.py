@@ -25,10 +25,8 @@ from layoutcli.geometry import Size
 from layoutcli.inputs.limits import check_pixels
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.image_pixels import upright_rgb
-from layoutcli.pages.ink import Ink
 from layoutcli.pages.render import Window
 from layoutcli.results.structure import Bookmark
-from layoutcli.text.page_content import Content
 
 READERS: dict[str, Callable[[BinaryIO], Image.Image]] = {
     "png": PngImagePlugin.PngImageFile,
@@ -99,9 +97,6 @@ class ImagePage:
     def pixels(self, size: Size, window: Window | None = None) -> Pixels:
         left, top, right, bottom = window or (0, 0, *size)
         return self._pixels[top:bottom, left:right]
-
-    def content(self, ink: Ink) -> Content:
-        return Content()
 
 
 class ImageSource:

@@ -11,8 +11,16 @@ import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats
 from layoutcli.geometry import Box
-from layoutcli.pages.bulk import Address, Getter, Handle, calls, handle_at, handle_of, unchecked
 from layoutcli.pages.frame import Frame, as_boxes
+from layoutcli.pages.pdfium_calls import (
+    Address,
+    Getter,
+    Handle,
+    calls,
+    handle_at,
+    handle_of,
+    unchecked,
+)
 
 TEXT, PATH, IMAGE = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE
 SHADING, FORM = raw.FPDF_PAGEOBJ_SHADING, raw.FPDF_PAGEOBJ_FORM

@@ -12,9 +12,9 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from layoutcli.geometry import Box
-from layoutcli.pages.bulk import Address, Getter, Handle, handle_at, unchecked
 from layoutcli.pages.frame import as_boxes
 from layoutcli.pages.objects import IMAGE, PATH, PageObjects
+from layoutcli.pages.pdfium_calls import Address, Getter, Handle, handle_at, unchecked
 
 Point = tuple[float, float]
 Segment = tuple[int, list[float]]  # its kind, and the point to which it leads

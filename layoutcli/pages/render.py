@@ -8,8 +8,8 @@ import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats, Pixels
 from layoutcli.geometry import Size
-from layoutcli.pages.bulk import handle_to
 from layoutcli.pages.frame import Frame
+from layoutcli.pages.pdfium_calls import handle_to
 
 Window = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 FLAGS = raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER

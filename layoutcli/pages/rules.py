@@ -11,10 +11,9 @@ import numpy as np
 from layoutcli.arrays import Array, Pixels
 from layoutcli.geometry import Box
 from layoutcli.pages.frame import Frame, as_boxes, as_rows
-from layoutcli.pages.ink import Ink, outlines_in
+from layoutcli.pages.ink import outlines_in
 from layoutcli.pages.objects import PATH, PageObjects
 from layoutcli.pages.paths import ColouredBox, read_paint
-from layoutcli.text.page_content import Content
 
 # Lengths are in steps, 800 to the page's longer side: about a point on Letter or A4.
 STEPS = 800
@@ -141,7 +140,7 @@ def _inked_lines(grey: Array, lettered: Array, scale: float) -> list[Box]:
     return [(x, y, x + wide, y + high) for x, y, wide, high in outlines_in(marks, nested=False)]
 
 
-def _inked_rules(pixels: Pixels, frame: Frame, words: list[Box]) -> tuple[Box, ...]:
+def inked_rules(pixels: Pixels, frame: Frame, words: list[Box]) -> tuple[Box, ...]:
     """From a raster of the page, for a scan. `words` are boxes whose ink is no rule."""
     scale = max(frame.raster) / STEPS
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
@@ -151,10 +150,3 @@ def _inked_rules(pixels: Pixels, frame: Frame, words: list[Box]) -> tuple[Box, .
     level = _inked_lines(grey, lettered, scale)
     swapped = _inked_lines(np.ascontiguousarray(grey.T), np.ascontiguousarray(lettered.T), scale)
     return _rules(as_boxes(frame.from_raster(level + _swapped(swapped))), max(frame.size) / STEPS)
-
-
-def page_rules(content: Content, ink: Ink) -> tuple[Box, ...]:
-    """The drawn ones or, where the words were recognised in an image, those in its ink."""
-    if content.text_layer == "native" or not content.words:
-        return content.rules
-    return _inked_rules(*ink.reduced, [word.box for word in content.words])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from layoutcli.arrays import Array
-from layoutcli.pages.letters import Letters
+from layoutcli.pages.letter_shapes import Letters
 
 MOST = 10.0  # degrees
 LEAST = 0.3  # less does no harm, and straightening would only blur the page

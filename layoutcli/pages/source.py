@@ -12,11 +12,9 @@ from layoutcli.geometry import Size
 from layoutcli.inputs.kinds import HEAD_BYTES, kind_of, unreadable
 from layoutcli.inputs.limits import check_bytes
 from layoutcli.pages.frame import Frame
-from layoutcli.pages.ink import Ink
 from layoutcli.pages.pdf import PdfSource
 from layoutcli.pages.render import Window
 from layoutcli.results.structure import Bookmark
-from layoutcli.text.page_content import Content
 
 
 class SourcePage(Protocol):
@@ -24,9 +22,6 @@ class SourcePage(Protocol):
 
     def pixels(self, size: Size, window: Window | None = None) -> Pixels:
         """RGB. An image has only its own size."""
-
-    def content(self, ink: Ink) -> Content:
-        """Call it last: reading form values changes how a PDF page draws."""
 
 
 class Source(Protocol):

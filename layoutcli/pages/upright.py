@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from layoutcli.arrays import Floats, Pixels
 from layoutcli.geometry import Box
 from layoutcli.pages.frame import Frame, turned
-from layoutcli.text.page_content import Content
 
 
 def _rotation(degrees: float) -> Floats:
@@ -94,20 +93,12 @@ class Pose:
         )
         return np.asarray(level, np.uint8)
 
-    def content(self, content: Content) -> Content:
-        """The displayed page's content on the upright page."""
-        size = self.displayed.size
-        if self.turn:
-            content = content.moved(lambda boxes: turned(boxes, size, self.turn), self.turn)
+    def to_upright(self, boxes: Sequence[Box]) -> Floats:
+        """Boxes of the displayed page. They keep their size: a skew would only widen them."""
+        rows = turned(boxes, self.displayed.size, self.turn)
         if not self.skew:
-            return content
+            return rows
         before, after = self._centres
-
-        def carried(boxes: Sequence[Box]) -> Floats:
-            """They keep their size: turning them would only widen them."""
-            rows = np.reshape(boxes, (-1, 4))
-            middles = (rows[:, :2] + rows[:, 2:]) / 2
-            shifts = (middles - before) @ _rotation(self.skew) + after - middles
-            return np.asarray(rows + np.tile(shifts, 2))
-
-        return replace(content, rules=(), drawings=()).moved(carried)
+        middles = (rows[:, :2] + rows[:, 2:]) / 2
+        shifts = (middles - before) @ _rotation(self.skew) + after - middles
+        return np.asarray(rows + np.tile(shifts, 2))

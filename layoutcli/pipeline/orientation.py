@@ -10,7 +10,7 @@ from layoutcli.arrays import Pixels
 from layoutcli.geometry import Size
 from layoutcli.ocr.coverage import may_be_scan
 from layoutcli.options import Options
-from layoutcli.pages.letters import AREA, find_letters
+from layoutcli.pages.letter_shapes import AREA, find_letters
 from layoutcli.pages.source import SourcePage
 from layoutcli.pages.upright import Pose
 from layoutcli.text.page_content import Content

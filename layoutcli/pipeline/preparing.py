@@ -10,7 +10,6 @@ from layoutcli.geometry import Box
 from layoutcli.models.card import Card
 from layoutcli.options import Options
 from layoutcli.pages.ink import Ink
-from layoutcli.pages.rules import page_rules
 from layoutcli.pages.source import Source
 from layoutcli.pages.upright import Pose
 from layoutcli.pipeline.orientation import find_pose, upright_raster
@@ -18,7 +17,8 @@ from layoutcli.pipeline.planning import Plan, plan_page
 from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.tensors.fitting import padded
 from layoutcli.tensors.resize import resize
-from layoutcli.text.page_content import Content
+from layoutcli.text.page_content import Content, page_rules
+from layoutcli.text.reading import read_content
 
 
 @dataclass(frozen=True)
@@ -64,13 +64,13 @@ def prepare(
             raster = page.pixels(plan.frame.raster)
         with timed("text"):
             ink = Ink(raster, plan.frame)
-            content = page.content(ink)
+            content = read_content(page, ink)
         with timed("upright"):
             found = pose if ink.is_blank else find_pose(page, content, options)
             if found != pose and (upright := _upright_plan(found, card, options)):
                 plan, pose = upright, found
                 raster = upright_raster(page, pose, plan.frame.raster, raster)
-                ink, content = Ink(raster, plan.frame), pose.content(content)
+                ink, content = Ink(raster, plan.frame), content.upright(pose)
     with timed("resize"):
         if plan.frame.raster != plan.fitted:
             raster = resize(raster, plan.fitted, options.resize, options.antialias)

@@ -12,7 +12,7 @@ from layoutcli.models.detection import Detection
 from layoutcli.ocr.coverage import NEEDS_OCR, Gaps, gaps_in
 from layoutcli.ocr.engine import OcrEngine
 from layoutcli.options import Options
-from layoutcli.pages.letters import scaled
+from layoutcli.pages.letter_shapes import scaled
 from layoutcli.pages.source import Source
 from layoutcli.pipeline.orientation import rendered
 from layoutcli.pipeline.planning import POINTS_PER_INCH

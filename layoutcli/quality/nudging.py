@@ -18,7 +18,7 @@ PAGES_TO_A_COPY = 16  # an image's pages are in memory together
 
 def look_again(run: Run, document: Document, offsets: Mapping[int, Offset]) -> dict[int, Page]:
     """A `LookAt`. This process opens only pages that a worker has just got through."""
-    from layoutcli.pages.nudged import write_nudged  # slow to import, and seldom needed
+    from layoutcli.pages.shifted_copy import write_shifted_copy  # slow to import, and seldom needed
 
     item = next(item for item in run.inputs if item.source == document.source)
     pages = []
@@ -27,7 +27,7 @@ def look_again(run: Run, document: Document, offsets: Mapping[int, Offset]) -> d
         # Without a look, the differences stand.
         with suppress(InputError, OSError), tempfile.TemporaryDirectory(prefix="layout-") as folder:
             these = {number: offsets[number] for number in numbers}
-            copy = write_nudged(item.path, these, options, Path(folder, "copy"))
+            copy = write_shifted_copy(item.path, these, options, Path(folder, "copy"))
             steps = run.steps([Job(replace(item, path=copy))], options=options)
             pages += [step.done.page for step in steps if step.done]
     return {page.page: page for page in pages if page.error is None}

@@ -5,9 +5,10 @@ from itertools import compress, pairwise, repeat
 import numpy as np
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.pages.bulk import calls
 from layoutcli.pages.frame import Frame, as_boxes
+from layoutcli.pages.pdfium_calls import calls
 from layoutcli.text.direction import logical_word, shaped_brackets
+from layoutcli.text.drop_capitals import with_initials_joined
 from layoutcli.text.fonts import Font
 from layoutcli.text.glyphs import (
     CJK,
@@ -21,7 +22,6 @@ from layoutcli.text.glyphs import (
     steps,
     upright,
 )
-from layoutcli.text.initials import with_initials_joined
 from layoutcli.text.scripts import cleaned
 from layoutcli.text.spaces import Spaces
 from layoutcli.text.words import PageGlyphs, Word

@@ -11,7 +11,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.pages.bulk import (
+from layoutcli.pages.dictionaries import Dictionaries
+from layoutcli.pages.frame import Frame
+from layoutcli.pages.objects import TEXT, PageObjects
+from layoutcli.pages.pdfium_calls import (
     Address,
     Getter,
     Handle,
@@ -21,9 +24,6 @@ from layoutcli.pages.bulk import (
     handle_to,
     unchecked,
 )
-from layoutcli.pages.dictionaries import Dictionaries
-from layoutcli.pages.frame import Frame
-from layoutcli.pages.objects import TEXT, PageObjects
 from layoutcli.text.decoding import decode
 from layoutcli.text.fonts import Font, lacks_letters, read_font
 from layoutcli.text.glyphs import (

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import pypdfium2.raw as raw
 
-from layoutcli.pages.bulk import handle_at, handle_to, unchecked
+from layoutcli.pages.pdfium_calls import handle_at, handle_to, unchecked
 
 BOLD = re.compile(
     r"bold|black|heavy|demi|-medi|(?:cm|sf|ec)(?:ss)?bx|cmb\d|[-,.](?:bd|bi?)\b|-W[6-9]", re.I

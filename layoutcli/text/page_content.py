@@ -10,6 +10,9 @@ from layoutcli.arrays import Floats
 from layoutcli.geometry import Box
 from layoutcli.pages.annotations import Hyperlink, Widget
 from layoutcli.pages.frame import as_boxes
+from layoutcli.pages.ink import Ink
+from layoutcli.pages.rules import inked_rules
+from layoutcli.pages.upright import Pose
 from layoutcli.results.types import Notice
 from layoutcli.text.words import Word
 
@@ -22,13 +25,18 @@ class Content:
     text_layer: str = "none"
     images: tuple[Box, ...] = ()
     warnings: tuple[Notice, ...] = ()
-    rules: tuple[Box, ...] = ()  # level and plumb lines, and the edges of shading
+    rules: tuple[Box, ...] = ()  # horizontal and vertical lines, and the edges of shading
     drawings: tuple[Box, ...] = ()  # of paths and shadings, seen or not; of many specks, a sample
     user_unit: float = 1.0
     bars: tuple[Box, ...] = ()  # thin strokes, fills and images, each as it is: a fraction's bar
     links: tuple[Hyperlink, ...] = ()  # one for each line of a link
     widgets: tuple[Widget, ...] = ()
     strikeouts: tuple[Box, ...] = ()  # the text under annotations that strike it out
+
+    def upright(self, pose: Pose) -> "Content":
+        """On the page set upright. Rules and drawings that would lie askew there are left out."""
+        level = replace(self, rules=(), drawings=()) if pose.skew else self
+        return level.moved(pose.to_upright, pose.turn)
 
     def moved(self, place: Callable[[Sequence[Box]], Floats], turn: int = 0) -> "Content":
         """With every box where `place` puts it, and the words turned clockwise."""
@@ -65,3 +73,10 @@ class Content:
             widgets=placed(self.widgets),
             strikeouts=carried(self.strikeouts),
         )
+
+
+def page_rules(content: Content, ink: Ink) -> tuple[Box, ...]:
+    """The drawn ones or, where the words were recognised in an image, those in its ink."""
+    if content.text_layer == "native" or not content.words:
+        return content.rules
+    return inked_rules(*ink.reduced, [word.box for word in content.words])

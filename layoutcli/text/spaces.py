@@ -7,7 +7,7 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array
-from layoutcli.pages.bulk import Handle, unchecked
+from layoutcli.pages.pdfium_calls import Handle, unchecked
 
 _is_guessed = unchecked(raw.FPDFText_IsGenerated)
 

@@ -16,11 +16,11 @@ import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats
 from layoutcli.geometry import Box, intersection, share_inside, union
-from layoutcli.pages.bulk import Address, Getter, Handle, calls, handle_at, unchecked
 from layoutcli.pages.frame import as_boxes
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.objects import IMAGE, PAGE, PATH, SHADING, TEXT, PageObjects
-from layoutcli.text.trials import (
+from layoutcli.pages.pdfium_calls import Address, Getter, Handle, calls, handle_at, unchecked
+from layoutcli.pages.render_diff import (
     MOST_PAIRS,
     TextTrial,
     is_drawn,

@@ -11,8 +11,9 @@ import numpy as np
 
 from layoutcli.arrays import Pixels
 from layoutcli.pages.ink import Ink
-from layoutcli.pages.letters import find_letters
+from layoutcli.pages.letter_shapes import find_letters
 from layoutcli.pages.source import open_source
+from layoutcli.text.reading import read_content
 from models.pagegen.dice import Dice
 from models.upright.sheets import clutter_sheet, text_sheets
 
@@ -46,7 +47,7 @@ def upright_pages(folder: Path, dice: Dice) -> Iterator[Pixels]:
                     size = page.frame.scaled(dice.uniform(800, 1700) / max(page.frame.size))
                     pixels = page.pixels(size)
                     frame = replace(page.frame, raster=size)
-                    words = page.content(Ink(pixels, frame)).words
+                    words = read_content(page, Ink(pixels, frame)).words
                 if len(words) > 30 and not any(word.turn for word in words):
                     yield pixels
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from layoutcli.ocr.orientation import WEIGHTS
-from layoutcli.pages.letters import PATCH
+from layoutcli.pages.letter_shapes import PATCH
 from models.wren.muon import optimisers
 
 BATCH = 96

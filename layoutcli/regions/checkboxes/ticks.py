@@ -11,9 +11,9 @@ from layoutcli.arrays import Array
 from layoutcli.geometry import Box, Placed, area, grown, share_inside, y_overlap
 from layoutcli.pages.frame import as_rows
 from layoutcli.pages.ink import CLEAR, Ink
-from layoutcli.pages.tick_boxes import ANY_BOX, BALLOT_BOXES, FILLED, MARKS, TICKED
 from layoutcli.text.lexicon import FONT_SYMBOL, PRIVATE_USE
 from layoutcli.text.page_content import Content
+from layoutcli.text.tick_boxes import ANY_BOX, BALLOT_BOXES, FILLED, MARKS, TICKED
 from layoutcli.text.words import Word
 
 MARK = re.compile(f"[{MARKS}{FILLED}●•{PRIVATE_USE}]")

@@ -9,8 +9,8 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats, Pixels
-from layoutcli.pages.bulk import unchecked
 from layoutcli.pages.objects import PageObjects
+from layoutcli.pages.pdfium_calls import unchecked
 from layoutcli.pages.render import LENS_SIDE, Lens
 
 NOTICEABLE = 3  # levels by which a pixel changes

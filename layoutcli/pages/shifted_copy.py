@@ -53,7 +53,7 @@ def _write_images(source: Source, offsets: Offsets, copy: Path) -> None:
     cv2.imwritemulti(str(copy), images)
 
 
-def write_nudged(path: Path, offsets: Offsets, options: Options, stem: Path) -> Path:
+def write_shifted_copy(path: Path, offsets: Offsets, options: Options, stem: Path) -> Path:
     """Returns the copy, which is `stem` with a suffix."""
     try:
         with closing(open_source(path, options.password)) as source:

@@ -1,14 +1,24 @@
 """Reads a PDF page's visible words, and judges what kind of text layer it has."""
 
+import dataclasses
+
 import numpy as np
+import pypdfium2.raw as raw
 from msgspec.structs import replace
 
 from layoutcli.arrays import Array
 from layoutcli.geometry import Box
-from layoutcli.pages.dictionaries import Dictionaries
+from layoutcli.pages.annotations import links_of, strikeouts_of, widgets_of
+from layoutcli.pages.dictionaries import LAYER, Dictionaries
 from layoutcli.pages.ink import Ink
-from layoutcli.pages.objects import TEXT, PageObjects
+from layoutcli.pages.objects import IMAGE, PATH, SHADING, TEXT, PageObjects
+from layoutcli.pages.paths import bars_of
+from layoutcli.pages.pdf import PdfPage
+from layoutcli.pages.render_diff import shares_covered
+from layoutcli.pages.rules import drawn_rules
+from layoutcli.pages.source import SourcePage
 from layoutcli.results.types import Notice
+from layoutcli.text.accents import with_marks_joined
 from layoutcli.text.assembly import WordRows
 from layoutcli.text.characters import (
     lacking_font,
@@ -18,16 +28,15 @@ from layoutcli.text.characters import (
 )
 from layoutcli.text.fonts import Font
 from layoutcli.text.glyphs import CLUSTERED, RIGHT_TO_LEFT, Glyphs, changes, groups_of
-from layoutcli.text.marks import with_marks_joined
 from layoutcli.text.overprint import watermarked, without_copies
 from layoutcli.text.page_content import Content
-from layoutcli.text.raised import write_scripts
 from layoutcli.text.scripts import EARLY_VOWEL, cleaned, is_garbage
 from layoutcli.text.spaces import Spaces
-from layoutcli.text.spacing import widen_clusters, word_breaks
-from layoutcli.text.trials import shares_covered
+from layoutcli.text.superscripts import write_scripts
+from layoutcli.text.tick_boxes import with_tick_boxes, without_edges_of
 from layoutcli.text.vertical import stand_columns
 from layoutcli.text.visibility import Visibility
+from layoutcli.text.word_breaks import widen_clusters, word_breaks
 from layoutcli.text.words import PageGlyphs, Word
 
 ON_IMAGE = 0.5  # share of an OCR layer's word
@@ -123,3 +132,35 @@ def read_text_layer(
         words = _in_spoken_order(words)
     is_ocr = np.count_nonzero(visibility.unpainted[glyphs.row[typical]]) > len(typical) / 2
     return Content(tuple(words), "ocr" if is_ocr else "native", warnings=warnings)
+
+
+def read_content(page: SourcePage, ink: Ink) -> Content:
+    """Everything on a page but its pixels. An image has nothing else."""
+    if not isinstance(page, PdfPage):
+        return Content()
+    file, kinds, frame = page.source.dictionaries, page.annotation_kinds, page.frame
+    links = links_of(page.pdfium, frame) if raw.FPDF_ANNOT_LINK in kinds else ()
+    struck = strikeouts_of(page.pdfium, frame) if raw.FPDF_ANNOT_STRIKEOUT in kinds else ()
+    widgets = widgets_of(file.page(page.index), frame) if raw.FPDF_ANNOT_WIDGET in kinds else ()
+    fields = [(each.box, each.is_ticked) for each in widgets if each.kind in ("checkbox", "radio")]
+    with page.with_annotations() as flat:
+        objects = PageObjects(flat, frame)
+        images = objects.boxes_of(IMAGE)
+        content = read_text_layer(
+            objects, ink, images, LAYER in file.possible_names, file, page.index
+        )
+        bars = bars_of(objects)
+        rules = drawn_rules(objects) if content.words else ()
+    return dataclasses.replace(
+        content,
+        words=with_tick_boxes(content.words, fields),
+        images=images,
+        rules=without_edges_of(fields, rules),
+        drawings=objects.boxes_of(PATH, SHADING),
+        user_unit=file.user_unit(page.index),
+        bars=bars,
+        links=links,
+        widgets=widgets,
+        strikeouts=struck,
+        warnings=page.source.warnings + content.warnings,
+    )
