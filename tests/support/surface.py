@@ -3,15 +3,24 @@
 import inspect
 import json
 import pkgutil
-from importlib import import_module
 
 import typer
 
 import layoutcli
 from layoutcli.cli.app import app_for
 
-OPEN_PACKAGES = ("layoutcli.outputs", "layoutcli.quality")
-OPEN_MODULES = ("layoutcli.runners.folder",)
+# Beside what `layoutcli` exports, as docs/python.md lists them.
+IN_MODULES = (
+    "layoutcli.outputs.chunks:chunk_lines",
+    "layoutcli.outputs.coco:coco",
+    "layoutcli.outputs.label_studio:LOCAL_FILES",
+    "layoutcli.outputs.label_studio:tasks",
+    "layoutcli.outputs.picture_folder:PictureFolder",
+    "layoutcli.outputs.records:document_lines",
+    "layoutcli.outputs.records:dumps",
+    "layoutcli.outputs.tables:table_csv",
+    "layoutcli.runners.folder:OutputFolder",
+)
 SPECIAL_METHODS = ("__call__", "__enter__", "__exit__", "__iter__")
 
 
@@ -39,7 +48,7 @@ def _described(name, value):
     is_callable = inspect.isclass(value) or inspect.isroutine(value)
     yield name, parameters(value) if is_callable and not is_bare_error else None
     for member in vars(value) if inspect.isclass(value) else ():
-        if not member.startswith("_") or member in SPECIAL_METHODS:
+        if not (member.startswith("_") or member.isupper()) or member in SPECIAL_METHODS:
             held = getattr(value, member)
             is_method = inspect.isfunction(held) or inspect.ismethod(held)
             yield f"{name}.{member}", parameters(held) if is_method else None
@@ -47,17 +56,8 @@ def _described(name, value):
 
 def names():
     """Each dotted name with its parameters, or None for what is not called."""
-    found = {f"layoutcli:{name}": getattr(layoutcli, name) for name in layoutcli.__all__}
-    inner = (
-        module.name
-        for package in OPEN_PACKAGES
-        for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}.")
-    )
-    for module in (*inner, *OPEN_MODULES):
-        for name, value in vars(import_module(module)).items():
-            is_code = inspect.isclass(value) or inspect.isfunction(value)
-            if is_code and value.__module__ == module and not name.startswith("_"):
-                found[f"{module}:{name}"] = value
+    public = [*(f"layoutcli:{name}" for name in layoutcli.__all__), *IN_MODULES]
+    found = {name: pkgutil.resolve_name(name) for name in public}
     return dict(pair for name, value in found.items() for pair in _described(name, value))
 
 
