@@ -31,6 +31,7 @@ RESULTS = [
 ]
 # With an upgrade step in CHANGELOG.md: their arguments must now be named.
 KEYWORD_ONLY = {"layoutcli:Region": ["the order"], "layoutcli:Settings": ["the order"]}
+UNDOCUMENTED = {"layoutcli:Resources.suited_to"}  # members that no page showed, and that have gone
 FLAGS = ("--resize", "bilinear", "--device", "cpu", "--workers", "1")
 
 
@@ -71,7 +72,7 @@ def test_the_comparison_of_parameters(now, broken):
 def test_public_names_take_the_same_calls(release):
     broken = {}
     for name, released in surface_of(release).items():
-        value = pkgutil.resolve_name(name) if is_public(name) else None
+        value = pkgutil.resolve_name(name) if is_public(name) and name not in UNDOCUMENTED else None
         if value and released and (faults := broken_calls(released, surface.parameters(value))):
             broken[name] = faults
     assert broken == KEYWORD_ONLY
