@@ -84,7 +84,7 @@ def _rapid_layout(threads: int) -> Detect:
 def _liteparse(threads: int, **settings: Any) -> Any:
     from liteparse import LiteParse
 
-    return LiteParse(ocr_enabled=False, quiet=True, num_workers=threads, **settings)
+    return LiteParse(quiet=True, num_workers=threads, **{"ocr_enabled": False} | settings)
 
 
 def _liteparse_blocks(threads: int) -> Detect:
@@ -112,6 +112,22 @@ def _pymupdf4llm(threads: int) -> Detect:
     import pymupdf4llm
 
     return lambda path, _: pymupdf4llm.to_markdown(path, table_output="html", use_ocr=False)
+
+
+def _liteparse_with_ocr(threads: int) -> Detect:
+    """Its Tesseract finds the languages by TESSDATA_PREFIX."""
+    parser = _liteparse(threads, output_format="markdown", ocr_enabled=True)
+    return lambda path, _: parser.parse(path).text
+
+
+def _pymupdf4llm_with_ocr(threads: int) -> Detect:
+    """And without headers and footers, as olmOCR-bench wants."""
+    _limit_onnxruntime(threads)
+    import pymupdf4llm
+
+    return lambda path, _: pymupdf4llm.to_markdown(
+        path, table_output="html", header=False, footer=False
+    )
 
 
 def _heron_on_torch(threads: int) -> Detect:
@@ -142,8 +158,12 @@ DETECTORS = {
     "liteparse, its blocks": _liteparse_blocks,
 }
 CONVERTERS = {"pymupdf4llm": _pymupdf4llm, "liteparse": _liteparse_markdown}
+WITH_OCR = {
+    "pymupdf4llm with OCR": _pymupdf4llm_with_ocr,
+    "liteparse with OCR": _liteparse_with_ocr,
+}
 ON_TORCH = "heron's architecture on torch (timing only)"
-PEERS = DETECTORS | CONVERTERS | {ON_TORCH: _heron_on_torch}
+PEERS = DETECTORS | CONVERTERS | WITH_OCR | {ON_TORCH: _heron_on_torch}
 
 _detect: Detect  # in a worker
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from layoutcli import Options, Page, Run, find_inputs
+from layoutcli import Document, Options, Page, Run, find_inputs
 from layoutcli.outputs.markdown import markdown
 from layoutcli.outputs.records import page_line
 from layoutcli.quality.sample import SAMPLE
@@ -42,11 +42,13 @@ def regions(model: str, files: Sequence[str], options: Options) -> tuple[float, 
         return time.perf_counter() - started, pages
 
 
-def to_markdown(files: Sequence[str]) -> tuple[float, list[str]]:
-    """The seconds from the files to their Markdown, and each one's text."""
-    with _warm_run("wren", files, Options(resize="bilinear", text=True)) as run:
+def to_markdown(
+    files: Sequence[str], ocr: str = "off", furniture: str = "once"
+) -> tuple[float, list[tuple[Document, str]]]:
+    """The seconds from the files to their Markdown, and each one's result and text."""
+    with _warm_run("wren", files, Options(resize="bilinear", text=True, ocr=ocr)) as run:
         started = time.perf_counter()
-        texts = list(map(markdown, run.documents()))
+        texts = [(each, markdown(each, furniture=furniture)) for each in run.documents()]
         return time.perf_counter() - started, texts
 
 

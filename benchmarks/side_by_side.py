@@ -13,13 +13,14 @@ import pypdfium2 as pdfium
 from benchmarks import peers, product, scoring
 from benchmarks.stages import stage_ms
 from layoutcli import Detector, Options, find_inputs
+from layoutcli import markdown as markdown_of
 from layoutcli.models.card_file import card_text
 from layoutcli.quality.dataset import read_dataset
 from layoutcli.quality.optimize import sample_pages, write_int8
 from layoutcli.quality.tensor_bench import bench_tensor
 from layoutcli.runners.resources import usable_cpus
 
-WREN = Options(resize="bilinear", text=True)
+WREN = Options(resize="bilinear", text=True, ocr="off")  # the peers read no scans either
 HERON = replace(WREN, antialias=True)
 ROOT = Path(__file__).parents[1]
 FILES_EACH, TRIAL_PAGES_EACH = 3, 4  # for each core
@@ -110,7 +111,7 @@ def regions(args: argparse.Namespace, files: list[str]) -> Ratios:
 
     def score(results: list[Any]) -> list[str]:
         found = dict(zip(pages, results, strict=True))
-        return [f"{scoring.region_f1(read_dataset(args.pages), found):.3f}"]
+        return [f"{scoring.evaluation(read_dataset(args.pages), found).overall.f1:.3f}"]
 
     print_race(files, contenders, ["F1"] if (args.pages / "truth.json").exists() else [], score)
     return {
@@ -121,17 +122,44 @@ def regions(args: argparse.Namespace, files: list[str]) -> Ratios:
 
 
 def markdown(args: argparse.Namespace, files: list[str]) -> Ratios:
+    """Without OCR, in any of the tools."""
+
+    def our_texts() -> tuple[float, list[str]]:
+        seconds, results = product.to_markdown(files)
+        return seconds, [text for _, text in results]
+
+    def score(texts: list[str]) -> list[str]:
+        scores = scoring.markdown_scores(args.markdown_scorer, args.pages, files, texts)
+        return [f"{scores[measure]:.3f}" for measure in scoring.MARKDOWN_MEASURES]
+
     wren, mupdf, lite = contenders = race(
         args.turns,
-        Contender("layoutcli, wren, to Markdown", partial(product.to_markdown, files)),
+        Contender("layoutcli, wren, to Markdown", our_texts),
         *(peer(name, [(file, 0) for file in files]) for name in peers.CONVERTERS),
     )
-    score = partial(scoring.markdown_scores, args.markdown_scorer, args.pages, files)
     print_race(files, contenders, scoring.MARKDOWN_MEASURES if args.markdown_scorer else (), score)
     return {
         "Markdown against pymupdf4llm": against(wren, mupdf),
         "Markdown against liteparse": against(wren, lite),
     }
+
+
+def olmocr(args: argparse.Namespace, files: list[str]) -> Ratios:
+    """With each tool's OCR, which takes minutes: so once, and with a process for each core."""
+    seconds, results = product.to_markdown(files, ocr="auto", furniture="drop")
+    runs = {
+        "layoutcli, --furniture drop": (seconds, [text for _, text in results]),
+        "layoutcli, its defaults": (seconds, [markdown_of(document) for document, _ in results]),
+    }
+    for name in peers.WITH_OCR:
+        runs[name] = peers.run(name, [(file, 0) for file in files], usable_cpus(), 1)
+    rows, measures = [], list[str]()
+    for name, (spent, texts) in runs.items():
+        scores = scoring.markdown_scores(args.olmocr_scorer, args.pages, files, texts)
+        rows.append([name, f"{1000 * spent / len(files):.0f}", *scores.values()])
+        measures = list(scores)
+    scoring.print_table(["Tool", "ms a page", *measures], rows)
+    return {}
 
 
 def stages(args: argparse.Namespace, files: list[str]) -> Ratios:
@@ -186,24 +214,27 @@ def heron(args: argparse.Namespace, files: list[str]) -> Ratios:
     }
 
 
-JOBS = {job.__name__: job for job in (regions, markdown, stages, start_up, long, heron)}
+JOBS = {job.__name__: job for job in (regions, markdown, olmocr, stages, start_up, long, heron)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path, help="a folder of PDFs; with truth.json, F1 is shown")
     parser.add_argument("--work", type=Path, required=True, help="for the files that it builds")
-    usual = [job for job in JOBS if job != "heron"]
+    usual = [job for job in JOBS if job not in ("olmocr", "heron")]
     parser.add_argument(
-        "--jobs", nargs="+", choices=JOBS, default=usual, help="default: all but heron"
+        "--jobs", nargs="+", choices=JOBS, default=usual, help="default: all but olmocr and heron"
     )
     parser.add_argument("--markdown-scorer", type=Path, help=scoring.SCORER_HELP)
+    parser.add_argument("--olmocr-scorer", type=Path, help="likewise, for the job olmocr")
     parser.add_argument("--earlier", type=Path, help="another checkout, to compare the stages with")
     parser.add_argument("--limit", type=int, help="only so many files, evenly spread")
     parser.add_argument("--slow-files", type=int, default=12, help="how many the large model gets")
     parser.add_argument("--long", type=int, default=2000, help="pages of the long document")
     parser.add_argument("--turns", type=int, default=2, help="how often each tool is timed")
     args = parser.parse_args()
+    if "olmocr" in args.jobs and (args.limit or not args.olmocr_scorer):
+        parser.error("the job olmocr needs --olmocr-scorer, and all of the set's pages")
     files = [str(path.absolute()) for path in sorted(args.pages.rglob("*.pdf"))]
     if not files:
         parser.error(f"no PDF in {args.pages}")

@@ -29,8 +29,9 @@ RESULTS = [
     SECOND / "structure.json",
     SECOND / "folder/scan.png.json",
 ]
-# With an upgrade step in CHANGELOG.md: their arguments must now be named.
+# What has changed on purpose. Each has its upgrade step in CHANGELOG.md.
 KEYWORD_ONLY = {"layoutcli:Region": ["the order"], "layoutcli:Settings": ["the order"]}
+OCR_BY_DEFAULT = {"layoutcli:Detector": ['ocr="off"'], "layoutcli:Options": ['ocr="off"']}
 UNDOCUMENTED = {"layoutcli:Resources.suited_to"}  # members that no page showed, and that have gone
 FLAGS = ("--resize", "bilinear", "--device", "cpu", "--workers", "1")
 
@@ -75,7 +76,7 @@ def test_public_names_take_the_same_calls(release):
         value = pkgutil.resolve_name(name) if is_public(name) and name not in UNDOCUMENTED else None
         if value and released and (faults := broken_calls(released, surface.parameters(value))):
             broken[name] = faults
-    assert broken == KEYWORD_ONLY
+    assert broken == KEYWORD_ONLY | (OCR_BY_DEFAULT if release == SECOND else {})
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
