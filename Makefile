@@ -2,11 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Corpora and checkpoints are large, and stay out of git.
 WORK ?= build/wren
-DOCUMENTS ?= 6000
-STEPS ?= 8000
+DOCUMENTS ?= 1500
 PROCESSES ?= 2
-# COCO files of real pages, each as FILE=SHARE. Generated pages make up the rest.
-SOURCES ?=
+# The real pages of docs/wren.md, each a folder: DOCLAYNET, DOCLAYNET_TEST, REPORTS and TAGGED.
+# Their COCO files, each as FILE=SHARE. Generated pages make up the rest.
+SOURCES ?= $(WORK)/dev.json=0.5 $(REPORTS)/truth.json=0.1 $(WORK)/corrected-designed.json=0.05 \
+	$(WORK)/tagged.json=0.04
+# The commit whose weights have seen none of DOCLAYNET, so that pages can be set aside from it.
+BASE := 64e1c30
+FURTHER := --rate 3e-4 --keep-norms
+STEPS ?= 1450
+# The allocator's settings stop it from returning each step's buffers to the system.
+TRAIN := MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 OPENBLAS_NUM_THREADS=1 \
+	$(BIN)/python -m models.wren.train $(WORK)/corpus
+export_of = $(BIN)/python -m models.wren.export $(WORK)/$(1).pt $(WORK)/corpus $(WORK)/studied.json
 MATERIAL := gcompris-qt-data opencv-doc mate-backgrounds palapeli-data kicad-doc-en debian-handbook \
 	tuxpaint-stamps-default openclipart-svg kgeography-data python-sklearn-doc python3.11-doc \
 	installation-guide-amd64
@@ -19,7 +28,7 @@ FONTS := liberation2 dejavu-core crosextra-carlito crosextra-caladea lato open-s
 	oldstandard sil-gentiumplus jetbrains-mono manrope nanum tlwg-garuda-otf arphic-gbsn00lp
 
 .PHONY: run test lint test-training bench examples wren wren-fonts wren-material wren-tagged wren-printed \
-	wren-corrected wren-pages wren-train wren-export wren-score
+	wren-corrected wren-doclaynet wren-pages wren-folds wren-train wren-export wren-scratch wren-score
 
 run: .venv/.run
 	$(BIN)/layout detect examples/report.pdf --model wren --resize bilinear --format table
@@ -66,7 +75,8 @@ examples: .venv/.train
 	cp build/overlay/report.pdf-p0001.png docs/overlay.png
 
 wren:
-	$(MAKE) wren-pages wren-train wren-export -j1
+	$(MAKE) wren-material wren-tagged wren-corrected wren-doclaynet wren-pages wren-folds wren-train \
+		wren-export -j1
 
 wren-fonts:
 	apt-get install --no-install-recommends $(addprefix fonts-,$(FONTS))
@@ -92,18 +102,40 @@ wren-corrected: .venv/.train
 	$(call unpack,$(shell $(BIN)/python -m models.corrected.gather))
 	$(BIN)/python -m models.corrected.gather $(WORK) $(addprefix --tagged ,$(TAGGED))
 
+wren-doclaynet: .venv/.train
+	$(BIN)/python -m benchmarks.set_aside $(DOCLAYNET) $(DOCLAYNET_TEST) $(WORK)/sets
+	$(BIN)/python -m models.doclaynet $(DOCLAYNET_TEST)/truth.json $(WORK)/studied.json
+	for part in fold-1 fold-2 dev aside; do \
+		$(BIN)/python -m models.doclaynet $(WORK)/sets/$$part/truth.json $(WORK)/$$part.json || exit; done
+
 wren-pages: .venv/.train
 	$(BIN)/python -m models.pagegen.corpus $(WORK)/corpus --first 30000 --count $(DOCUMENTS) --processes $(PROCESSES)
 
-# The allocator's settings stop it from returning each step's buffers to the system.
+# Two short runs, each blind to the other's pages, for the judge to learn from; and their mean.
+wren-folds: .venv/.train
+	git show $(BASE):layoutcli/models/weights/wren-float.onnx >$(WORK)/base.onnx
+	for n in 1 2; do \
+		$(TRAIN) $(WORK)/fold-$$n.pt --start-from $(WORK)/base.onnx $(FURTHER) --steps 400 --seed $$n \
+			--source $(WORK)/fold-$$n.json=0.45 --source $(WORK)/studied.json=0.11 \
+			--source $(REPORTS)/truth.json=0.1 \
+		&& $(call export_of,fold-$$n) --last --into $(WORK)/export/fold-$$n || exit; done
+	$(call export_of,fold-1) --mean-with $(WORK)/fold-2.pt --last --into $(WORK)/export/mean
+
 wren-train: .venv/.train
-	MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 OPENBLAS_NUM_THREADS=1 \
-	$(BIN)/python -m models.wren.train $(WORK)/corpus $(WORK)/wren.pt --steps $(STEPS) \
-		$(addprefix --source ,$(SOURCES)) $(ARGS)
+	$(TRAIN) $(WORK)/wren.pt --start-from $(WORK)/export/mean/weights/wren-float.onnx $(FURTHER) \
+		--steps $(STEPS) --seed 3 $(addprefix --source ,$(SOURCES)) $(ARGS)
 
 wren-export: .venv/.train
-	$(BIN)/python -m models.wren.export $(WORK)/wren.pt $(WORK)/corpus \
-		$(foreach source,$(SOURCES),$(firstword $(subst =, ,$(source)))) $(EXPORT_ARGS)
+	$(call export_of,wren) $(EXPORT_ARGS)
+
+# From nothing, on a GPU with 16 cores and 80 GB: pages are generated while it learns. It ends by the
+# clock, with its rate run down.
+wren-scratch: wren-pages
+	$(BIN)/python -m models.pagegen.corpus $(WORK)/corpus --first 40000 --count 45000 --processes 5 & \
+	$(TRAIN) $(WORK)/scratch.pt --device cuda --batch 64 --workers 10 --pool 44000 --minutes 24 \
+		--steps 1000000 --source $(WORK)/dev.json=0.2 --source $(REPORTS)/truth.json=0.05 \
+		--source $(WORK)/tagged.json=0.1 --source $(WORK)/corrected-designed.json=0.02 $(ARGS); \
+	status=$$?; kill $$!; exit $$status
 
 wren-score: .venv/.train .venv/.test
 	$(BIN)/python -m models.pagegen.held_out $(WORK)/held-out --count 1000

@@ -1,4 +1,4 @@
-"""Finds the PDFs that pages.jsonl labels, and writes two COCO files: to learn from, and held out."""
+"""Finds the PDFs that pages.jsonl labels, and writes COCO files: to learn from, and held out."""
 
 import argparse
 import gzip
@@ -58,8 +58,8 @@ def main() -> None:
         return
     parts: dict[str, list[CorrectedPage]] = {}
     for page in pages:
-        names = ("held-out", f"held-out-{page.kind}") if page.held_out else ("corrected",)
-        for name in names:
+        part = "held-out" if page.held_out else "corrected"
+        for name in (part, f"{part}-{page.kind}"):
             parts.setdefault(name, []).append(page)
     for name, wanted in parts.items():
         present = found(wanted, args.work / "packages", args.tagged)

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import re
+import shutil
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -84,10 +85,10 @@ def load_exported(path: Path) -> Wren:
     return wren
 
 
-def load_checkpoint(path: Path) -> Wren:
-    """The running average of the weights, which is steadier than the last step's."""
+def load_checkpoint(path: Path, last: bool = False) -> Wren:
+    """The running average of the weights, which is steadier than the `last` step's."""
     wren = Wren()
-    wren.load_state_dict(torch.load(path, map_location="cpu")["average"])
+    wren.load_state_dict(torch.load(path, map_location="cpu")["model" if last else "average"])
     return wren
 
 
@@ -150,19 +151,35 @@ def publish(wren: Wren, feeds: Iterator[dict[str, Array]], cards: Path = CARDS) 
     _pin(int8_card)
 
 
+def copy_of_cards(folder: Path) -> Path:
+    """Wren's cards in this folder, where `publish` leaves the packaged weights alone."""
+    for part in ("cards", "weights"):
+        (folder / part).mkdir(parents=True, exist_ok=True)
+    for name in ("wren.toml", "wren-float.toml"):
+        shutil.copy(CARDS / name, folder / "cards")
+    return folder / "cards"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("corpus", type=Path, help="generated pages, to measure int8's ranges on")
     parser.add_argument("coco", type=Path, nargs="*", help="real pages, for half of the measuring")
     parser.add_argument("--mean-with", type=Path, nargs="+", default=[], help="other checkpoints")
+    parser.add_argument(
+        "--last", action="store_true", help="not the average, which lags behind a short run"
+    )
+    parser.add_argument("--into", type=Path, help="a folder, in place of the package")
     args = parser.parse_args()
     documents = sorted(args.corpus.glob("*.json"))
     if not documents:
         parser.error(f"{args.corpus} holds no generated documents")
     real = [page for path in args.coco for page in read_coco(path)]
-    wren = mean_of([load_checkpoint(path) for path in (args.checkpoint, *args.mean_with)])
-    publish(wren, calibration_feeds(documents, real))
+    wren = mean_of(
+        [load_checkpoint(path, args.last) for path in (args.checkpoint, *args.mean_with)]
+    )
+    cards = copy_of_cards(args.into) if args.into else CARDS
+    publish(wren, calibration_feeds(documents, real), cards)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Needs the `train` extra. Any typefaces will do: Typst falls back to its own."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -15,7 +14,6 @@ from PIL import Image
 
 from layoutcli import Detector
 from layoutcli.labels import LABELS
-from layoutcli.models.built_in import CARDS
 from layoutcli.models.catalog import find_card
 from layoutcli.pages.render import render
 from layoutcli.quality.verify import verify
@@ -28,6 +26,7 @@ from models.pagegen.truth import true_regions
 from models.wren.export import (
     HeronContract,
     calibration_feeds,
+    copy_of_cards,
     export,
     load_exported,
     mean_of,
@@ -220,8 +219,7 @@ def test_the_mean_of_two_models_lies_between_them():
 
 
 def test_publishing_writes_and_pins_both_files(corpus, tmp_path):
-    cards = shutil.copytree(CARDS, tmp_path / "cards")
-    (tmp_path / "weights").mkdir()
+    cards = copy_of_cards(tmp_path)
     wren = load_exported(find_card("wren-float").origin.file)
     with torch.no_grad():
         next(wren.parameters()).mul_(1.001)  # so that neither old hash can fit
