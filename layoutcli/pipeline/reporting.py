@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from layoutcli.content.listings import as_typed
 from layoutcli.geometry import Box, union
@@ -11,6 +12,9 @@ from layoutcli.pipeline.planning import plan_warnings
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.regions.block import Block
 from layoutcli.results.types import Cell, Page, Region
+
+if TYPE_CHECKING:
+    from layoutcli.content.spans import PageSpans
 
 LENGTH_DIGITS, SCORE_DIGITS, FRACTION_DIGITS = 2, 4, 5
 
@@ -30,12 +34,25 @@ def _text(block: Block) -> str:
     return block.text()
 
 
-def _cells(block: Block, prepared: Prepared, options: Options) -> tuple[Cell, ...] | None:
-    if not options.text or block.label != "table":
+def _spans(prepared: Prepared, blocks: Sequence[Block], texts: Sequence[str]) -> "PageSpans":
+    from layoutcli.content.passages import Passage  # a plain `detect` does not wait for these
+    from layoutcli.content.spans import PageSpans
+
+    passages = [
+        Passage(block.label, block.box, text, [w for line in block.lines for w in line.words])
+        for block, text in zip(blocks, texts, strict=True)
+    ]
+    return PageSpans(prepared.content, passages)
+
+
+def _cells(
+    block: Block, prepared: Prepared, options: Options, spans: "PageSpans | None"
+) -> tuple[Cell, ...] | None:
+    if not spans or block.label != "table":
         return None
     from layoutcli.content.tables.grid import cells_of  # a plain `detect` does not wait for it
 
-    cells = cells_of(block.words, prepared.rules, block.box)
+    cells = cells_of(block.words, prepared.rules, block.box, spans.cell)
     boxes = reported_boxes([cell.box for cell in cells], prepared, options.coords)
     return tuple(replace(cell, box=box) for cell, box in zip(cells, boxes, strict=True))
 
@@ -49,6 +66,8 @@ def _line_boxes(block: Block, prepared: Prepared, options: Options) -> tuple[Box
 
 def _regions(prepared: Prepared, blocks: Sequence[Block], options: Options) -> tuple[Region, ...]:
     boxes = reported_boxes([block.box for block in blocks], prepared, options.coords)
+    texts = [_text(block) for block in blocks] if options.text else []
+    spans = _spans(prepared, blocks, texts) if options.text else None
     kept = {
         index: block
         for index, block in enumerate(blocks)
@@ -62,12 +81,14 @@ def _regions(prepared: Prepared, blocks: Sequence[Block], options: Options) -> t
             box=boxes[index],
             order=index,
             parent=block.parent if block.parent in kept else None,
-            text=_text(block) if options.text else None,
+            text=texts[index] if options.text else None,
             recovered=block.score is None,
             model_label=block.model_label,
             style=block.style() if options.text else None,
-            cells=_cells(block, prepared, options),
+            cells=_cells(block, prepared, options, spans),
             lines=_line_boxes(block, prepared, options),
+            spans=spans.spans(index) if spans else (),
+            latex=spans.latex(index) if spans else None,
         )
         for index, block in kept.items()
     )
