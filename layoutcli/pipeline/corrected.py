@@ -13,6 +13,7 @@ from layoutcli.options import Options
 from layoutcli.pages.frame import as_boxes
 from layoutcli.pages.source import Source
 from layoutcli.pages.upright import Pose
+from layoutcli.pipeline.fields import entries_in, with_form_words
 from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.recognition import with_words
 from layoutcli.pipeline.reporting import page_of
@@ -63,8 +64,9 @@ def corrected_page(
             prepared = with_words(source, prepared, detections, options, 1)
     except InputError as error:
         return Page(number, error=Notice.of(error))
+    prepared = with_form_words(prepared)
     blocks = given_layout(detections, prepared.content, prepared.plan.frame)
-    page = page_of(prepared, blocks, options)
+    page = page_of(prepared, blocks, options, entries_in(blocks, prepared))
     alts = {d.box: r.alt for d, r in zip(detections, given.regions, strict=True) if r.alt}
     regions = (replace(r, alt=alts.get(blocks[r.id].box, r.alt)) for r in page.regions)
     return replace(page, regions=tuple(regions))

@@ -8,10 +8,12 @@ from layoutcli.models.detection import Detection
 from layoutcli.models.model import Model
 from layoutcli.options import Options
 from layoutcli.pages.source import Source
+from layoutcli.pipeline.fields import entries_in, with_form_words
 from layoutcli.pipeline.preparing import Prepared, prepare
 from layoutcli.pipeline.recognition import with_words
 from layoutcli.pipeline.reporting import page_of
 from layoutcli.pipeline.stopwatch import Stopwatch
+from layoutcli.regions.fields import with_fields_gathered
 from layoutcli.regions.layout import nested, raw_layout, refined_layout
 from layoutcli.regions.tables.correcting import with_tables_corrected
 from layoutcli.results.types import Notice, Page
@@ -67,12 +69,15 @@ def finish(
     options: Options,
     without: frozenset[str] = frozenset(),
 ) -> Page:
+    prepared = with_form_words(prepared)
     frame, content = prepared.plan.frame, prepared.content
     if options.raw:
-        blocks = raw_layout(detections, content, frame)
-    else:
-        blocks = refined_layout(detections, content, prepared.ink, frame, without)
-        if "tables" not in without:
-            corrected = with_tables_corrected(blocks, prepared.rules)
-            blocks = blocks if corrected is blocks else nested(corrected, content, frame)
-    return page_of(prepared, blocks, options)
+        return page_of(prepared, raw_layout(detections, content, frame), options)
+    blocks = refined_layout(detections, content, prepared.ink, frame, without)
+    if "tables" not in without:
+        corrected = with_tables_corrected(blocks, prepared.rules)
+        blocks = blocks if corrected is blocks else nested(corrected, content, frame)
+    entries = [] if "fields" in without else entries_in(blocks, prepared)
+    if (gathered := with_fields_gathered(blocks, entries)) is not blocks:
+        blocks = nested(gathered, content, frame)
+    return page_of(prepared, blocks, options, entries)

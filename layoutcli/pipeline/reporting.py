@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from layoutcli.content.fields.finding import Entry
+from layoutcli.content.fields.ticks import cell_fields, checkbox_fields
 from layoutcli.content.listings import as_typed
 from layoutcli.geometry import Box, union
+from layoutcli.labels import CHECKBOXES
 from layoutcli.options import Options
 from layoutcli.pages.frame import as_boxes, as_rows
 from layoutcli.pipeline.planning import plan_warnings
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.regions.block import Block
-from layoutcli.results.types import Cell, Page, Region
+from layoutcli.regions.fields import with_fields_set_out
+from layoutcli.results.types import Cell, Field, Page, Region
 
 if TYPE_CHECKING:
     from layoutcli.content.spans import PageSpans
@@ -64,7 +68,29 @@ def _line_boxes(block: Block, prepared: Prepared, options: Options) -> tuple[Box
     return tuple(reported_boxes(boxes, prepared, options.coords))
 
 
-def _regions(prepared: Prepared, blocks: Sequence[Block], options: Options) -> tuple[Region, ...]:
+def _fields(
+    block: Block, entries: Sequence[Entry], region: Region, prepared: Prepared, coords: str
+) -> tuple[Field, ...]:
+    fields = [entry.field for entry in entries]
+    if block.label in CHECKBOXES:
+        fields += checkbox_fields(block.lines)
+    labels = (
+        reported_boxes([field.label_box for field in fields], prepared, coords) if fields else []
+    )
+    values = (
+        reported_boxes([field.value_box for field in fields], prepared, coords) if fields else []
+    )
+    placed = zip(fields, labels, values, strict=True)
+    ticks = cell_fields(region.cells or ())  # the cells are in these coordinates already
+    return *(
+        Field(field.label, field.value, label, value) for field, label, value in placed
+    ), *ticks
+
+
+def _regions(
+    prepared: Prepared, blocks: Sequence[Block], options: Options, entries: Sequence[Entry]
+) -> tuple[Region, ...]:
+    blocks, own_entries = with_fields_set_out(blocks, entries if options.text else ())
     boxes = reported_boxes([block.box for block in blocks], prepared, options.coords)
     texts = [_text(block) for block in blocks] if options.text else []
     spans = _spans(prepared, blocks, texts) if options.text else None
@@ -73,7 +99,7 @@ def _regions(prepared: Prepared, blocks: Sequence[Block], options: Options) -> t
         for index, block in enumerate(blocks)
         if options.labels is None or block.label in options.labels
     }
-    return tuple(
+    regions = tuple(
         Region(
             id=index,
             label=block.label,
@@ -92,9 +118,19 @@ def _regions(prepared: Prepared, blocks: Sequence[Block], options: Options) -> t
         )
         for index, block in kept.items()
     )
+    if not options.text:
+        return regions
+    fields = (
+        _fields(blocks[r.id], own_entries[r.id], r, prepared, options.coords) for r in regions
+    )
+    return tuple(
+        replace(r, fields=own) if own else r for r, own in zip(regions, fields, strict=True)
+    )
 
 
-def page_of(prepared: Prepared, blocks: Sequence[Block], options: Options) -> Page:
+def page_of(
+    prepared: Prepared, blocks: Sequence[Block], options: Options, entries: Sequence[Entry] = ()
+) -> Page:
     plan, content = prepared.plan, prepared.content
     displayed = prepared.pose.displayed
     width, height = displayed.size
@@ -107,7 +143,7 @@ def page_of(prepared: Prepared, blocks: Sequence[Block], options: Options) -> Pa
         dpi=None if plan.dpi is None else round(float(plan.dpi), LENGTH_DIGITS),
         text_layer=content.text_layer,
         warnings=content.warnings + plan_warnings(plan, options),
-        regions=_regions(prepared, blocks, options),
+        regions=_regions(prepared, blocks, options, entries),
         turned=prepared.pose.turn,
         skew=prepared.pose.skew,
         ocr=prepared.recognised,

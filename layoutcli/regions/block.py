@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, groupby, pairwise, takewhile
 from operator import attrgetter
 
 from layoutcli.content.listings import as_typed
@@ -160,6 +160,18 @@ class Block(Placed):
             self.holding(word for line in self.lines[start:end] for word in line.words)
             for start, end in pairwise([0, *inner, len(self.lines)])
         ]
+
+    def without(self, taken: set[Word]) -> list["Block"]:
+        """One block for each stretch of its other words, so that they keep their order."""
+        in_order = (word for line in self.lines for word in line.words)
+        stretches = groupby(in_order, taken.__contains__)
+        return [self.holding(words) for is_taken, words in stretches if not is_taken]
+
+    def with_lines(self, lines: Sequence[Line]) -> "Block":
+        """With its words set out in these lines, as fields are, in place of the printed ones."""
+        words = Words(self.words)
+        words.lines = list(lines)
+        return self.at(self.box, words)
 
     def labelled(self, label: str) -> "Block":
         return self if label == self.label else replace(self, label=label)

@@ -9,7 +9,7 @@ from layoutcli.models.detection import Detection, one_label_each
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.ink import Ink
 from layoutcli.regions.block import Block, block_of
-from layoutcli.regions.checkboxes.blocks import checkboxes
+from layoutcli.regions.checkboxes.choices import checkboxes
 from layoutcli.regions.contents import with_contents_lists
 from layoutcli.regions.figures import panels, whole_images
 from layoutcli.regions.fit import fit_to_content

@@ -33,7 +33,6 @@ from layoutcli.text.page_content import Content
 from layoutcli.text.scripts import EARLY_VOWEL, cleaned, is_garbage
 from layoutcli.text.spaces import Spaces
 from layoutcli.text.superscripts import write_scripts
-from layoutcli.text.tick_boxes import with_tick_boxes, without_edges_of
 from layoutcli.text.vertical import stand_columns
 from layoutcli.text.visibility import Visibility
 from layoutcli.text.word_breaks import widen_clusters, word_breaks
@@ -142,7 +141,6 @@ def read_content(page: SourcePage, ink: Ink) -> Content:
     links = links_of(page.pdfium, frame) if raw.FPDF_ANNOT_LINK in kinds else ()
     struck = strikeouts_of(page.pdfium, frame) if raw.FPDF_ANNOT_STRIKEOUT in kinds else ()
     widgets = widgets_of(file.page(page.index), frame) if raw.FPDF_ANNOT_WIDGET in kinds else ()
-    fields = [(each.box, each.is_ticked) for each in widgets if each.kind in ("checkbox", "radio")]
     with page.with_annotations() as flat:
         objects = PageObjects(flat, frame)
         images = objects.boxes_of(IMAGE)
@@ -153,9 +151,8 @@ def read_content(page: SourcePage, ink: Ink) -> Content:
         rules = drawn_rules(objects) if content.words else ()
     return dataclasses.replace(
         content,
-        words=with_tick_boxes(content.words, fields),
         images=images,
-        rules=without_edges_of(fields, rules),
+        rules=rules,
         drawings=objects.boxes_of(PATH, SHADING),
         user_unit=file.user_unit(page.index),
         bars=bars,

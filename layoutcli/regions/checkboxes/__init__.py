@@ -1,1 +1,1 @@
-"""Tick boxes, and the words that each stands for."""
+"""Tick boxes: `boxes.py` finds them, with `pixels.py`, and `choices.py` makes their regions."""

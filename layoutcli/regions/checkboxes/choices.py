@@ -1,16 +1,30 @@
-"""Finds the words that each tick box stands for."""
+"""Makes a checkbox region of each tick box, with the words that it stands for."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from layoutcli.geometry import Placed, area, top_then_left, union, x_overlap, y_overlap
-from layoutcli.labels import CHECKBOXES
+from layoutcli.geometry import (
+    Box,
+    Placed,
+    area,
+    grown,
+    iou,
+    share_inside,
+    top_then_left,
+    union,
+    x_overlap,
+    y_overlap,
+)
+from layoutcli.labels import CHECKBOXES, WRAPPERS
+from layoutcli.pages.ink import Ink
 from layoutcli.regions.block import Block
-from layoutcli.regions.checkboxes.ticks import Tick
-from layoutcli.text.lexicon import MARKER, SENTENCE_END
-from layoutcli.text.lines import SPACE_LIMIT, Line, runs_of
+from layoutcli.regions.checkboxes import pixels
+from layoutcli.regions.checkboxes.boxes import Tick, ticks_of
+from layoutcli.text.lexicon import ends_sentence, list_marker, page_number
+from layoutcli.text.lines import SPACE_LIMIT, Line, reads_from_the_right, runs_of
+from layoutcli.text.page_content import Content
 from layoutcli.text.words import Word
 
 # Lengths are in ems.
@@ -24,6 +38,11 @@ LARGER_TYPE = 1.1
 LEVEL = 0.3  # share of a box or of a word's body that is level with the other
 ALIKE = 0.8  # the least ratio of the areas of boxes of one kind
 ANSWER_WORDS = 5  # at most, before a box
+# These give up their checkboxes and keep the rest. Any other region goes whole or stays whole.
+DIVISIBLE = CHECKBOXES | {"text", "list_item", "section_header", "caption", "footnote"}
+INSIDE = 0.6
+ONLY_CHECKBOXES = 0.7  # the IoU of a picture with the checkboxes in it, when it is nothing else
+AROUND = 2.0  # page units
 LETTER = re.compile(r"\w")
 
 Owners = Mapping[Word, Block]
@@ -76,8 +95,12 @@ def _phrases(row: Row) -> list[list[Word]]:
     return phrases
 
 
+def _ends_a_clause(word: Word) -> bool:
+    return word.text.endswith((":", "：")) or ends_sentence(word.text)
+
+
 def _last_sentence(words: list[Word]) -> list[Word]:
-    return list(takewhile(lambda word: not SENTENCE_END.search(word.text), words[::-1]))[::-1]
+    return list(takewhile(lambda word: not _ends_a_clause(word), words[::-1]))[::-1]
 
 
 def _boxes_lead(ticks: list[Tick], phrases: list[list[Word]]) -> bool | None:
@@ -93,7 +116,7 @@ def _boxes_lead(ticks: list[Tick], phrases: list[list[Word]]) -> bool | None:
 def _phrase_for_each(ticks: list[Tick], phrases: list[list[Word]]) -> list[list[Word]]:
     """A row's boxes all stand before their words, or all after them. In doubt, none has any."""
     first, *inner, closing = phrases
-    is_item = not inner and len(first) == 1 and closing and MARKER.fullmatch(first[0].text)
+    is_item = not inner and len(first) == 1 and closing and list_marker(first[0].text)
     if is_item or not all(inner):  # a numbered item, or a scale
         return []
     opening = _last_sentence(first)
@@ -113,6 +136,7 @@ def _choices_in(row: Row) -> list[Choice]:
         for tick, words in zip(ticks, _phrase_for_each(ticks, _phrases(row)), strict=False)
         if any(LETTER.search(word.text) for word in words)
         and words[0].text != "="  # a legend
+        and not (len(words) > 1 and page_number(" ".join(word.text for word in words)))
         and SMALLEST < tick.width / words[0].size < LARGEST
     ]
     is_row = sum(len(words[0].text) > 1 for _, words in pairs) > 1  # "□ p → □ q" is logic
@@ -152,10 +176,10 @@ def _runs_on(choice: Choice, last: Line, line: Line, owners: Owners) -> bool:
     first, size = choice.words[0], last.size
     if not -size / 2 < line.top - last.bottom < LEADING * size or line.size > LARGER_TYPE * size:
         return False
-    is_open = not SENTENCE_END.search(last.words[-1].text) and last.width > WRAPPED_WIDTH * size
+    is_open = not _ends_a_clause(last.words[-1]) and last.width > WRAPPED_WIDTH * size
     if abs(line.left - first.left) < ALIGNED * size:
         return is_open or owners[line.words[0]] is owners[first]
-    if MARKER.fullmatch(line.words[0].text):
+    if list_marker(line.words[0].text):
         return False
     is_full = last.right + line.words[0].width + size > max(owners[first].right, line.right)
     return abs(line.left - choice.tick.left) < ALIGNED * size and is_open and is_full
@@ -174,7 +198,7 @@ def _completed(choice: Choice, free: list[Line], owners: Owners) -> Choice:
     return replace(choice, words=words)
 
 
-def choices_of(ticks: list[Tick], owners: Owners) -> list[Choice]:
+def _choices_of(ticks: list[Tick], owners: Owners) -> list[Choice]:
     marks = {word for tick in ticks for word in tick.words}
     words = [word for word in owners if word not in marks and not word.turn]
     unseen: list[Word | Tick] = [*words, *ticks]
@@ -189,3 +213,86 @@ def choices_of(ticks: list[Tick], owners: Owners) -> list[Choice]:
         return []
     free = sorted(runs_of(word for word in words if word not in seen), key=top_then_left)
     return [_completed(choice, free, owners) for choice in choices]
+
+
+def _extent(choice: Choice) -> Box:
+    return union([choice.tick.box, *(word.box for word in choice.words)])
+
+
+def _words_of(choices: list[Choice]) -> set[Word]:
+    return {word for choice in choices for word in choice.words + choice.tick.words}
+
+
+def _outside_wholes(choices: list[Choice], blocks: list[Block]) -> list[Choice]:
+    """Without those in a table, a chart or the like that holds more than checkboxes."""
+    taken = _words_of(choices)
+    for block in blocks:
+        if block.label == "picture":
+            held = [c for c in choices if share_inside(_extent(c), block.box) > INSIDE]
+            if held and iou(union(map(_extent, held)), block.box) < ONLY_CHECKBOXES:
+                choices = [choice for choice in choices if choice not in held]
+        elif block.label not in DIVISIBLE and not taken.issuperset(block.words):
+            kept = set(block.words)
+            choices = [c for c in choices if kept.isdisjoint(c.words + c.tick.words)]
+    return choices
+
+
+def _checkbox(choice: Choice, owner: Block) -> Block:
+    label = "checkbox_selected" if choice.tick.is_ticked else "checkbox_unselected"
+    return owner.labelled(label).holding([choice.tick.as_word(choice.words[0]), *choice.words])
+
+
+def _is_replaced(block: Block, made: list[Block]) -> bool:
+    """Whether a region without words, such as a picture, showed only tick boxes or their words."""
+    if block.words or block.label in WRAPPERS:
+        return False
+    near = [one.box for one in made if share_inside(one.box, block.box)]
+    return bool(near) and share_inside(block.box, grown(union(near), AROUND)) > INSIDE
+
+
+def _with_states(table: Block, ticks: Sequence[Tick], ink: Ink) -> Block:
+    """With its tick boxes written as `☐` and `☒`, unless they may all be bullets or icons."""
+    own = [
+        tick
+        for tick in ticks
+        if share_inside(tick.box, table.box) > INSIDE
+        and SMALLEST < tick.width / table.size < LARGEST
+        and (tick.words or pixels.stands_free(tick.box, ink))
+    ]
+    plain = [area(tick.box) for tick in own if tick.is_plain]
+    own = [tick for tick in own if any(ALIKE < one / area(tick.box) < 1 / ALIKE for one in plain)]
+    if len(own) < 2 and not any(tick.words for tick in own):
+        return table
+    held = set(table.words)
+    own = [tick for tick in own if held.issuperset(tick.words)]
+    gone = {word for tick in own for word in tick.words}
+    boxes = [
+        tick.as_word(min(table.words, key=lambda word: abs(word.bottom - tick.bottom)))
+        for tick in own
+    ]
+    return table.at(table.box, (*(word for word in table.words if word not in gone), *boxes))
+
+
+def checkboxes(blocks: list[Block], content: Content, ink: Ink) -> list[Block]:
+    """With a region for each tick box that has words of its own, and the states of those in tables.
+
+    What the model calls a checkbox is text if no box is found, unless it is sure of one on a scan.
+    """
+    if reads_from_the_right(content.words):
+        return blocks
+    ticks = ticks_of(content, ink, [block.box for block in blocks if block.label == "table"])
+    owners = {word: block for block in blocks for word in block.words} if ticks else {}
+    choices = _outside_wholes(_choices_of(ticks, owners), blocks) if ticks else []
+    taken = _words_of(choices)
+    made = [_checkbox(choice, owners[choice.words[0]]) for choice in choices]
+    kept: list[Block] = []
+    for block in blocks:
+        plain = block.labelled("text") if block.label in CHECKBOXES else block
+        if taken and not taken.isdisjoint(block.words):
+            kept += plain.without(taken)
+        elif block.label == "table" and block.words and ticks:
+            kept.append(_with_states(block, ticks, ink))
+        elif not _is_replaced(block, made):
+            is_trusted = not block.words or (block.is_sure and content.text_layer != "native")
+            kept.append(block if is_trusted else plain)
+    return kept + made

@@ -1,0 +1,252 @@
+"""Finds a page's fields: proposes pairs, the surest kinds first, and keeps those beyond doubt."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from layoutcli.content.fields.inline import split_inline
+from layoutcli.content.fields.phrases import (
+    CLOSED,
+    COLONS,
+    LEADER,
+    PROSE_WORDS,
+    Pair,
+    Phrase,
+    Place,
+    Rules,
+    Sheet,
+    cleaned,
+    phrases_in,
+    with_signs_joined,
+)
+from layoutcli.content.fields.placed import (
+    beside_or_beneath,
+    boxed,
+    captioned,
+    in_columns,
+    with_further_lines,
+)
+from layoutcli.content.fields.widgets import entries, is_for_text, widget_pairs
+from layoutcli.content.fields.wording import topic_of_word
+from layoutcli.geometry import Box, union, y_overlap
+from layoutcli.pages.annotations import Widget
+from layoutcli.results.structure import CHECKED, UNCHECKED
+from layoutcli.results.types import Field
+from layoutcli.text.lines import Line
+from layoutcli.text.words import Word
+
+NEIGHBOURING = 2.0  # ems between two fields of one block of fields
+STACK = 3  # pairs that are set alike prove one another
+INTERACTIVE = 12  # widgets: on such a page all that was filled in is in them
+CUE_WORDS = 4  # at most, in a line that is a label and no more
+MOST_PHRASES = 1500  # more are a map or a huge table
+# In these a colon is seldom a label's, so only a known label with a datum counts.
+UNLIKELY = frozenset({"caption", "footnote", "list_item", "code", "picture", "title"})
+# An amount, a date or a code; not a year, a count or the number of a section.
+_TELLING_FIGURE = re.compile(
+    r"[$€£] ?\d|\d ?€|\d[.,/-]\d\d\b|\d{5}|[A-Z#]-?\d{3}|\b(?!19|20)\d{4}|\d \w+ 20\d\d|\d, 20\d\d"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A field, and its words on the page."""
+
+    field: Field
+    place: Place
+    words: tuple[Word, ...]  # the page's own
+    line: Line  # as the region's text gives it: the label and then the value, without leaders
+
+
+def _claim(pairs: Iterable[Pair], taken: set[Phrase]) -> list[Pair]:
+    """Those whose phrases are free, in turn."""
+    kept = []
+    for pair in pairs:
+        if taken.isdisjoint(pair.phrases):
+            taken.update(pair.phrases)
+            kept.append(pair)
+    return kept
+
+
+def _are_neighbours(one: Pair, other: Pair) -> bool:
+    """Whether they stand in one block of fields, and are set alike."""
+    if -y_overlap(one.box, other.box) > NEIGHBOURING * one.label.size:
+        return False
+    is_alike = one.label.has_type_of(other.label) and one.label.has_colon == other.label.has_colon
+    if one.place != other.place or not is_alike:
+        return False
+    are_values_in_line = one.value[0].is_aligned_with(other.value[0])
+    if one.place == "right":
+        return are_values_in_line and one.label.is_aligned_with(other.label)
+    is_one_row = y_overlap(one.label.box, other.label.box) > 0
+    return are_values_in_line or is_one_row or one.label.is_aligned_with(other.label)
+
+
+def _blocks(pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """The pairs in groups of neighbours, each from the top."""
+    groups: list[list[Pair]] = []
+    for pair in sorted(pairs, key=lambda pair: pair.label.top):
+        group = next((g for g in groups if any(_are_neighbours(pair, o) for o in g[-STACK:])), None)
+        if group:
+            group.append(pair)
+        else:
+            groups.append([pair])
+    return groups
+
+
+def _is_record(group: Sequence[Pair]) -> bool:
+    """Whether the pairs show by themselves that they are fields. A table's column is of one kind."""
+    first, kinds = group[0], {pair.value[0].datum for pair in group}
+    if len(group) < STACK or first.place == "below":
+        return False
+    if first.label.has_colon or first.place in ("box", "caption"):
+        return kinds != {None} or any(pair.label.topic for pair in group)
+    return first.label.region != "table" and "date" in kinds and len(kinds) > 2
+
+
+def _beyond_doubt(group: Sequence[Pair]) -> Sequence[Pair]:
+    """The sure pairs of a block, and those that they vouch for."""
+    sure = [at for at, pair in enumerate(group) if pair.is_sure]
+    if not sure and not _is_record(group):
+        return []
+    if group[0].label.has_colon or group[0].place == "caption":
+        return group
+    # Above the first sure pair may be a table's header or its goods.
+    first = group[sure[0] if sure else 0]
+    is_total = first.value[0].datum in ("money", "number") and first.label.topic != "general"
+    start = sure[0] if sure and is_total else 0
+    head = group[start]
+    is_header = (
+        not head.is_sure and not head.value[0].datum and head.label.has_type_of(head.value[0])
+    )
+    return group[start + is_header :]
+
+
+def _proof(pair: Pair) -> float:
+    """How far the pair shows that the page is a form or a bill. It takes 1."""
+    label, datum = pair.label, pair.value[0].datum
+    if pair.place in ("widget", "described"):
+        return 1
+    if label.region == "table" and not label.has_colon and datum in ("money", "number"):
+        return 0.5 if label.topic == "billing" and datum == "money" else 0
+    if not pair.is_sure or label.topic in (None, "contact"):
+        return 1 / 4 if pair.place == "box" and datum else 0
+    if (label.topic == "billing" and datum) or (label.topic == "sum" and datum == "money"):
+        return 1
+    return 0.5 if datum or label.topic == "party" else 0.25 * label.has_colon
+
+
+def _proposed(
+    phrases: Sequence[Phrase], rules: Rules, widgets: Sequence[Widget], entered: dict[Word, Widget]
+) -> list[Pair]:
+    taken, pairs = set[Phrase](), list[Pair]()
+    if widgets:
+        pairs += widget_pairs(widgets, entered, Sheet(phrases, rules), taken)
+    inline, rest = list[Pair](), [line for pair in pairs for line in pair.value]
+    taken.update(rest)
+    for phrase in phrases:
+        found, left = ([], [phrase]) if phrase in taken else split_inline(phrase)
+        inline += found
+        rest += left
+    sheet = Sheet([*rest, *(phrase for pair in inline for phrase in pair.phrases)], rules)
+    inline = _claim(inline, taken)
+    if len(widgets) >= INTERACTIVE:
+        return pairs + [pair for pair in inline if pair.label.topic and pair.value[0].datum]
+    pairs += _claim(boxed(sheet, taken), taken)
+    captions = _claim(captioned(sheet, taken), taken)
+    pairs += [pair for group in _blocks(captions) for pair in _beyond_doubt(group)]
+    pairs += _claim(in_columns(sheet, taken), taken)
+    single = _claim(beside_or_beneath(sheet, taken), taken)
+    kept = [pair for group in _blocks(inline + single) for pair in _beyond_doubt(group)]
+    taken -= {phrase for pair in single for phrase in pair.phrases}
+    taken |= {phrase for pair in kept for phrase in pair.phrases}
+    for pair in kept:
+        pairs.append(with_further_lines(pair, sheet, taken))
+        taken.update(pairs[-1].value)
+    return pairs
+
+
+def _entry(pair: Pair, origins: dict[Word, Word]) -> Entry:
+    value = [word for line in pair.value for word in line.words]
+    pieces = [*(() if pair.place == "described" else pair.label.words), *value, *pair.after]
+    words = {piece: origins.get(piece, piece) for piece in pieces}
+    shown = tuple(dict.fromkeys(p if LEADER.search(w.text) else w for p, w in words.items()))
+    text = pair.value[0].text
+    if pair.place in ("widget", "described") and all(len(word.text) == 1 for word in value):
+        text = text.replace(" ", "")  # a widget for each digit
+    for above, line in pairwise(pair.value):
+        text += (" " if y_overlap(above.box, line.box) > line.height / 2 else "\n") + line.text
+    field = Field(
+        pair.label.text.rstrip("".join(COLONS) + " ").lstrip(f"{CHECKED}{UNCHECKED} "),
+        CHECKED if text in ("X", "x") else text.rstrip(",;"),
+        union(word.box for word in pair.label.words),
+        union(word.box for word in value),
+    )
+    line = Line(shown, union(word.body for word in shown), pair.value[0].size)
+    return Entry(field, pair.place, tuple(dict.fromkeys(words.values())), line)
+
+
+def _may_hold_fields(regions: Sequence[tuple[str, Sequence[Line]]]) -> bool:
+    """A quick look for what `_proof` asks, which spares most pages the search.
+
+    A cue is a word with a colon, or one that labels have, in a short line or before a figure.
+    """
+    cues: dict[str, float] = {}
+    short = []
+    for label, lines in regions:
+        is_table = label == "table"
+        for line in () if label in CLOSED else lines:
+            count = len(line.words)
+            if count >= PROSE_WORDS and not is_table and len(lines) > 1:
+                continue
+            texts = [word.text for word in line.words]
+            short += texts
+            for at, text in enumerate(texts):
+                has_colon = text.endswith(COLONS)
+                topic = None if text[0].isdigit() else topic_of_word(text)
+                if topic in (None, "contact") and not has_colon:
+                    continue
+                is_placed = count <= CUE_WORDS or any(map(str.isdigit, "".join(texts[at : at + 3])))
+                if has_colon or is_placed or (is_table and topic == "billing"):
+                    is_strong = topic == "billing" or (topic == "sum" and not is_table)
+                    cues[text] = 1 if is_strong else 1 / STACK if is_table or not topic else 0.5
+    return sum(cues.values()) >= 1 and bool(_TELLING_FIGURE.search(" ".join(short)))
+
+
+def entries_of(
+    regions: Sequence[tuple[str, Sequence[Line]]],
+    rules: Callable[[], Sequence[Box]],
+    widgets: Sequence[Widget],
+) -> list[Entry]:
+    """The fields among the lines of a page's regions, given with their labels.
+
+    `rules` is called only for a page that may have some: on a scan it is slow.
+    """
+    widgets = list(filter(is_for_text, widgets))
+    if not widgets and not _may_hold_fields(regions):
+        return []
+    phrases = [phrase for label, lines in regions for phrase in phrases_in(lines, label)]
+    if len(phrases) > MOST_PHRASES:
+        return []
+    entered = (
+        entries((word for phrase in phrases for word in phrase.words), widgets) if widgets else {}
+    )
+    if entered:
+        printed = ((p, [word for word in p.words if word not in entered]) for p in phrases)
+        phrases = [phrase.of(words) for phrase, words in printed if words]
+    ruling, origins = Rules(rules()), dict[Word, Word]()
+    phrases = [part for phrase in phrases for part in cleaned(phrase, ruling, origins)]
+    pairs = _proposed(with_signs_joined(phrases, ruling), ruling, widgets, entered)
+    pairs = [
+        pair
+        for pair in pairs
+        if pair.label.region not in UNLIKELY
+        or pair.place not in ("inline", "right", "below")
+        or (pair.label.topic in ("billing", "sum") and pair.value[0].datum)
+        or (pair.label.topic and pair.value[0].datum and pair.label.region != "code")
+    ]
+    groups = _blocks(pairs)
+    if sum(map(_proof, pairs)) < 1:
+        pairs = [pair for group in groups if _is_record(group) for pair in group]
+    return [_entry(pair, origins) for pair in pairs]

@@ -1,0 +1,111 @@
+"""Brings each field's label and value into one region, and onto one line of its text."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from layoutcli.content.fields.finding import Entry
+from layoutcli.geometry import shared_area, union
+from layoutcli.labels import FURNITURE
+from layoutcli.regions.block import Block
+from layoutcli.text.lines import Line, type_size
+from layoutcli.text.words import Word
+
+# A table's cells show such a value with its label. Any other they would part from it, or bury.
+TABULAR = ("right", "column", "described")
+RULED_FORM = 0.5  # share of a table's words that are in fields, when it is no table
+
+Owners = Mapping[Word, Block]
+
+
+def _owners_of(entry: Entry, owners: Owners) -> set[Block]:
+    return {owners[word] for word in entry.words}
+
+
+def _leaving(table: Block, entries: Sequence[Entry], owners: Owners) -> tuple[list[Entry], bool]:
+    """The fields that the table gives up, and whether it is a table without them."""
+    loose = [e for e in entries if e.place not in TABULAR or len(_owners_of(e, owners)) > 1]
+    if not loose:
+        return [], True
+    in_fields = {word for entry in entries for word in entry.words}
+    is_mostly_loose = 2 * len(loose) >= len(entries)
+    if is_mostly_loose and len(in_fields.intersection(table.words)) > RULED_FORM * len(table.words):
+        return list(entries), False
+    gone = {word for entry in loose for word in entry.words}
+    rest = [word.box for word in table.words if word not in gone]
+    if not rest:
+        return loose, False
+    kept = union(rest)
+    return [e for e in loose if not any(shared_area(w.box, kept) for w in e.words)], True
+
+
+def _set_out(block: Block, entries: Sequence[Entry]) -> Block:
+    """With a line for each field, where its first word stood."""
+    entry_of = {word: entry for entry in entries for word in entry.words}
+    lines, seen = list[Line](), set[Entry]()
+    for line in block.lines:
+        for entry, stretch in groupby(line.words, entry_of.get):
+            if entry is None:
+                words = tuple(stretch)
+                lines.append(Line(words, union(word.body for word in words), type_size(words)))
+            elif entry not in seen:
+                seen.add(entry)
+                lines.append(entry.line)
+    return block.with_lines(lines)
+
+
+def _own_block(entry: Entry, owners: Owners) -> Block:
+    owner = owners[entry.words[0]]
+    label = owner.label if owner.label in FURNITURE else "text"
+    return owner.labelled(label).holding(entry.words)
+
+
+def with_fields_set_out(
+    blocks: Sequence[Block], entries: Sequence[Entry]
+) -> tuple[list[Block], list[list[Entry]]]:
+    """The blocks with a line for each field that lies in one of them, and the fields of each."""
+    if not entries:
+        return list(blocks), [[] for _ in blocks]
+    entry_of = {word: entry for entry in entries for word in entry.words}
+    set_out, whole = [], []
+    for block in blocks:
+        words = set(block.words)
+        touched = dict.fromkeys(entry_of[word] for word in block.words if word in entry_of)
+        own = [entry for entry in touched if words.issuperset(entry.words)]
+        is_text = block.label not in ("table", "code")
+        set_out.append(_set_out(block, own) if own and is_text else block)
+        whole.append(own)
+    return set_out, whole
+
+
+def with_fields_gathered(blocks: list[Block], entries: Sequence[Entry]) -> list[Block]:
+    """A field that straddles blocks becomes a block of its own, as do the others in those blocks.
+
+    It gives the same list if nothing moves.
+    """
+    if not entries:
+        return blocks
+    owners = {word: block for block in blocks for word in block.words}
+    held = defaultdict[Block, list[Entry]](list)
+    for entry in entries:
+        for block in _owners_of(entry, owners):
+            held[block].append(entry)
+    tables = {b: _leaving(b, own, owners) for b, own in held.items() if b.label == "table"}
+    staying = {e for table, (gone, _) in tables.items() for e in held[table] if e not in gone}
+    straddling = {entry for entry in entries if len(_owners_of(entry, owners)) > 1}
+    opened = {block for entry in straddling - staying for block in _owners_of(entry, owners)}
+    opened.update(table for table, (gone, _) in tables.items() if gone)
+    moved = [e for e in entries if e not in staying and _owners_of(e, owners) <= opened]
+    if not moved:
+        return blocks
+    taken = {word for entry in moved for word in entry.words}
+
+    gathered = [_own_block(entry, owners) for entry in moved]
+    for block in blocks:
+        if block not in opened:
+            gathered.append(block)
+        elif block in tables and tables[block][1]:
+            gathered.append(block.holding(word for word in block.words if word not in taken))
+        else:
+            gathered += (block.labelled("text") if block in tables else block).without(taken)
+    return gathered
