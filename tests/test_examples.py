@@ -20,6 +20,7 @@ CASES = {
     "crop-tables.sh": ([REPORT, "tables"], "tables/report.pdf-p0002-"),
     "ci-smoke-test.sh": ([REPORT, REPORT.with_suffix(".json")], " matches "),
     "cited_chunks.py": (["Who may join a walk?", "hits", REPORT], "hits/hit-p2.png"),
+    "invoices_to_csv.py": ([REPORT], "report.pdf,,,,"),
     "python_api.py": ([REPORT], "Species Winter Spring Summer"),
 }
 

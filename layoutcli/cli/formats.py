@@ -20,7 +20,7 @@ from layoutcli.runners.stream import gather
 if TYPE_CHECKING:
     from layoutcli.outputs.markdown_pictures import MarkdownPictures
 
-TEXTS, DATASETS = ("markdown", "chunks"), ("coco", "label-studio")
+TEXTS, DATASETS = ("markdown", "chunks", "fields"), ("coco", "label-studio")
 FORMATS = ("json", "jsonl", "table", *TEXTS, *DATASETS)
 EXCERPT = 48
 CONFIG_NAME = "label-config.xml"
@@ -94,7 +94,11 @@ class Format:
         return self._figures is None or self._figures.are_saved(document, page)
 
     def text(self, document: Document, folder: Path, note_prefix: str = "") -> str:
-        """Markdown or chunks, for a file in this folder, from which the links to pictures start."""
+        """One of `TEXTS`, for a file in this folder, from which the links to pictures start."""
+        if self.name == "fields":
+            from layoutcli.outputs.fields import field_lines
+
+            return field_lines(document)
         from layoutcli.outputs.chunks import chunk_lines
         from layoutcli.outputs.markdown import markdown
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from layoutcli.content.fields.combs import with_combs_whole
-from layoutcli.content.fields.finding import Entry, entries_of
+from layoutcli.content.fields.cues import may_hold_fields
+from layoutcli.content.fields.entries import Entry
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.regions.block import Block
 from layoutcli.regions.checkboxes.boxes import with_boxes_as_words
@@ -23,4 +24,8 @@ def entries_in(blocks: Sequence[Block], prepared: Prepared) -> list[Entry]:
         is_pictured = block.parent is not None and blocks[block.parent].label == "picture"
         if block.words:
             regions.append(("picture" if is_pictured else block.label, block.lines))
-    return entries_of(regions, lambda: prepared.rules, prepared.content.widgets)
+    if not prepared.content.widgets and not may_hold_fields(regions):
+        return []
+    from layoutcli.content.fields.finding import entries_of  # most documents never need it
+
+    return entries_of(regions, prepared.rules, prepared.content.widgets)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from layoutcli.content.fields.finding import Entry
+from layoutcli.content.fields.entries import Entry
 from layoutcli.content.fields.ticks import cell_fields, checkbox_fields
 from layoutcli.content.listings import as_typed
 from layoutcli.geometry import Box, union

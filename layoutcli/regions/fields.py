@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from layoutcli.content.fields.finding import Entry
+from layoutcli.content.fields.entries import Entry
 from layoutcli.geometry import shared_area, union
 from layoutcli.labels import FURNITURE
 from layoutcli.regions.block import Block

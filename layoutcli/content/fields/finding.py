@@ -1,21 +1,17 @@
 """Finds a page's fields: proposes pairs, the surest kinds first, and keeps those beyond doubt."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from layoutcli.content.fields.cues import COLONS
+from layoutcli.content.fields.entries import Entry
 from layoutcli.content.fields.inline import split_inline
 from layoutcli.content.fields.phrases import (
-    CLOSED,
-    COLONS,
     LEADER,
-    PROSE_WORDS,
+    PagePhrase,
     Pair,
-    Phrase,
-    Place,
-    Rules,
-    Sheet,
+    PhraseIndex,
+    RuleIndex,
     cleaned,
     phrases_in,
     with_signs_joined,
@@ -28,7 +24,6 @@ from layoutcli.content.fields.placed import (
     with_further_lines,
 )
 from layoutcli.content.fields.widgets import entries, is_for_text, widget_pairs
-from layoutcli.content.fields.wording import topic_of_word
 from layoutcli.geometry import Box, union, y_overlap
 from layoutcli.pages.annotations import Widget
 from layoutcli.results.structure import CHECKED, UNCHECKED
@@ -39,27 +34,12 @@ from layoutcli.text.words import Word
 NEIGHBOURING = 2.0  # ems between two fields of one block of fields
 STACK = 3  # pairs that are set alike prove one another
 INTERACTIVE = 12  # widgets: on such a page all that was filled in is in them
-CUE_WORDS = 4  # at most, in a line that is a label and no more
 MOST_PHRASES = 1500  # more are a map or a huge table
 # In these a colon is seldom a label's, so only a known label with a datum counts.
 UNLIKELY = frozenset({"caption", "footnote", "list_item", "code", "picture", "title"})
-# An amount, a date or a code; not a year, a count or the number of a section.
-_TELLING_FIGURE = re.compile(
-    r"[$€£] ?\d|\d ?€|\d[.,/-]\d\d\b|\d{5}|[A-Z#]-?\d{3}|\b(?!19|20)\d{4}|\d \w+ 20\d\d|\d, 20\d\d"
-)
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
-    """A field, and its words on the page."""
-
-    field: Field
-    place: Place
-    words: tuple[Word, ...]  # the page's own
-    line: Line  # as the region's text gives it: the label and then the value, without leaders
-
-
-def _claim(pairs: Iterable[Pair], taken: set[Phrase]) -> list[Pair]:
+def _claim(pairs: Iterable[Pair], taken: set[PagePhrase]) -> list[Pair]:
     """Those whose phrases are free, in turn."""
     kept = []
     for pair in pairs:
@@ -128,41 +108,51 @@ def _proof(pair: Pair) -> float:
     label, datum = pair.label, pair.value[0].datum
     if pair.place in ("widget", "described"):
         return 1
-    if label.region == "table" and not label.has_colon and datum in ("money", "number"):
+    if pair.place == "box" and label.topic in (None, "contact"):
+        return 1 / STACK if datum else 0
+    if (
+        pair.place != "box"
+        and label.region == "table"
+        and not label.has_colon
+        and datum in ("money", "number")
+    ):
         return 0.5 if label.topic == "billing" and datum == "money" else 0
     if not pair.is_sure or label.topic in (None, "contact"):
-        return 1 / 4 if pair.place == "box" and datum else 0
+        return 0
     if (label.topic == "billing" and datum) or (label.topic == "sum" and datum == "money"):
         return 1
     return 0.5 if datum or label.topic == "party" else 0.25 * label.has_colon
 
 
 def _proposed(
-    phrases: Sequence[Phrase], rules: Rules, widgets: Sequence[Widget], entered: dict[Word, Widget]
+    phrases: Sequence[PagePhrase],
+    rules: RuleIndex,
+    widgets: Sequence[Widget],
+    entered: dict[Word, Widget],
 ) -> list[Pair]:
-    taken, pairs = set[Phrase](), list[Pair]()
+    taken, pairs = set[PagePhrase](), list[Pair]()
     if widgets:
-        pairs += widget_pairs(widgets, entered, Sheet(phrases, rules), taken)
+        pairs += widget_pairs(widgets, entered, PhraseIndex(phrases, rules), taken)
     inline, rest = list[Pair](), [line for pair in pairs for line in pair.value]
     taken.update(rest)
     for phrase in phrases:
         found, left = ([], [phrase]) if phrase in taken else split_inline(phrase)
         inline += found
         rest += left
-    sheet = Sheet([*rest, *(phrase for pair in inline for phrase in pair.phrases)], rules)
+    page = PhraseIndex([*rest, *(phrase for pair in inline for phrase in pair.phrases)], rules)
     inline = _claim(inline, taken)
     if len(widgets) >= INTERACTIVE:
         return pairs + [pair for pair in inline if pair.label.topic and pair.value[0].datum]
-    pairs += _claim(boxed(sheet, taken), taken)
-    captions = _claim(captioned(sheet, taken), taken)
+    pairs += _claim(boxed(page, taken), taken)
+    captions = _claim(captioned(page, taken), taken)
     pairs += [pair for group in _blocks(captions) for pair in _beyond_doubt(group)]
-    pairs += _claim(in_columns(sheet, taken), taken)
-    single = _claim(beside_or_beneath(sheet, taken), taken)
+    pairs += _claim(in_columns(page, taken), taken)
+    single = _claim(beside_or_beneath(page, taken), taken)
     kept = [pair for group in _blocks(inline + single) for pair in _beyond_doubt(group)]
     taken -= {phrase for pair in single for phrase in pair.phrases}
     taken |= {phrase for pair in kept for phrase in pair.phrases}
     for pair in kept:
-        pairs.append(with_further_lines(pair, sheet, taken))
+        pairs.append(with_further_lines(pair, page, taken))
         taken.update(pairs[-1].value)
     return pairs
 
@@ -187,45 +177,13 @@ def _entry(pair: Pair, origins: dict[Word, Word]) -> Entry:
     return Entry(field, pair.place, tuple(dict.fromkeys(words.values())), line)
 
 
-def _may_hold_fields(regions: Sequence[tuple[str, Sequence[Line]]]) -> bool:
-    """A quick look for what `_proof` asks, which spares most pages the search.
-
-    A cue is a word with a colon, or one that labels have, in a short line or before a figure.
-    """
-    cues: dict[str, float] = {}
-    short = []
-    for label, lines in regions:
-        is_table = label == "table"
-        for line in () if label in CLOSED else lines:
-            count = len(line.words)
-            if count >= PROSE_WORDS and not is_table and len(lines) > 1:
-                continue
-            texts = [word.text for word in line.words]
-            short += texts
-            for at, text in enumerate(texts):
-                has_colon = text.endswith(COLONS)
-                topic = None if text[0].isdigit() else topic_of_word(text)
-                if topic in (None, "contact") and not has_colon:
-                    continue
-                is_placed = count <= CUE_WORDS or any(map(str.isdigit, "".join(texts[at : at + 3])))
-                if has_colon or is_placed or (is_table and topic == "billing"):
-                    is_strong = topic == "billing" or (topic == "sum" and not is_table)
-                    cues[text] = 1 if is_strong else 1 / STACK if is_table or not topic else 0.5
-    return sum(cues.values()) >= 1 and bool(_TELLING_FIGURE.search(" ".join(short)))
-
-
 def entries_of(
     regions: Sequence[tuple[str, Sequence[Line]]],
-    rules: Callable[[], Sequence[Box]],
+    rules: Sequence[Box],
     widgets: Sequence[Widget],
 ) -> list[Entry]:
-    """The fields among the lines of a page's regions, given with their labels.
-
-    `rules` is called only for a page that may have some: on a scan it is slow.
-    """
+    """The fields among the lines of a page's regions, given with their labels."""
     widgets = list(filter(is_for_text, widgets))
-    if not widgets and not _may_hold_fields(regions):
-        return []
     phrases = [phrase for label, lines in regions for phrase in phrases_in(lines, label)]
     if len(phrases) > MOST_PHRASES:
         return []
@@ -235,7 +193,7 @@ def entries_of(
     if entered:
         printed = ((p, [word for word in p.words if word not in entered]) for p in phrases)
         phrases = [phrase.of(words) for phrase, words in printed if words]
-    ruling, origins = Rules(rules()), dict[Word, Word]()
+    ruling, origins = RuleIndex(rules), dict[Word, Word]()
     phrases = [part for phrase in phrases for part in cleaned(phrase, ruling, origins)]
     pairs = _proposed(with_signs_joined(phrases, ruling), ruling, widgets, entered)
     pairs = [

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from layoutcli.content.fields.phrases import CLOSED, COLONS, LABEL_WORDS, Pair, Phrase
+from layoutcli.content.fields.cues import CLOSED, COLONS
+from layoutcli.content.fields.phrases import LABEL_WORDS, PagePhrase, Pair
 from layoutcli.content.fields.wording import (
     BANK_CODE,
     CURRENCY,
@@ -25,7 +26,7 @@ _DATUM = re.compile(r"[\d@]|BIC|SWIFT")
 _NUMBER_SIGN = re.compile(r"(?i:n[°º]|n[or]\.?|[#№])")
 
 
-def is_value(phrase: Phrase) -> bool:
+def is_value(phrase: PagePhrase) -> bool:
     """Whether it is short, and neither a label nor a sentence."""
     if phrase.is_prose or phrase.has_colon or len(phrase.words) > VALUE_WORDS:
         return False
@@ -74,7 +75,7 @@ def _segments(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     return (words[start:end] for start, end in pairwise([*starts, len(words)]))
 
 
-def _with_colon(phrase: Phrase, colon: int) -> Pair | None:
+def _with_colon(phrase: PagePhrase, colon: int) -> Pair | None:
     label, value = phrase.of(phrase.words[: colon + 1]), phrase.of(phrase.words[colon + 1 :])
     if not label.may_be_label or not is_value(value) or _colon_at(value.words) is not None:
         return None
@@ -83,7 +84,7 @@ def _with_colon(phrase: Phrase, colon: int) -> Pair | None:
     return Pair(label, (value,), "inline", is_sure=bool(label.topic or value.datum))
 
 
-def _without_colon(phrase: Phrase) -> Pair | None:
+def _without_colon(phrase: PagePhrase) -> Pair | None:
     """A label that ends in a known word, and then a datum."""
     words = phrase.words
     if len(words) == 2 and BANK_CODE.fullmatch(phrase.text):
@@ -105,7 +106,7 @@ def _without_colon(phrase: Phrase) -> Pair | None:
     return None
 
 
-def _pair_in(segment: Phrase) -> Pair | None:
+def _pair_in(segment: PagePhrase) -> Pair | None:
     words, separator = segment.words, segment.words[:0]
     if len(words) > 2 and words[-1].text in SEPARATORS:
         words, separator = words[:-1], words[-1:]
@@ -119,14 +120,14 @@ def _pair_in(segment: Phrase) -> Pair | None:
     return pair and Pair(pair.label, pair.value, "inline", pair.is_sure, pair.after + separator)
 
 
-def split_inline(phrase: Phrase) -> tuple[list[Pair], list[Phrase]]:
+def split_inline(phrase: PagePhrase) -> tuple[list[Pair], list[PagePhrase]]:
     """The fields in a phrase, and the rest of it. A wrapped line needs two, with data as values."""
     if len(phrase.words) == 1 or phrase.region in CLOSED:
         return [], [phrase]
     colons = sum(word.text.endswith(COLONS) or word.text in SEPARATORS for word in phrase.words)
     if colons < 2 if phrase.is_prose else not (colons or _DATUM.search(phrase.text)):
         return [], [phrase]
-    plain = Phrase(phrase.words, phrase.box, phrase.region)
+    plain = PagePhrase(phrase.words, phrase.box, phrase.region)
     segments = [plain.of(words) for words in _segments(phrase.words)]
     found = {segment: _pair_in(segment) for segment in segments}
     pairs = [pair for pair in found.values() if pair]

@@ -5,13 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 from msgspec import structs
 
+from layoutcli.content.fields.cues import CLOSED, COLONS, PROSE_WORDS
+from layoutcli.content.fields.entries import Place
 from layoutcli.content.fields.wording import CURRENCY, PERCENTAGE, Datum, Topic, datum_in, topic_of
 from layoutcli.geometry import Box, Placed, union, x_overlap, y_overlap
-from layoutcli.labels import CHECKBOXES
 from layoutcli.text.lexicon import ends_sentence, is_right_to_left
 from layoutcli.text.lines import SPACE_LIMIT, Line, type_size
 from layoutcli.text.words import Word
@@ -22,30 +22,25 @@ WIDE_SPACE = 0.45  # a rule in a narrower gap runs through the words, and does n
 LEVEL = 0.45  # share of the lower phrase's height that is level with the other
 SAME_SIZE = 1.08
 LABEL_WORDS = 7  # at most
-PROSE_WORDS = 8  # at least, in a line that is wrapped
 FULL_LINE = 0.85  # share of its region's width
-COLONS = (":", "：")
-CLOSED = CHECKBOXES | {"formula", "document_index"}  # regions that hold no label or value
 
 LEADER = re.compile(r"_{3,}|\.{4,}|…{2,}")
 _ONLY_LEADER = re.compile(r"[_.…]+")
 _GLUED = re.compile(r"(\D*[^\W\d]\.?[:：](?![/:\\])|[Nn][°º]|[Nn][or]\.(?=\d)|#(?=\d))(.*\w.*)")
 _LABEL_START = re.compile(r"[(*]?(?:\d{1,2}[a-z]?[.)]? |\d[\d,.]* ?% )?[^\W\d_]|[#№]")
 
-Place = Literal["inline", "right", "column", "below", "box", "caption", "widget", "described"]
-
 
 @dataclass(frozen=True, eq=False)
-class Phrase(Placed):
+class PagePhrase(Placed):
     words: tuple[Word, ...]
     box: Box  # from the words' bodies
     region: str  # the label of the region that it lies in
     is_prose: bool = False  # a line of a wrapped paragraph, or of a region that has no fields
     is_led: bool = False  # a row of dots or a blank's line follows it
 
-    def of(self, words: Sequence[Word]) -> "Phrase":
+    def of(self, words: Sequence[Word]) -> "PagePhrase":
         """With other words."""
-        return Phrase(
+        return PagePhrase(
             tuple(words), union([word.body for word in words]), self.region, self.is_prose
         )
 
@@ -99,14 +94,14 @@ class Phrase(Placed):
         """Whether a colon or its words say that it is a label."""
         return self.may_be_label and (self.has_colon or self.topic is not None)
 
-    def has_type_of(self, other: "Phrase") -> bool:
+    def has_type_of(self, other: "PagePhrase") -> bool:
         return self.is_bold == other.is_bold and 1 / SAME_SIZE < self.size / other.size < SAME_SIZE
 
-    def starts_with(self, other: "Phrase") -> bool:
+    def starts_with(self, other: "PagePhrase") -> bool:
         """Whether their left edges are in line."""
         return abs(self.left - other.left) < ALIGNED * self.size
 
-    def is_aligned_with(self, other: "Phrase") -> bool:
+    def is_aligned_with(self, other: "PagePhrase") -> bool:
         """At the left, at the right or in the middle."""
         left, right = self.left - other.left, self.right - other.right
         return min(abs(left), abs(right), abs(left + right) / 2) < ALIGNED * self.size
@@ -116,14 +111,14 @@ class Phrase(Placed):
 class Pair:
     """A label and the lines of its value."""
 
-    label: Phrase
-    value: tuple[Phrase, ...]
+    label: PagePhrase
+    value: tuple[PagePhrase, ...]
     place: Place  # of the value
     is_sure: bool  # else it needs a sure neighbour that is set like it
     after: tuple[Word, ...] = ()  # what else stays on its line, such as a separator
 
     @property
-    def phrases(self) -> tuple[Phrase, ...]:
+    def phrases(self) -> tuple[PagePhrase, ...]:
         return self.label, *self.value
 
     @property
@@ -161,7 +156,7 @@ def _stretches(words: Sequence[Word]) -> list[Sequence[Word]]:
     return [*stretches, words[start:]]
 
 
-def phrases_in(lines: Sequence[Line], region: str) -> Iterator[Phrase]:
+def phrases_in(lines: Sequence[Line], region: str) -> Iterator[PagePhrase]:
     """The upright phrases of one region."""
     full = FULL_LINE * max(line.width for line in lines)
     is_wrapped, is_closed = False, region in CLOSED
@@ -178,13 +173,15 @@ def phrases_in(lines: Sequence[Line], region: str) -> Iterator[Phrase]:
             and not ends_sentence(line.words[-1].text)
         )
         if len(stretches) == 1:
-            yield Phrase(line.words, line.box, region, is_wrapped or follows_prose or is_closed)
+            yield PagePhrase(line.words, line.box, region, is_wrapped or follows_prose or is_closed)
         else:
             for words in stretches:
-                yield Phrase(tuple(words), union([word.body for word in words]), region, is_closed)
+                yield PagePhrase(
+                    tuple(words), union([word.body for word in words]), region, is_closed
+                )
 
 
-class Rules:
+class RuleIndex:
     """A page's rules, level and plumb apart."""
 
     def __init__(self, rules: Sequence[Box]) -> None:
@@ -212,7 +209,7 @@ def middle(box: Box) -> tuple[float, float]:
     return (left + right) / 2, (top + bottom) / 2
 
 
-def cleaned(phrase: Phrase, rules: Rules, origins: dict[Word, Word]) -> list[Phrase]:
+def cleaned(phrase: PagePhrase, rules: RuleIndex, origins: dict[Word, Word]) -> list[PagePhrase]:
     """Parted at leaders and plumb rules. `origins` gains the word that each new piece is from."""
     if phrase.is_prose and not _ONLY_LEADER.fullmatch(phrase.words[-1].text):
         return [phrase]
@@ -238,19 +235,19 @@ def cleaned(phrase: Phrase, rules: Rules, origins: dict[Word, Word]) -> list[Phr
     return [replace(phrase.of(words), is_led=words[-1] in led) for words in parts if words]
 
 
-class Sheet:
+class PhraseIndex:
     """Answers which phrases lie beside, over and under a box."""
 
-    def __init__(self, phrases: Iterable[Phrase], rules: Rules) -> None:
+    def __init__(self, phrases: Iterable[PagePhrase], rules: RuleIndex) -> None:
         self.phrases = sorted(phrases, key=lambda phrase: middle(phrase.box)[1])
         self.rules = rules
         self._heights = [middle(phrase.box)[1] for phrase in self.phrases]
 
-    def between(self, top: float, bottom: float) -> list[Phrase]:
+    def between(self, top: float, bottom: float) -> list[PagePhrase]:
         """Those whose middles lie between these heights, from the top."""
         return self.phrases[bisect_right(self._heights, top) : bisect_left(self._heights, bottom)]
 
-    def level_with(self, box: Box) -> list[Phrase]:
+    def level_with(self, box: Box) -> list[PagePhrase]:
         """From the left."""
         _, top, _, bottom = box
         height = bottom - top
@@ -261,24 +258,24 @@ class Sheet:
         ]
         return sorted(level, key=lambda phrase: phrase.left)
 
-    def right_of(self, box: Box) -> list[Phrase]:
+    def right_of(self, box: Box) -> list[PagePhrase]:
         """The nearest first."""
         x, _ = middle(box)
         return [phrase for phrase in self.level_with(box) if phrase.left > x and phrase.box != box]
 
-    def left_of(self, box: Box) -> list[Phrase]:
+    def left_of(self, box: Box) -> list[PagePhrase]:
         """The nearest first."""
         x, _ = middle(box)
         return [phrase for phrase in reversed(self.level_with(box)) if phrase.right < x]
 
-    def under(self, box: Box, reach: float) -> Phrase | None:
+    def under(self, box: Box, reach: float) -> PagePhrase | None:
         """The nearest that shares some of its width, and begins within `reach` of its bottom."""
         _, top, _, bottom = box
         near = self.between(bottom, bottom + reach + (bottom - top) + reach)
         first = next((phrase for phrase in near if x_overlap(phrase.box, box) > 0), None)
         return first if first and first.top - bottom < reach else None
 
-    def over(self, box: Box, reach: float) -> Phrase | None:
+    def over(self, box: Box, reach: float) -> PagePhrase | None:
         """Likewise above it."""
         _, top, _, bottom = box
         near = reversed(self.between(top - reach - (bottom - top) - reach, top))
@@ -286,18 +283,18 @@ class Sheet:
         return first if first and top - first.bottom < reach else None
 
 
-def with_signs_joined(phrases: Sequence[Phrase], rules: Rules) -> list[Phrase]:
+def with_signs_joined(phrases: Sequence[PagePhrase], rules: RuleIndex) -> list[PagePhrase]:
     """Joins what has a column of its own: "€" to its number, and a colon or a rate to its label."""
-    sheet, joined = Sheet(phrases, rules), {phrase: phrase for phrase in phrases}
+    page, joined = PhraseIndex(phrases, rules), {phrase: phrase for phrase in phrases}
     for sign in phrases:
         others = []
         if sign.words[0].text in COLONS:
-            others = sheet.left_of(sign.box)[:1]
+            others = page.left_of(sign.box)[:1]
         elif sign.text.endswith("%") and PERCENTAGE.fullmatch(sign.text):
-            if sum(other.datum is not None for other in sheet.right_of(sign.box)) == 1:
-                others = [p for p in sheet.left_of(sign.box)[:1] if p.topic in ("billing", "sum")]
+            if sum(other.datum is not None for other in page.right_of(sign.box)) == 1:
+                others = [p for p in page.left_of(sign.box)[:1] if p.topic in ("billing", "sum")]
         elif len(sign.words) == 1 and CURRENCY.fullmatch(sign.text):
-            beside = sheet.right_of(sign.box)[:1] + sheet.left_of(sign.box)[:1]
+            beside = page.right_of(sign.box)[:1] + page.left_of(sign.box)[:1]
             others = [other for other in beside if other.datum in ("money", "number")]
         if others and others[0] in joined:
             words = *joined.pop(sign).words, *joined[others[0]].words

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from layoutcli.content.fields.cues import COLONS, LARGER
 from layoutcli.content.fields.inline import is_value
-from layoutcli.content.fields.phrases import COLONS, Pair, Phrase, Sheet, middle
+from layoutcli.content.fields.phrases import PagePhrase, Pair, PhraseIndex, middle
 from layoutcli.content.fields.wording import ITEM_COLUMNS, terms
 from layoutcli.geometry import union, x_overlap
 from layoutcli.text.lexicon import BULLET, YEAR
@@ -17,49 +18,46 @@ NEAR, FAR = 4.0, 16.0  # between a label and the value beside it; a datum may li
 TOUCHING = 0.9  # between a rule and a label that hangs from it, or a value that sits on it
 TALLEST_BOX = 12.0
 WIDEST_BOX = 70.0
-LARGER = 1.12  # times a printed label's size: what was filled in
 VALUE_LINES = 7  # at most
 BOXED_LABEL_WORDS = 16  # at most: on a form, a label may say how to fill it in
 
 
-def _has_label(phrase: Phrase) -> bool:
+def _has_label(phrase: PagePhrase) -> bool:
     return any(word.text.endswith(COLONS) for word in phrase.words)
 
 
-def _stands_out(label: Phrase, value: Phrase) -> bool:
+def _stands_out(label: PagePhrase, value: PagePhrase) -> bool:
     """Whether the label is bolder than the value, or smaller."""
     return (label.is_bold and not value.is_bold) or value.size > LARGER * label.size
 
 
-def _is_free_value(phrase: Phrase, taken: set[Phrase]) -> bool:
+def _is_free_value(phrase: PagePhrase, taken: set[PagePhrase]) -> bool:
     return phrase not in taken and is_value(phrase) and not _has_label(phrase)
 
 
-def _has_datum_beside(phrase: Phrase, sheet: Sheet) -> bool:
-    return any(other.datum for other in sheet.right_of(phrase.box)[:1])
+def _has_datum_beside(phrase: PagePhrase, page: PhraseIndex) -> bool:
+    return any(other.datum for other in page.right_of(phrase.box)[:1])
 
 
-def _is_another_label(phrase: Phrase, label: Phrase, sheet: Sheet) -> bool:
+def _is_another_label(phrase: PagePhrase, label: PagePhrase, page: PhraseIndex) -> bool:
     """Whether what might be the label's value is a label too."""
     if label.has_colon or not phrase.topic or not phrase.has_type_of(label):
         return False
-    under = sheet.under(phrase.box, UNDER * phrase.size)
-    return (
-        label.topic is not None or _has_datum_beside(phrase, sheet) or bool(under and under.datum)
-    )
+    under = page.under(phrase.box, UNDER * phrase.size)
+    return label.topic is not None or _has_datum_beside(phrase, page) or bool(under and under.datum)
 
 
-def with_further_lines(pair: Pair, sheet: Sheet, taken: set[Phrase]) -> Pair:
+def with_further_lines(pair: Pair, page: PhraseIndex, taken: set[PagePhrase]) -> Pair:
     """With the lines that hang under a value in words, as an address's do."""
     label, lines = pair.label, list(pair.value)
     is_under = pair.place == "below"
-    while not lines[0].datum and (line := sheet.under(lines[-1].box, NEXT_LINE * lines[-1].size)):
+    while not lines[0].datum and (line := page.under(lines[-1].box, NEXT_LINE * lines[-1].size)):
         last = lines[-1]
         is_flush = label.topic == "party" and line.starts_with(label)
         is_in_line = line.is_aligned_with(last) if is_under else line.starts_with(last) or is_flush
-        has_own_label = any(other.right > label.left for other in sheet.left_of(line.box))
-        is_label = line.topic and (_has_datum_beside(line, sheet) or _stands_out(line, last))
-        is_parted = sheet.rules.level(middle(last.box)[1], middle(line.box)[1], middle(last.box)[0])
+        has_own_label = any(other.right > label.left for other in page.left_of(line.box))
+        is_label = line.topic and (_has_datum_beside(line, page) or _stands_out(line, last))
+        is_parted = page.rules.level(middle(last.box)[1], middle(line.box)[1], middle(last.box)[0])
         is_alike = line.has_type_of(last) or (last.is_bold and len(lines) == 1 and not line.is_bold)
         if not (is_in_line and is_alike and _is_free_value(line, taken)):
             break
@@ -72,36 +70,36 @@ def with_further_lines(pair: Pair, sheet: Sheet, taken: set[Phrase]) -> Pair:
 # In a ruled box, or under a line
 
 
-def _hangs_from_a_rule(phrase: Phrase, sheet: Sheet) -> bool:
+def _hangs_from_a_rule(phrase: PagePhrase, page: PhraseIndex) -> bool:
     x, y = middle(phrase.box)
-    return bool(sheet.rules.level(phrase.top - TOUCHING * phrase.size, y, x))
+    return bool(page.rules.level(phrase.top - TOUCHING * phrase.size, y, x))
 
 
-def _in_its_box(label: Phrase, sheet: Sheet) -> list[Phrase]:
+def _in_its_box(label: PagePhrase, page: PhraseIndex) -> list[PagePhrase]:
     """What lies under the label, down to the next rule and across to a wall or the next label."""
     (x, y), size = middle(label.box), label.size
-    under_start = sheet.rules.level(y, y + TALLEST_BOX * size, label.left + size / 4)
+    under_start = page.rules.level(y, y + TALLEST_BOX * size, label.left + size / 4)
     floors = [
-        floor for floor in sheet.rules.level(y, y + TALLEST_BOX * size, x) if floor in under_start
+        floor for floor in page.rules.level(y, y + TALLEST_BOX * size, x) if floor in under_start
     ]
     if not floors:
         return []
     left, right = label.left - WIDEST_BOX * size, label.right + WIDEST_BOX * size
     heights = y, (label.bottom + floors[0]) / 2  # a scan's wall is broken where letters touch it
-    before = [wall for at in heights for wall in sheet.rules.plumb(left, label.left + size, at)]
-    after = [wall for at in heights for wall in sheet.rules.plumb(label.right, right, at)]
+    before = [wall for at in heights for wall in page.rules.plumb(left, label.left + size, at)]
+    after = [wall for at in heights for wall in page.rules.plumb(label.right, right, at)]
     if not before and not after:
         return []
-    after += [other.left for other in sheet.right_of(label.box) if other.has_type_of(label)]
-    before += [label.left - size for _ in sheet.left_of(label.box)[:1]]
+    after += [other.left for other in page.right_of(label.box) if other.has_type_of(label)]
+    before += [label.left - size for _ in page.left_of(label.box)[:1]]
     left, right = max(before, default=left), min(after, default=right)
-    inside = sheet.between(y + size / 3, floors[0])
+    inside = page.between(y + size / 3, floors[0])
     return [phrase for phrase in inside if left < middle(phrase.box)[0] < right]
 
 
-def _as_lines(phrases: Sequence[Phrase]) -> tuple[Phrase, ...]:
+def _as_lines(phrases: Sequence[PagePhrase]) -> tuple[PagePhrase, ...]:
     """In reading order, given from the top."""
-    rows: list[list[Phrase]] = []
+    rows: list[list[PagePhrase]] = []
     for phrase in phrases:
         if not rows or middle(phrase.box)[1] > rows[-1][0].bottom:
             rows.append([])
@@ -109,14 +107,14 @@ def _as_lines(phrases: Sequence[Phrase]) -> tuple[Phrase, ...]:
     return tuple(phrase for row in rows for phrase in sorted(row, key=lambda each: each.left))
 
 
-def boxed(sheet: Sheet, taken: set[Phrase]) -> Iterator[Pair]:
+def boxed(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
     """A label at the top of a ruled box, and in other type what was filled in under it."""
-    for label in sheet.phrases:
+    for label in page.phrases:
         if label in taken or label.is_prose or label.word_count > BOXED_LABEL_WORDS:
             continue
-        if not _hangs_from_a_rule(label, sheet) or not label.begins_as_label or label.datum:
+        if not _hangs_from_a_rule(label, page) or not label.begins_as_label or label.datum:
             continue
-        value = _in_its_box(label, sheet)
+        value = _in_its_box(label, page)
         if not 0 < len(value) <= VALUE_LINES or not all(_is_free_value(v, taken) for v in value):
             continue
         is_filled_in = all(line.size > LARGER * label.size for line in value)
@@ -128,36 +126,36 @@ def boxed(sheet: Sheet, taken: set[Phrase]) -> Iterator[Pair]:
             yield Pair(label, _as_lines(value), "box", is_sure=True)
 
 
-def captioned(sheet: Sheet, taken: set[Phrase]) -> Iterator[Pair]:
+def captioned(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
     """A value that is written on a line, with its label in smaller type under the line.
 
     The label could as well head the next value. So the lines are read from the top, where a form
     of this kind begins with a value that has no label over it.
     """
-    captions: set[Phrase] = set()
-    for value in sheet.phrases:
+    captions: set[PagePhrase] = set()
+    for value in page.phrases:
         (x, y), size = middle(value.box), value.size
-        if value.is_prose or not sheet.rules.level(y, value.bottom + TOUCHING * size, x):
+        if value.is_prose or not page.rules.level(y, value.bottom + TOUCHING * size, x):
             continue
-        label = sheet.under(value.box, UNDER * size)
+        label = page.under(value.box, UNDER * size)
         if not label or size < LARGER * label.size or not _is_free_value(value, taken):
             continue
         if label in taken or label.has_colon or not label.may_be_label:
             continue
-        if any(other.datum for other in sheet.level_with(label.box)):
+        if any(other.datum for other in page.level_with(label.box)):
             continue  # the next row of a table
-        ceilings = sheet.rules.level(y - TALLEST_BOX * size, value.top, x)
-        band = sheet.between(max([value.top - 2 * UNDER * size, *ceilings]), y + size / 2)
+        ceilings = page.rules.level(y - TALLEST_BOX * size, value.top, x)
+        band = page.between(max([value.top - 2 * UNDER * size, *ceilings]), y + size / 2)
         is_headed = any(o.has_type_of(label) and o not in captions and o.left < x for o in band)
-        if not _hangs_from_a_rule(label, sheet) or is_headed or value.is_bold:
+        if not _hangs_from_a_rule(label, page) or is_headed or value.is_bold:
             continue
-        captions.update(sheet.level_with(label.box))
+        captions.update(page.level_with(label.box))
         is_whole = all(
             -x_overlap(o.box, value.box) > 2 * size
-            for o in sheet.level_with(value.box)
+            for o in page.level_with(value.box)
             if o is not value and o.has_type_of(value)
         )
-        is_boxed = sheet.rules.plumb(
+        is_boxed = page.rules.plumb(
             value.left - WIDEST_BOX * size, value.right + WIDEST_BOX * size, y
         )
         if is_whole and not is_boxed:
@@ -168,13 +166,13 @@ def captioned(sheet: Sheet, taken: set[Phrase]) -> Iterator[Pair]:
 # A row of labels over a row of values
 
 
-def _rows_of_labels(sheet: Sheet, taken: set[Phrase]) -> Iterator[list[Phrase]]:
+def _rows_of_labels(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[list[PagePhrase]]:
     """Neighbours on one line that are set alike, of which two are named as labels."""
-    seen: set[Phrase] = set()
-    for first in sheet.phrases:
+    seen: set[PagePhrase] = set()
+    for first in page.phrases:
         if first in seen or not first.is_named:
             continue
-        line = sheet.level_with(first.box)
+        line = page.level_with(first.box)
         alike = {p for p in line if p.may_be_label and p.has_type_of(first) and p not in taken}
         seen |= alike
         for is_alike, group in groupby(line, alike.__contains__):
@@ -185,23 +183,23 @@ def _rows_of_labels(sheet: Sheet, taken: set[Phrase]) -> Iterator[list[Phrase]]:
 
 
 def _under_each(
-    row: Sequence[Phrase], above: Sequence[Phrase], sheet: Sheet
-) -> dict[Phrase, Phrase] | None:
+    row: Sequence[PagePhrase], above: Sequence[PagePhrase], page: PhraseIndex
+) -> dict[PagePhrase, PagePhrase] | None:
     """The next line's phrases by the label whose column each is in. None if one is in doubt."""
     span, size = union(phrase.box for phrase in row), row[0].size
     bottom = max(phrase.bottom for phrase in above)
-    first = sheet.under((span[0] - size, bottom - size, span[2] + size, bottom), UNDER * size)
-    found: dict[Phrase, Phrase] = {}
-    for phrase in sheet.level_with(first.box) if first else ():
+    first = page.under((span[0] - size, bottom - size, span[2] + size, bottom), UNDER * size)
+    found: dict[PagePhrase, PagePhrase] = {}
+    for phrase in page.level_with(first.box) if first else ():
         x, y = middle(phrase.box)
         labels = [label for label in row if x_overlap(label.box, phrase.box) > 0]
-        if not labels and sheet.rules.plumb(span[0], span[2], y):
+        if not labels and page.rules.plumb(span[0], span[2], y):
             nearest = sorted(row, key=lambda label: -x_overlap(label.box, phrase.box))[:2]
             spans = {label: sorted((x, middle(label.box)[0])) for label in nearest}
             labels = [
                 label
                 for label, (left, right) in spans.items()
-                if not sheet.rules.plumb(left, right, y) and right - left < FAR * size
+                if not page.rules.plumb(left, right, y) and right - left < FAR * size
             ]
         if len(labels) > 1 or (labels and labels[0] in found):
             return None
@@ -209,15 +207,15 @@ def _under_each(
     return found
 
 
-def in_columns(sheet: Sheet, taken: set[Phrase]) -> Iterator[Pair]:
+def in_columns(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
     """The header of a table with more rows, or of a list of goods, holds no labels: it is taken."""
-    for row in _rows_of_labels(sheet, taken):
+    for row in _rows_of_labels(page, taken):
         if any(label.topic == "party" for label in row):
             continue
-        values = _under_each(row, row, sheet)
+        values = _under_each(row, row, page)
         if values and any(_has_label(value) for value in values.values()):
             continue
-        further = _under_each(row, list(values.values()), sheet) if values else None
+        further = _under_each(row, list(values.values()), page) if values else None
         rest = [phrase for phrase in (further or {}).values() if not phrase.is_named]
         is_table = len(rest) > 1 and any(phrase.datum for phrase in rest)
         is_goods = any(not ITEM_COLUMNS.isdisjoint(terms(label.text)) for label in row)
@@ -226,23 +224,23 @@ def in_columns(sheet: Sheet, taken: set[Phrase]) -> Iterator[Pair]:
         elif values:
             named = [label for label in row if label.is_named]
             is_proven = any(value.datum for value in values.values())
-            if row[-1] not in values and _has_datum_beside(row[-1], sheet):
+            if row[-1] not in values and _has_datum_beside(row[-1], page):
                 continue
             for label, value in values.items():
                 is_inner = named[0].left <= label.left <= named[-1].left if named else False
                 is_set_off = value.datum or _stands_out(label, value)
                 if _is_free_value(value, taken) and (is_set_off or (is_inner and is_proven)):
                     pair = Pair(label, (value,), "below", is_sure=True)
-                    pair = with_further_lines(pair, sheet, taken)
+                    pair = with_further_lines(pair, page, taken)
                     yield replace(pair, place="column") if len(pair.value) == 1 else pair
 
 
 # Beside the label, or under it
 
 
-def _beside(label: Phrase, sheet: Sheet, taken: set[Phrase]) -> Pair | None:
-    value, *further = sheet.right_of(label.box) or [label]
-    if value is label or not _is_free_value(value, taken) or _is_another_label(value, label, sheet):
+def _beside(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pair | None:
+    value, *further = page.right_of(label.box) or [label]
+    if value is label or not _is_free_value(value, taken) or _is_another_label(value, label, page):
         return None
     if further and further[0].datum and further[0] not in taken:
         is_row = not label.has_colon or value.datum in ("money", "number")
@@ -263,20 +261,20 @@ def _beside(label: Phrase, sheet: Sheet, taken: set[Phrase]) -> Pair | None:
     return Pair(label, (value,), "right", is_sure)
 
 
-def _beneath(label: Phrase, sheet: Sheet, taken: set[Phrase]) -> Pair | None:
-    value = sheet.under(label.box, UNDER * label.size)
+def _beneath(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pair | None:
+    value = page.under(label.box, UNDER * label.size)
     if not value or not _is_free_value(value, taken) or not value.is_aligned_with(label):
         return None
-    if BULLET.match(value.text) or _is_another_label(value, label, sheet):
+    if BULLET.match(value.text) or _is_another_label(value, label, page):
         return None
     if value.datum:
-        after = sheet.under(value.box, UNDER * value.size)
+        after = page.under(value.box, UNDER * value.size)
         if after and after.datum == value.datum and after.is_aligned_with(value):
             return None  # a column of a table
-        if any(other.is_named for other in sheet.left_of(value.box)[:1] if other not in taken):
+        if any(other.is_named for other in page.left_of(value.box)[:1] if other not in taken):
             return None
         is_sure = label.is_named
-    elif value.is_named and _has_datum_beside(value, sheet):
+    elif value.is_named and _has_datum_beside(value, page):
         return None
     else:
         is_sure = label.topic == "party" or (label.has_colon and len(label.words) <= 3)
@@ -295,12 +293,12 @@ def _likelier(beside: Pair, beneath: Pair) -> Pair | None:
     return beside if right.datum and not under.datum else None
 
 
-def beside_or_beneath(sheet: Sheet, taken: set[Phrase]) -> list[Pair]:
+def beside_or_beneath(page: PhraseIndex, taken: set[PagePhrase]) -> list[Pair]:
     """Each label's likeliest value: the sure pairs first, and of those the close ones."""
     pairs = []
-    for label in sheet.phrases:
+    for label in page.phrases:
         if label not in taken and label.may_be_label:
-            beside, beneath = _beside(label, sheet, taken), _beneath(label, sheet, taken)
+            beside, beneath = _beside(label, page, taken), _beneath(label, page, taken)
             if pair := _likelier(beside, beneath) if beside and beneath else beside or beneath:
                 pairs.append(pair)
 

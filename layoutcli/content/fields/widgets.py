@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from layoutcli.content.fields.phrases import Pair, Phrase, Sheet, middle
+from layoutcli.content.fields.phrases import PagePhrase, Pair, PhraseIndex, middle
 from layoutcli.content.fields.wording import terms
 from layoutcli.geometry import Box, grown, share_inside, x_overlap, y_overlap
 from layoutcli.labels import FURNITURE
@@ -56,10 +56,10 @@ def description(widget: Widget) -> str:
     return " ".join((widget.tooltip or ("" if _MADE_UP.fullmatch(name) else name)).split())
 
 
-def _at_the_left(box: Box, sheet: Sheet, others: Sequence[Box]) -> Phrase | None:
+def _at_the_left(box: Box, page: PhraseIndex, others: Sequence[Box]) -> PagePhrase | None:
     left, top, _, bottom = box
     is_led = False
-    for phrase in sheet.left_of(box):
+    for phrase in page.left_of(box):
         _, y = middle(phrase.box)
         if any(phrase.right < x1 <= left + 1 and y0 < y < y1 for _, y0, x1, y1 in others):
             return None
@@ -72,13 +72,11 @@ def _at_the_left(box: Box, sheet: Sheet, others: Sequence[Box]) -> Phrase | None
     return None
 
 
-def _stacked(box: Box, sheet: Sheet, step: int) -> Phrase | None:
+def _stacked(box: Box, page: PhraseIndex, step: int) -> PagePhrase | None:
     """The nearest phrase over the widget, if `step` is -1, or under it."""
     left, top, right, bottom = box
     reach = 2 * OVER * (bottom - top)
-    near = (
-        sheet.between(top - reach, top + 1) if step < 0 else sheet.between(bottom, bottom + reach)
-    )
+    near = page.between(top - reach, top + 1) if step < 0 else page.between(bottom, bottom + reach)
     gaps = {
         phrase: -y_overlap(phrase.box, box) / phrase.size
         for phrase in near
@@ -92,21 +90,21 @@ def _stacked(box: Box, sheet: Sheet, step: int) -> Phrase | None:
     return nearest if nearest.left > left - INDENT * nearest.size else None
 
 
-def _is_broken_off(phrase: Phrase, sheet: Sheet) -> bool:
+def _is_broken_off(phrase: PagePhrase, page: PhraseIndex) -> bool:
     """Whether its sentence goes on in the next line."""
-    under = sheet.under(phrase.box, LEADING * phrase.size)
+    under = page.under(phrase.box, LEADING * phrase.size)
     if not under or not under.starts_with(phrase) or phrase.has_colon or phrase.is_led:
         return False
     return begins_small(under.text) and not _LINE_NUMBER.fullmatch(under.words[0].text)
 
 
-def _agrees(phrase: Phrase, described: set[str]) -> bool:
+def _agrees(phrase: PagePhrase, described: set[str]) -> bool:
     own = terms(phrase.text)
     is_whole = phrase.has_colon or not begins_small(phrase.text)
     return is_whole and sum(term in described for term in own) >= AGREEING * len(own)
 
 
-def _nearer(over: Phrase, under: Phrase, box: Box) -> Phrase | None:
+def _nearer(over: PagePhrase, under: PagePhrase, box: Box) -> PagePhrase | None:
     """Labels more often stand over their values, so one under it must be much the nearer."""
     _, top, _, bottom = box
     above, below = top - over.bottom, max(under.top - bottom, 0)
@@ -115,43 +113,43 @@ def _nearer(over: Phrase, under: Phrase, box: Box) -> Phrase | None:
     return under if above > 2 * below else None
 
 
-def _printed_label(widget: Widget, sheet: Sheet, others: Sequence[Box]) -> Phrase | None:
+def _printed_label(widget: Widget, page: PhraseIndex, others: Sequence[Box]) -> PagePhrase | None:
     """The one that the widget's description repeats or, if it has no tooltip, the best placed."""
     left, top, _, bottom = box = widget.box
-    around = (_at_the_left(box, sheet, others), _stacked(box, sheet, -1), _stacked(box, sheet, 1))
+    around = (_at_the_left(box, page, others), _stacked(box, page, -1), _stacked(box, page, 1))
     beside, over, under = (
-        phrase if phrase and terms(phrase.text) and not _is_broken_off(phrase, sheet) else None
+        phrase if phrase and terms(phrase.text) and not _is_broken_off(phrase, page) else None
         for phrase in around
     )
     described = set(terms(description(widget)))
     agreeing = [p for p in (beside, over, under) if p and _agrees(p, described)]
     if agreeing or widget.tooltip:
         return agreeing[0] if agreeing else None
-    if over and sheet.rules.level(middle(over.box)[1], top + 1, middle(over.box)[0]):
-        is_in_a_sentence = any(left - p.right < INDENT * p.size for p in sheet.left_of(box)[:1])
+    if over and page.rules.level(middle(over.box)[1], top + 1, middle(over.box)[0]):
+        is_in_a_sentence = any(left - p.right < INDENT * p.size for p in page.left_of(box)[:1])
         over = over if over.may_be_label and not is_in_a_sentence else None
     under = under if under and under.may_be_label and not under.text.endswith(".") else None
     if beside and over:
-        is_walled = sheet.rules.plumb(beside.right, left + 1, (top + bottom) / 2)
-        is_led = beside.is_led or sheet.left_of(box)[0] is not beside
+        is_walled = page.rules.plumb(beside.right, left + 1, (top + bottom) / 2)
+        is_led = beside.is_led or page.left_of(box)[0] is not beside
         return over if is_walled and not is_led else beside
     return beside or (_nearer(over, under, box) if over and under else over or under)
 
 
-def _whole(label: Phrase, sheet: Sheet) -> list[Phrase]:
+def _whole(label: PagePhrase, page: PhraseIndex) -> list[PagePhrase]:
     """With the lines over it, if it is the end of a wrapped label."""
     lines = [label]
     while (
         len(lines) < LABEL_LINES and begins_small(lines[0].text) and not list_marker(lines[0].text)
     ):
-        above = sheet.over(lines[0].box, LEADING * label.size)
+        above = page.over(lines[0].box, LEADING * label.size)
         if not above or _LINE_NUMBER.fullmatch(lines[0].words[0].text):
             break
         lines.insert(0, above)
     return lines
 
 
-def _begins_whole(label: Phrase) -> bool:
+def _begins_whole(label: PagePhrase) -> bool:
     """Whether it is more than a sentence's end, or a unit."""
     is_lettered = _LINE_NUMBER.fullmatch(label.words[0].text)
     is_small = begins_small(label.text) and not (is_lettered or label.has_colon)
@@ -164,18 +162,20 @@ def _follows(widget: Widget, before: Widget) -> bool:
     return top < y < bottom and -1 <= left - before.box[2] < PARTED * (bottom - top)
 
 
-def _by_label(widgets: Sequence[Widget], sheet: Sheet) -> dict[Phrase | None, list[Widget]]:
+def _by_label(
+    widgets: Sequence[Widget], page: PhraseIndex
+) -> dict[PagePhrase | None, list[Widget]]:
     """Each label's widgets, from the left. Those without one of their own are under None."""
-    boxes, labels = [widget.box for widget in widgets], dict[Widget, Phrase | None]()
+    boxes, labels = [widget.box for widget in widgets], dict[Widget, PagePhrase | None]()
     for widget in sorted(widgets, key=lambda widget: widget.box):
-        label = _printed_label(widget, sheet, [box for box in boxes if box != widget.box])
+        label = _printed_label(widget, page, [box for box in boxes if box != widget.box])
         if label is None and not widget.tooltip and (widget.value.isdigit() or not widget.value):
             label = next((own for other, own in labels.items() if _follows(widget, other)), None)
         labels[widget] = label
-    claims = defaultdict[Phrase | None, list[Widget]](list)
+    claims = defaultdict[PagePhrase | None, list[Widget]](list)
     for widget, label in labels.items():
         claims[label].append(widget)
-    by_label: dict[Phrase | None, list[Widget]] = {None: claims.pop(None, [])}
+    by_label: dict[PagePhrase | None, list[Widget]] = {None: claims.pop(None, [])}
     for label, own in claims.items():
         # A label between two widgets belongs to the lower one.
         lower = [widget for widget in own if label and widget.box[3] > label.top] or own
@@ -186,14 +186,17 @@ def _by_label(widgets: Sequence[Widget], sheet: Sheet) -> dict[Phrase | None, li
 
 
 def widget_pairs(
-    widgets: Sequence[Widget], entered: dict[Word, Widget], sheet: Sheet, taken: set[Phrase]
+    widgets: Sequence[Widget],
+    entered: dict[Word, Widget],
+    page: PhraseIndex,
+    taken: set[PagePhrase],
 ) -> Iterator[Pair]:
     """The label of an empty widget is taken, so that nothing else becomes its value."""
     words = defaultdict[Widget, list[Word]](list)
     for word, widget in entered.items():
         words[widget].append(word)
-    for label, own in _by_label(widgets, sheet).items():
-        lines = _whole(label, sheet) if label else []
+    for label, own in _by_label(widgets, page).items():
+        lines = _whole(label, page) if label else []
         is_free = taken.isdisjoint(lines)
         taken.update(lines)
         if label and is_free and _begins_whole(lines[0]):
@@ -206,11 +209,11 @@ def widget_pairs(
                 yield _described(name, widget, _value(words[widget]))
 
 
-def _value(words: Sequence[Word]) -> tuple[Phrase, ...]:
-    return tuple(Phrase(line.words, line.box, "form") for line in lines_of(words))
+def _value(words: Sequence[Word]) -> tuple[PagePhrase, ...]:
+    return tuple(PagePhrase(line.words, line.box, "form") for line in lines_of(words))
 
 
-def _described(name: str, widget: Widget, value: tuple[Phrase, ...]) -> Pair:
+def _described(name: str, widget: Widget, value: tuple[PagePhrase, ...]) -> Pair:
     """A label that is not printed has the widget's own box."""
-    label = Phrase((Word(name, widget.box, widget.box, value[0].size),), widget.box, "form")
+    label = PagePhrase((Word(name, widget.box, widget.box, value[0].size),), widget.box, "form")
     return Pair(label, value, "described", is_sure=True)

@@ -1,0 +1,28 @@
+"""A field, with what ties it to the words of its page."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from layoutcli.results.types import Field
+from layoutcli.text.lines import Line
+from layoutcli.text.words import Word
+
+# Where a value stands. docs/fields.md shows each.
+Place = Literal[
+    "inline",  # a space after its label
+    "right",  # a wide gap after it
+    "below",
+    "column",  # below it, in a row of labels over a row of values
+    "box",  # in a ruled box with it
+    "caption",  # on a line, which has the label under it
+    "widget",  # in a widget that has a printed label
+    "described",  # in one whose label is only its tooltip or its name
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    field: Field
+    place: Place
+    words: tuple[Word, ...]  # the page's own
+    line: Line  # as the region's text gives it: the label and then the value, without leaders
