@@ -24,6 +24,7 @@ def _cues(texts: Sequence[str], is_table: bool) -> Iterator[tuple[str, float]]:
     for at, text in enumerate(texts):
         topic = None if text[0].isdigit() else topic_of_word(text)
         if text.endswith(COLONS):
+            topic = topic or topic_of_word(texts[max(at - 1, 0)])  # "Bill to:"
             yield text, STRONG if topic in ("billing", "sum") else FAIR if topic else WEAK
         elif topic == "billing" and is_table:
             yield text, STRONG
