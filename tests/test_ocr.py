@@ -8,25 +8,36 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from layoutcli import Detector, Options
-from layoutcli.errors import UsageError
+from layoutcli import Detector
+from layoutcli.errors import ModelError
 from layoutcli.geometry import iou
 from layoutcli.models.catalog import find_card
 from layoutcli.models.detection import Detection
-from layoutcli.ocr import engine, rapid
+from layoutcli.ocr import engine, int8, orientation, rapid
+from layoutcli.ocr.lookalikes import settled
+from layoutcli.ocr.strips import cut_out
 from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import finish
 from layoutcli.pipeline.preparing import prepare
-from layoutcli.pipeline.recognition import with_words
 from layoutcli.pipeline.stopwatch import Stopwatch
 from tests.support.command import WREN, layout, records
-from tests.support.pdfs import article, drawn, save
-from tests.support.scans import SCALE, lying, paste, png, scan, scanned_pdf, stamp
+from tests.support.pdfs import article, drawn, remapped, save
+from tests.support.scans import (
+    AUTO,
+    SCALE,
+    lying,
+    paste,
+    png,
+    scan,
+    scanned_pdf,
+    stamp,
+    texts,
+    worded,
+)
 
 CARD = (260, 150)
 LINES = ("Herons wait along the quiet river", "and we counted 42 of them today.")
 WORDS = ["Field", "notes", *" ".join(LINES).split()]
-AUTO = Options(resize="bilinear", text=True, ocr="auto")
 WHOLE = Detection("text", 0.9, (15, 15, 245, 110))
 
 
@@ -41,16 +52,6 @@ def note(canvas):
 @pytest.fixture(scope="module")
 def card():
     return scan(note, CARD)
-
-
-def worded(data, detections=(), options=AUTO):
-    with closing(open_source(data)) as source:
-        page = prepare(source, 1, find_card("wren"), options, Stopwatch())
-        return with_words(source, page, detections, options, 1)
-
-
-def texts(page):
-    return [word.text for word in page.content.words]
 
 
 def test_words_have_the_places_and_the_type_of_the_originals(card):
@@ -90,17 +91,80 @@ def test_auto_leaves_a_born_digital_page_alone(detector, monkeypatch):
         assert list(off.detect(drawn(article))) == list(detector.detect(drawn(article)))
 
 
-def test_always_ignores_a_layer_that_is_wrong(card):
-    def wrong_layer(canvas):
-        text = canvas.beginText(30, 85)
-        text.setTextRenderMode(3)
-        text.textLine("Hcrons vvait a1ong")
-        canvas.drawText(text)
+def with_layer(card, lines):
+    def layer(canvas):
+        canvas.setFont("Helvetica", 12)
+        for index, line in enumerate(lines):
+            canvas.drawString(30, 85 - 15 * index, line, mode=3)
 
-    data = scanned_pdf(card, wrong_layer)
-    assert texts(worded(data)) == ["Hcrons", "vvait", "a1ong"]
-    page = worded(data, options=replace(AUTO, ocr="always"))
+    return scanned_pdf(card, layer)
+
+
+def test_a_good_layer_is_kept_unless_ocr_is_always(card):
+    page = worded(with_layer(card, LINES))
+    assert (texts(page), page.recognised) == (WORDS[2:], False)
+    page = worded(with_layer(card, LINES), options=replace(AUTO, ocr="always"))
     assert (texts(page), page.content.text_layer) == (WORDS, "ocr")
+
+
+def test_a_bad_layer_is_read_again(card):
+    page = worded(with_layer(card, ["Hcrons vvait along the quiet river", LINES[1]]))
+    assert (texts(page), page.content.text_layer, page.recognised) == (WORDS, "ocr", True)
+
+
+def test_unknown_glyphs_are_read_from_their_pixels():
+    data = remapped(drawn(note, size=CARD), {"q": "\ufffd", "4": "\ufffd"})
+    assert texts(worded(data, options=replace(AUTO, ocr="off"))).count("\ufffd2") == 1
+    assert texts(worded(data)) == WORDS
+    assert "\ufffduiet" in texts(worded(data, [replace(WHOLE, label="formula")]))
+
+
+@pytest.mark.parametrize(
+    ("degrees", "proposed"), [(0, 180), (0, 90), (180, 0), (270, 90), (90, None)]
+)
+def test_the_reader_overrules_a_wrong_turn(card, monkeypatch, degrees, proposed):
+    monkeypatch.setattr(orientation, "text_turn", lambda letters: proposed)
+    with closing(open_source(png(lying(card, degrees)))) as source:
+        page = prepare(source, 1, find_card("wren"), AUTO, Stopwatch())
+    assert page.pose.turn == -degrees % 360
+
+
+def read_card(*lines):
+    def paint(canvas):
+        for index, cells in enumerate(lines):
+            for across, text in enumerate(cells):
+                canvas.drawString(20 + 90 * across, 130 - 20 * index, text)
+
+    return texts(worded(png(scan(paint, CARD))))
+
+
+def test_german_opening_quotes_are_kept():
+    line = "Er sagte „Guten Tag“, und „nein“ dazu."
+    assert read_card([line], ["Dann ging er, ohne .5 zu zahlen."])[:7] == line.split()
+
+
+def test_a_lone_zero_in_a_column_of_numbers_is_a_digit():
+    rows = [["Bird", "Count"], ["Heron", "42"], ["Wren", "0"], ["Owl", "17"], ["Crow", "0"]]
+    assert sorted(read_card(*rows)) == sorted(cell for row in rows for cell in row)
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        ("Count 12 O 7.5 一", "Count 12 0 7.5 -"),
+        ("Type A O B AB", None),
+        ("O 12 7 3", None),
+        ("Code E11 I10 J45", None),
+        ("Part 1 II 2", None),
+        ("Total 1O0 Fee 二", "Total 100 Fee ="),
+        ("数量 12 一 7", "数量 12 - 7"),
+        ("等级 三 一 二", None),
+    ],
+)
+def test_lookalikes_go_by_their_column_and_the_script(column, expected):
+    cells = [[text] for text in column.split()]
+    boxes = [(0, 20 * row, 30, 20 * row + 15) for row in range(len(cells))]
+    assert [text for (text,) in settled(cells, boxes)] == (expected or column).split()
 
 
 def test_a_pasted_table_gets_its_cells():
@@ -131,7 +195,7 @@ def test_a_label_that_runs_up_the_page_is_read():
         canvas.rotate(90)
         canvas.drawString(40, -245, "Birds seen")
 
-    words = worded(png(scan(paint, CARD))).content.words
+    words = worded(scanned_pdf(scan(paint, CARD))).content.words
     assert sorted(word.text for word in words if word.turn == 270) == ["Birds", "seen"]
 
 
@@ -142,30 +206,46 @@ def test_noise_is_doubted_and_gives_no_words(shape):
     assert (content.words, [warning.code for warning in content.warnings]) == ((), ["ocr_doubtful"])
 
 
-def test_letters_that_the_reader_passes_over_earn_a_warning(card, monkeypatch):
-    """So it treats Cyrillic, for which the tests have no font."""
-    monkeypatch.setattr(rapid.RapidEngine, "read_line", lambda *_: engine.Reading(",", [9], 0.99))
-    assert [warning.code for warning in worded(png(card)).content.warnings] == ["ocr_doubtful"]
+def read_heading(card, threads=1):
+    """By an engine of its own."""
+    grey = np.asarray(card.convert("L"))
+    strip = cut_out(grey, (25 * SCALE, 20 * SCALE, 130 * SCALE, 46 * SCALE))
+    loaded = rapid.RapidEngine(threads)
+    return [token.text for token in loaded.read_lines([strip])[0]], loaded
 
 
-def test_the_engine_loads_without_the_network_and_obeys_threads(card, monkeypatch):
+def test_the_engine_is_derived_once_without_the_network_and_obeys_threads(card, monkeypatch):
     monkeypatch.delattr(socket, "socket")
-    loaded = rapid.RapidEngine(threads=2)
-    strip = np.asarray(card.crop((25 * SCALE, 20 * SCALE, 130 * SCALE, 46 * SCALE)))
-    assert "".join(loaded.read_line(strip).characters) == "Field notes"
+    monkeypatch.setenv("LAYOUT_CACHE", "cache")
+    assert read_heading(card)[0] == ["Field", "notes"]
+    monkeypatch.delattr(int8, "int8_reader")
+    words, loaded = read_heading(card, threads=2)
+    assert words == ["Field", "notes"]
     assert loaded._reader.get_session_options().intra_op_num_threads == 2
 
 
-def test_without_the_extra_nothing_is_begun(monkeypatch):
+def test_a_cache_that_cannot_be_written_is_done_without(card, monkeypatch):
+    monkeypatch.setenv("LAYOUT_CACHE", str(save("a-file", b"")))
+    assert read_heading(card)[0] == ["Field", "notes"]
+
+
+def test_other_weights_than_those_that_were_measured_are_refused(card, monkeypatch):
+    monkeypatch.setenv("LAYOUT_CACHE", "cache")
+    monkeypatch.setattr(rapid, "sha256_of", lambda file: "0" * 64)
+    with pytest.raises(ModelError, match="reinstall rapidocr"):
+        read_heading(card)
+
+
+def test_without_the_engine_nothing_is_begun(monkeypatch):
     monkeypatch.setattr(engine, "find_spec", lambda name: None)
-    with pytest.raises(UsageError, match=r"--ocr needs the 'ocr' extra.*pip install"):
-        Detector("wren", ocr="auto")
+    with pytest.raises(ModelError, match=r"rapidocr.*--ocr off"):
+        Detector("wren", text=True)
 
 
 def test_a_folder_records_the_model_and_resumes(card, tmp_path):
     save("in/note.png", png(card))
     command = ("detect", "in", *WREN, "--out-dir", "out", "--format", "markdown", "--workers", "1")
-    layout(*command, "--ocr", "auto")
+    layout(*command)
     (result,) = records(next(tmp_path.glob("out/note*.json")).read_text().replace("\n", ""))
     assert (result["settings"]["ocr_model"], result["pages"][0]["ocr"]) == (engine.MODEL, True)
     assert LINES[0] in next(tmp_path.glob("out/note*.md")).read_text()

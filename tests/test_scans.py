@@ -98,6 +98,14 @@ def test_no_filter_is_used_unasked_to_turn_a_page(sheet):
     assert np.array_equal(page.image, image)
 
 
+@pytest.mark.parametrize("raw", [False, True])
+def test_a_turn_that_is_named_is_obeyed_on_scans_alone(sheet, raw):
+    options = replace(BILINEAR, turn="270", raw=raw)
+    assert prepared(png(sheet), options).pose.turn == 270
+    assert prepared(png(lying(sheet, 180)), replace(options, turn="0")).pose.turn == 0
+    assert prepared(drawn(article), options).pose.turn == 0
+
+
 def test_raw_leaves_a_scan_as_it_lies(sheet):
     assert prepared(png(lying(sheet, 90)), replace(BILINEAR, raw=True)).pose.turn == 0
 

@@ -3,6 +3,7 @@
 import hashlib
 import platform
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -71,23 +72,25 @@ def _optimised_path(sha256: str) -> Path:
     return cache_folder() / "graphs" / f"{key[:32]}.onnx"
 
 
-def _cached_cpu_session(path: Path, sha256: str, threads: int) -> Session:
-    cached = _optimised_path(sha256)
+def cached_cpu_session(network: Callable[[], Path | bytes], key: str, threads: int) -> Session:
+    """`network` is called only if the cache has no graph for this key."""
+    cached = _optimised_path(key)
     mark_used(cached)
     with suppress(Exception):  # absent or damaged: it is made again
         return _create(cached, CPU, threads, Level.ORT_DISABLE_ALL)
+    data = network()
     # A read-only or full cache must not stop the run.
     with suppress(Exception), replacing(cached) as temporary:
         prune(cached.parent, GRAPHS_KEPT - 1)
-        return _create(path, CPU, threads, Level.ORT_ENABLE_ALL, temporary)
-    return _create(path, CPU, threads, Level.ORT_ENABLE_ALL)
+        return _create(data, CPU, threads, Level.ORT_ENABLE_ALL, temporary)
+    return _create(data, CPU, threads, Level.ORT_ENABLE_ALL)
 
 
 def _session_on(weights: Weights, provider: str, threads: int) -> Session:
     data = weights.data
     # Bytes never reach the disk: the caller may keep them encrypted there.
     if provider == CPU and isinstance(data, Path) and not external_files(data):
-        return _cached_cpu_session(data, weights.sha256, threads)
+        return cached_cpu_session(lambda: data, weights.sha256, threads)
     if provider.startswith("CUDA") and hasattr(onnxruntime, "preload_dlls"):
         onnxruntime.preload_dlls()
     session = _create(data, provider, threads, Level.ORT_ENABLE_ALL)

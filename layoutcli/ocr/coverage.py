@@ -1,6 +1,7 @@
 """Judges how much of a page's text the file gives."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,8 +13,10 @@ from layoutcli.models.detection import Detection
 from layoutcli.pages.frame import as_rows
 from layoutcli.pages.ink import Ink
 from layoutcli.text.page_content import Content
+from layoutcli.text.words import Word
 
 NEEDS_OCR = ("none", "unreadable")  # values of `text_layer`
+UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]+")  # with the private codes of a font
 SCANNED = 0.6  # share of the page under images
 STAMPED = 60  # words: a number, a watermark or a line or two, not a text
 SUBSTANTIAL = 0.03  # share of the page
@@ -75,3 +78,27 @@ def gaps_in(
         return Gaps()
     boxes = tuple(found.box for found in bare)
     return Gaps(boxes, sum(map(area, boxes)) / sum(area(found.box) for found in texts))
+
+
+def words_to_read(words: Sequence[Word], detections: Sequence[Detection]) -> list[Word]:
+    """Those with glyphs of no known character that OCR could tell: it would misread a symbol.
+
+    A glyph that stands alone is a bullet or an icon, unless its font also spells such words.
+    """
+    if not UNKNOWN.search("".join([word.text for word in words])):
+        return []
+    formulas = [found.box for found in detections if found.label == "formula"]
+    doubted = [
+        word
+        for word in words
+        if UNKNOWN.search(word.text)
+        and not (word.mathematical or word.watermark)
+        and not any(share_inside(word.box, formula) > OWN for formula in formulas)
+    ]
+    spelt = [word for word in doubted if len(word.text) > 1]
+    fonts = {g.font for word in spelt for g in word.glyphs if UNKNOWN.match(g.text)}
+    return spelt + [
+        word
+        for word in doubted
+        if len(word.text) == 1 and any(glyph.font in fonts for glyph in word.glyphs)
+    ]

@@ -1,68 +1,135 @@
-"""The OCR engine: the PP-OCR networks that RapidOCR ships, in sessions of our own.
+"""The built-in OCR engine: the PP-OCR networks that RapidOCR ships, in sessions of our own.
 
 RapidOCR's pipeline is not imported. It fetches any file that it misses, pads lines into batches
 and looks for lines at full size, none of which suits a page that is already upright and level.
 """
 
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
+from statistics import fmean
 
 import cv2
 import numpy as np
 
 from layoutcli.arrays import Array, Pixels
 from layoutcli.errors import ModelError
+from layoutcli.files import sha256_of
 from layoutcli.geometry import Box
-from layoutcli.models.session import Session, cpu_session, runtime_cause
-from layoutcli.ocr.engine import Reading, model_files
+from layoutcli.models.session import Session, cached_cpu_session, runtime_cause
+from layoutcli.ocr.decoding import decoded
+from layoutcli.ocr.engine import MODEL, OcrToken, Reading, model_files
 
+RANGES = Path(__file__).parents[1] / "models" / "weights" / "ocr-ranges.json"
 GRID = 32  # the finder's input is a multiple of this
 CORE_FROM, LINE_FROM = 0.3, 0.5  # its chance for one pixel, and the mean over a line's core
 THINNEST = 2  # pixels
 SHRUNK_BY = 1.6  # it marks only a line's core, smaller by this times area over perimeter
-LINE_HEIGHT = 48  # of the reader's input
-SQUEEZE = 0.9  # its time goes by the width, but in narrower type it begins to drop letters
-WIDEST = 4000
+# Heights of the reader's input. Its time goes by the area, and it was trained on both.
+GLANCE, CLOSE_LOOK = 32, 48
+STRETCH = 1.05  # in narrower type it begins to drop letters
+NARROWEST, WIDEST = 16, 4000
+DOUBTED = 0.8  # confidence in a word's weakest character
+BENEFIT = 0.15  # of the doubt, which the close look has over the glance
+SHORT = 4  # times its height: a strip that a glance may take for empty
+GREEK_LETTER = re.compile("[\u0386-\u03ce]")
 
 
-def _run(session: Session, pixels: Array) -> Array:
-    planes = pixels.transpose(2, 0, 1)[None, ::-1].astype(np.float32, order="C")  # BGR
-    return np.asarray(session.run(None, {"x": planes / 127.5 - 1})[0][0])
+def tensor(grey: Pixels) -> Array:
+    return np.repeat((grey / np.float32(127.5) - 1)[None, None], 3, axis=1)
+
+
+def on_grid(grey: Pixels) -> Pixels:
+    height, width = grey.shape
+    return np.pad(grey, ((0, -height % GRID), (0, -width % GRID)), mode="edge")
+
+
+def fitted(strip: Pixels, height: int) -> Pixels:
+    """The strip at this height of the reader's input."""
+    scale = height / len(strip)
+    width = min(max(round(strip.shape[1] * scale * STRETCH), NARROWEST), WIDEST)
+    how = cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(strip, (width, height), interpolation=how), np.uint8)
+
+
+def _run(session: Session, grey: Pixels) -> Array:
+    return np.asarray(session.run(None, {"x": tensor(grey)})[0][0, 0])
+
+
+def _int8_session(file: Path, threads: int, is_reader: bool) -> Session:
+    measured = json.loads(RANGES.read_bytes())[file.name]
+
+    def derived() -> bytes:
+        from layoutcli.ocr.int8 import int8_finder, int8_reader
+
+        if sha256_of(file) != measured["sha256"]:
+            raise ValueError("it is not the file that this version expects: reinstall rapidocr")
+        return (int8_reader if is_reader else int8_finder)(file.read_bytes(), measured["ranges"])
+
+    try:
+        return cached_cpu_session(derived, f"{MODEL} {measured}", threads)
+    except MemoryError:
+        raise
+    except Exception as error:  # onnxruntime's exceptions have no common base
+        raise ModelError(f"{file}: cannot be loaded: {runtime_cause(error)}") from error
+
+
+def _doubted_runs(tokens: Sequence[OcrToken]) -> Iterator[tuple[int, int]]:
+    """The start and the end of each run of words that deserve a closer look."""
+    start = 0
+    for is_doubted, run in groupby(tokens, lambda token: token.weakest < DOUBTED):
+        end = start + len(list(run))
+        if is_doubted:
+            yield start, end
+        start = end
+
+
+def _sureness(tokens: Sequence[OcrToken]) -> float:
+    return fmean(token.weakest for token in tokens)
+
+
+def _is_greek_prose(tokens: Sequence[OcrToken]) -> bool:
+    """The reader knows the Greek letters of formulas, and makes nonsense of Greek words."""
+    counts = [len(GREEK_LETTER.findall(token.text)) for token in tokens]
+    words = sum(count >= 3 for count in counts)
+    return words >= 2 and 3 * sum(counts) > sum(len(token.text) for token in tokens)
 
 
 class RapidEngine:
     """Loads on first use, so that a run over born-digital pages pays nothing for it."""
 
+    reads_joined_letters = False
+
     def __init__(self, threads: int) -> None:
         self._threads = threads
         self._finder_file, self._reader_file = model_files()
 
-    def _load(self, file: Path) -> Session:
-        try:
-            return cpu_session(file, self._threads)
-        except Exception as error:  # onnxruntime's exceptions have no common base
-            raise ModelError(f"{file}: cannot be loaded: {runtime_cause(error)}") from error
-
     @cached_property
     def _finder(self) -> Session:
-        return self._load(self._finder_file)
+        return _int8_session(self._finder_file, self._threads, is_reader=False)
 
     @cached_property
     def _reader(self) -> Session:
-        return self._load(self._reader_file)
+        return _int8_session(self._reader_file, self._threads, is_reader=True)
 
     @cached_property
     def _alphabet(self) -> list[str]:
         listed = self._reader.get_modelmeta().custom_metadata_map["character"]
         return ["", *listed.split("\n"), " "]
 
-    def find_lines(self, pixels: Pixels) -> list[Box]:
-        height, width = pixels.shape[:2]
-        padded = np.pad(pixels, ((0, -height % GRID), (0, -width % GRID), (0, 0)), mode="edge")
-        chances = _run(self._finder, padded)[0, :height, :width]
-        cores = (chances > CORE_FROM).view(np.uint8)
-        _, owners, stats, _ = cv2.connectedComponentsWithStats(cores, connectivity=4)
-        totals = np.bincount(owners.ravel(), chances.ravel())
+    def find_lines(self, grey: Pixels) -> list[Box]:
+        height, width = grey.shape
+        chances = _run(self._finder, on_grid(grey))[:height, :width]
+        is_core = chances > CORE_FROM
+        count, owners, stats, _ = cv2.connectedComponentsWithStats(
+            is_core.view(np.uint8), connectivity=4
+        )
+        totals = np.bincount(owners[is_core], chances[is_core], count)
         lines: list[Box] = []
         for (left, top, across, down, area), total in zip(
             stats[1:].tolist(), totals[1:], strict=True
@@ -73,16 +140,24 @@ class RapidEngine:
                 lines.append((left - margin, top - margin, right + margin, bottom + margin))
         return lines
 
-    def read_line(self, strip: Pixels) -> Reading:
-        height, width = strip.shape[:2]
-        natural = width * LINE_HEIGHT / height
-        fitted = round(min(max(SQUEEZE * natural, min(natural, 4 * LINE_HEIGHT), 16), WIDEST))
-        chances = _run(self._reader, cv2.resize(strip, (fitted, LINE_HEIGHT)))
-        # Each step names a character or none, and a character may last for several steps.
-        codes = chances.argmax(axis=1)
-        steps = np.flatnonzero((codes != 0) & (np.diff(codes, prepend=0) != 0))
-        return Reading(
-            characters=[self._alphabet[code] for code in codes[steps]],
-            places=((steps + 0.5) * width / len(codes)).tolist(),
-            confidence=float(chances[steps, codes[steps]].mean()) if len(steps) else 0.0,
-        )
+    def _look(self, strip: Pixels, height: int) -> list[OcrToken]:
+        return decoded(_run(self._reader, fitted(strip, height)), self._alphabet, strip)
+
+    def _read(self, strip: Pixels) -> Reading:
+        """A glance at the line, and a close look at the words that leave doubt."""
+        tokens = self._look(strip, GLANCE)
+        if not tokens and strip.shape[1] < SHORT * len(strip):
+            return self._look(strip, CLOSE_LOOK)
+        for start, end in reversed(list(_doubted_runs(tokens))):
+            left = math.floor(tokens[start].left)
+            right = max(math.ceil(tokens[end - 1].right), left + 1)
+            again = self._look(strip[:, left:right], CLOSE_LOOK)
+            if again and _sureness(again) >= _sureness(tokens[start:end]) - BENEFIT:
+                tokens[start:end] = [
+                    replace(token, left=left + token.left, right=left + token.right)
+                    for token in again
+                ]
+        return () if _is_greek_prose(tokens) else tokens
+
+    def read_lines(self, strips: Sequence[Pixels]) -> list[Reading]:
+        return [self._read(strip) for strip in strips]

@@ -1,112 +1,121 @@
-"""Reads the words of an upright, level raster, or of some parts of it."""
+"""Reads the words of an upright, level page, or of some parts of it."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from layoutcli.arrays import Floats, Pixels
-from layoutcli.geometry import Box, area, grown, share_inside, shared_area
+from layoutcli.geometry import Box, area, share_inside, shared_area
+from layoutcli.models.detection import Detection
 from layoutcli.ocr.engine import OcrEngine, Reading
-from layoutcli.ocr.strips import cut_out, darkness, window_of
+from layoutcli.ocr.finding import lines_in
+from layoutcli.ocr.legibility import Legibility, legibility_of, share_read
+from layoutcli.ocr.lookalikes import settled
+from layoutcli.ocr.strips import cut_out, window_of
 from layoutcli.ocr.typefaces import bold_words, even_sizes
 from layoutcli.ocr.words import pieces_of
 from layoutcli.pages.frame import Frame, as_boxes, turned
-from layoutcli.pages.letter_shapes import MOST_ENLARGED, find_letters, scaled
 from layoutcli.pages.render import Window
 from layoutcli.text.scripts import cleaned
 from layoutcli.text.words import Word
 
-LETTER = 8.0  # pixels: lines are found on a copy that is reduced until its letters have this size
-SMALL_LETTERS = 25  # the percentile of the page's letters that is meant
-FINDER_AREAS = (0.5e6, 3e6)  # pixels of the whole page, at least and at most
-MARGIN = 16  # pixels of that copy, around the ink
-LEGIBLE = 0.5  # confidence
+LEGIBLE, SURE = 0.5, 0.95  # confidence
 SIDEWAYS, LONE = 1.5, 3  # height over width
-SURE = 0.95
 KNOWN, KNOWN_LINE = 0.3, 0.5  # shares of a word and of a line that lie under the text layer's
-ABOVE_DOTS = 0.15  # of a strip's height: a column with more ink is part of a letter
 WATERMARK = 3  # times as thick as a line
+# Unread lines show another script when they have this share of a page's strokes, or this many.
+MOSTLY_UNREAD, UNREAD_STROKES = 0.6, 20
+NO_SCRIPT = ("picture", "formula")  # labels: what is unread in these shows nothing
+INSIDE = 0.5  # share of a line in a region
 
 
 @dataclass(frozen=True)
 class Recognised:
-    words: tuple[Word, ...]
-    confidence: float = 0.0  # over all lines, those that could not be read too
+    words: tuple[Word, ...] = ()
+    confidence: float = 0.0  # over all lines but the unread ones
+    unread: tuple[Box, ...] = ()  # the lines in a script that the engine does not know
 
 
-@dataclass(frozen=True)
-class _Strip:
+@dataclass(frozen=True, eq=False)
+class _Line:
     window: Window  # in the raster
     turn: int
-    pixels: Pixels
+    strip: Pixels
     reading: Reading
+    legibility: Legibility
 
     def to_raster(self, boxes: Sequence[Box]) -> Floats:
-        height, width = self.pixels.shape[:2]
-        return np.asarray(turned(boxes, (width, height), self.turn) + self.window[:2] * 2)
+        return np.asarray(turned(boxes, self.strip.shape[::-1], self.turn) + self.window[:2] * 2)
 
 
-def _lines(engine: OcrEngine, pixels: Pixels, part: Box) -> list[Box]:
-    """Finding lines costs by the pixel, so it sees only the ink, and no larger than it must."""
-    left, top, right, bottom = window_of(part, pixels)
-    if right <= left or bottom <= top:
-        return []
-    letters = find_letters(pixels[top:bottom, left:right])
-    if not len(letters.sizes):
-        return []
-    zoom = (right - left) / letters.grey.shape[1]
-    least, most = (math.sqrt(limit / math.prod(pixels.shape[:2])) for limit in FINDER_AREAS)
-    scale = np.clip(LETTER / (zoom * np.percentile(letters.sizes, SMALL_LETTERS)), least, most)
-    scale = min(scale, MOST_ENLARGED)
-    marks = letters.marks * zoom + (left, top, left, top)
-    inked = (*marks[:, :2].min(axis=0), *marks[:, 2:].max(axis=0))
-    left, top, right, bottom = window_of(grown(inked, MARGIN / scale), pixels)
-    reduced = scaled(pixels[top:bottom, left:right], scale)
-    found = np.reshape(engine.find_lines(reduced), (-1, 4))
-    stretch = np.divide((right - left, bottom - top) * 2, reduced.shape[1::-1] * 2)
-    lines = as_boxes(found * stretch + (left, top, left, top))
-    return [line for line in lines if share_inside(line, part) > 0.5]
+def _read(engine: OcrEngine, grey: Pixels, places: Sequence[tuple[Window, int]]) -> list[_Line]:
+    strips = [cut_out(grey, window, turn, engine.reads_joined_letters) for window, turn in places]
+    return [
+        _Line(window, turn, strip, reading, legibility_of(reading, strip))
+        for (window, turn), strip, reading in zip(
+            places, strips, engine.read_lines(strips), strict=True
+        )
+    ]
 
 
-def _read(engine: OcrEngine, pixels: Pixels, line: Box) -> _Strip:
+def _turns(window: Window) -> tuple[int, ...]:
     """A line that is higher than wide is a lone character, or runs up or down the page."""
-    left, top, right, bottom = window = window_of(line, pixels)
+    left, top, right, bottom = window
     shape = (bottom - top) / (right - left)
-    turns = (0,) if shape < SIDEWAYS else (0, 270, 90) if shape < LONE else (270, 90)
-    tried = []
-    for turn in turns:
-        strip = cut_out(pixels, window, turn)
-        tried.append(_Strip(window, turn, strip, engine.read_line(strip)))
-        if tried[-1].reading.confidence > SURE:
-            break
-    return max(tried, key=lambda strip: strip.reading.confidence)
+    return (0,) if shape < SIDEWAYS else (0, 270, 90) if shape < LONE else (270, 90)
 
 
-def _words(strips: Sequence[_Strip], frame: Frame) -> Iterator[Word]:
-    lines = [pieces_of(strip.reading, strip.pixels) for strip in strips]
-    sizes, unit = even_sizes(lines), frame.size[1] / frame.raster[1]
-    for strip, line, size, bolds in zip(
-        strips, lines, sizes, bold_words(lines, sizes), strict=True
-    ):
-        boxes = as_boxes(frame.from_raster(strip.to_raster([piece.box for piece in line])))
-        bodies = as_boxes(frame.from_raster(strip.to_raster([piece.body for piece in line])))
-        for piece, box, body, bold in zip(line, boxes, bodies, bolds, strict=True):
+def _read_each_way(engine: OcrEngine, grey: Pixels, windows: Sequence[Window]) -> list[_Line]:
+    """Each line the way up that reads best."""
+    lines = _read(engine, grey, [(window, _turns(window)[0]) for window in windows])
+    best = {line.window: line for line in lines}
+    doubted = [line.window for line in lines if line.legibility.confidence <= SURE]
+    for line in _read(engine, grey, [(each, t) for each in doubted for t in _turns(each)[1:]]):
+        if share_read([line.legibility]) > share_read([best[line.window].legibility]):
+            best[line.window] = line
+    return list(best.values())
+
+
+def _strokes(lines: Sequence[_Line]) -> float:
+    return sum(line.legibility.strokes for line in lines)
+
+
+def _in_another_script(lines: Sequence[_Line], regions: Sequence[Detection]) -> list[_Line]:
+    """The unread lines, and those beside them: look-alike letters make them seem read.
+
+    The regions' boxes are in the raster.
+    """
+    unread = [line for line in lines if line.legibility.is_unread]
+    if _strokes(unread) > max(MOSTLY_UNREAD * _strokes(lines), UNREAD_STROKES / 2):
+        return list(lines)
+    for region in regions:
+        if region.label in NO_SCRIPT:
+            unread = [line for line in unread if share_inside(line.window, region.box) <= INSIDE]
+    if _strokes(unread) < UNREAD_STROKES:
+        return []
+    beside = []
+    for region in regions:
+        own = [line for line in lines if share_inside(line.window, region.box) > INSIDE]
+        if own_unread := [line for line in own if line in unread]:
+            is_all = _strokes(own_unread) > MOSTLY_UNREAD * _strokes(own)
+            beside += [line for line in own if is_all or share_read([line.legibility]) < SURE]
+    return list(dict.fromkeys(unread + beside))
+
+
+def _words(lines: Sequence[_Line], frame: Frame) -> Iterator[Word]:
+    spelt = settled([[t.text for t in line.reading] for line in lines], [x.window for x in lines])
+    pieces = [
+        pieces_of([replace(t, text=text) for t, text in zip(x.reading, own, strict=True)], x.strip)
+        for x, own in zip(lines, spelt, strict=True)
+    ]
+    sizes, unit = even_sizes(pieces), frame.size[1] / frame.raster[1]
+    for line, own, size, bolds in zip(lines, pieces, sizes, bold_words(pieces, sizes), strict=True):
+        boxes = as_boxes(frame.from_raster(line.to_raster([piece.box for piece in own])))
+        bodies = as_boxes(frame.from_raster(line.to_raster([piece.body for piece in own])))
+        for piece, box, body, bold in zip(own, boxes, bodies, bolds, strict=True):
             if text := cleaned(piece.text):
-                yield Word(text, box, body, size * unit, bold=bold, turn=strip.turn)
-
-
-def _confidence(strips: Sequence[_Strip]) -> float:
-    """The reader passes over letters that it does not know and stays sure: they count as wrong."""
-    right = total = 0.0
-    for strip in strips:
-        height = len(strip.pixels)
-        is_lettered = darkness(strip.pixels).sum(axis=0) > ABOVE_DOTS * height
-        expected = float(is_lettered.sum()) / height
-        read = sum(not character.isspace() for character in strip.reading.characters)
-        right, total = right + strip.reading.confidence * min(read, expected), total + expected
-    return right / total if total else 1.0
+                yield Word(text, box, body, size * unit, bold=bold, turn=line.turn)
 
 
 def _is_known(box: Box, known: Sequence[Box], share: float) -> bool:
@@ -122,26 +131,36 @@ def _thickness(box: Box) -> float:
 
 
 def recognise(
-    engine: OcrEngine, pixels: Pixels, frame: Frame, parts: Sequence[Box], known: Sequence[Word]
+    engine: OcrEngine,
+    grey: Pixels,
+    frame: Frame,
+    parts: Sequence[Box],
+    known: Sequence[Word] = (),
+    regions: Sequence[Detection] = (),
 ) -> Recognised:
     """The words in these parts of the page, other than the known ones."""
     bodies = [word.body for word in known]
     taken = as_boxes(frame.to_raster(bodies))
-    lines: list[Box] = []
+    found: list[Box] = []
     for part in as_boxes(frame.to_raster(parts)):
-        lines += [
+        found += [
             line
-            for line in _lines(engine, pixels, part)
+            for line in lines_in(engine, grey, part)
             if not _is_known(line, taken, KNOWN_LINE)
-            and not any(share_inside(line, earlier) > 0.5 for earlier in lines)
+            and not any(share_inside(line, earlier) > 0.5 for earlier in found)
         ]
-    strips = [_read(engine, pixels, line) for line in lines]
+    lines = _read_each_way(engine, grey, [window_of(line, grey) for line in found])
+    boxes = as_boxes(frame.to_raster([region.box for region in regions]))
+    in_raster = [replace(region, box=box) for region, box in zip(regions, boxes, strict=True)]
+    foreign = _in_another_script(lines, in_raster)
+    unread = tuple(as_boxes(frame.from_raster([line.window for line in foreign])))
+    lines = [line for line in lines if line not in foreign]
     legible = [
-        strip
-        for strip in strips
-        if strip.reading.confidence >= LEGIBLE and "".join(strip.reading.characters).strip()
+        line
+        for line in lines
+        if line.legibility.confidence >= LEGIBLE and not line.legibility.is_unread
     ]
     if not legible:
-        return Recognised(())
+        return Recognised(unread=unread)
     words = (word for word in _words(legible, frame) if not _is_known(word.body, bodies, KNOWN))
-    return Recognised(tuple(words), _confidence(strips))
+    return Recognised(tuple(words), share_read([line.legibility for line in lines]), unread)

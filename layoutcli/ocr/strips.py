@@ -1,4 +1,7 @@
-"""Cuts one line out of a page, without what the reader would take for part of it."""
+"""Cuts one line out of a page, without what the reader would take for part of it.
+
+A strip is grey and upright, and its paper is white and its ink black, whatever they were.
+"""
 
 import math
 
@@ -9,9 +12,12 @@ from layoutcli.arrays import Array, Pixels
 from layoutcli.geometry import Box, grown, intersection
 from layoutcli.pages.render import Window
 
-FAINT = 0.25  # of the ink's darkness
+PAPER = 255
+INK, FAINT_INK = 128, 191  # a pixel of a strip that is darker is ink, or may be
+FULL_INK = 0.1  # the share of the ink that is darkest
 FOREIGN = 0.4  # a mark with a smaller share of it in a line's box belongs to another line
 PLUMB, LEVEL = 1.15, 1.8  # times the strip's height: longer than any letter's stroke
+LEVELS = np.arange(256)
 
 
 def window_of(box: Box, pixels: Pixels) -> Window:
@@ -20,17 +26,17 @@ def window_of(box: Box, pixels: Pixels) -> Window:
     return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
 
 
-def darkness(pixels: Pixels) -> Array:
-    """From 0 for paper to 1 for ink, whichever of them is the lighter."""
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    is_light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1].view(bool)
-    if is_light.all() or not is_light.any():
-        return np.zeros(grey.shape, np.float32)
-    rim = np.concatenate([is_light[0], is_light[-1]])
-    if rim.mean() + is_light.mean() < 1:
-        grey, is_light = 255 - grey, ~is_light
-    paper, ink = np.median(grey[is_light]), np.percentile(grey[~is_light], 10)
-    return np.asarray(((paper - grey) / max(paper - ink, 1)).clip(0, 1), np.float32)
+def _contrast_table(line: Pixels) -> Array:
+    """For each grey of this line, the grey that makes its ink black and its paper white."""
+    parting, is_light = cv2.threshold(line, 0, 1, cv2.THRESH_OTSU)
+    counts = cv2.calcHist([line], [0], None, [256], [0, 256]).ravel()
+    levels, dark = LEVELS, counts[: int(parting) + 1].sum()
+    if dark in (0, line.size):
+        return np.full(256, PAPER, np.uint8)
+    if is_light[[0, -1]].mean() < dark / line.size:  # the rim and most of the rest are dark
+        levels, counts, dark = LEVELS[::-1], counts[::-1], line.size - dark
+    ink, paper = counts.cumsum().searchsorted([FULL_INK * dark, (dark + line.size) / 2])
+    return np.asarray(((levels - ink) * PAPER / max(paper - ink, 1)).clip(0, PAPER), np.uint8)
 
 
 def _shaped(marks: Array, operation: int, down: float, across: float) -> Array:
@@ -38,30 +44,65 @@ def _shaped(marks: Array, operation: int, down: float, across: float) -> Array:
     return cv2.morphologyEx(marks.view(np.uint8), operation, kernel, borderValue=0).view(bool)
 
 
-def _clutter(ink: Array, line: Array, height: int) -> Array:
-    """Rules, which are read as "1" or "I", and tails of other lines, which are read as accents."""
-    rules = _shaped(ink, cv2.MORPH_OPEN, PLUMB * height, 1)
-    rules |= _shaped(ink, cv2.MORPH_OPEN, 1, LEVEL * height)
-    marks = ink & ~_shaped(rules, cv2.MORPH_DILATE, 3, 3)
+def _rules(ink: Array, height: int, letters: slice) -> Array:
+    """No level rule is looked for in the rows of `letters`."""
+    rules = np.zeros_like(ink)
+    for axis, down, across in ((0, PLUMB * height, 1), (1, 1, LEVEL * height)):
+        length = round(max(down, across)) | 1
+        # Only a row or a column with that much ink can hold one.
+        inked = cv2.reduce(ink.view(np.uint8), axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
+        if axis == 1:
+            inked[letters] = 0
+        if (chosen := np.flatnonzero(inked >= length)).size:
+            lines = (slice(None), chosen) if axis == 0 else (chosen, slice(None))
+            rules[lines] |= _shaped(np.ascontiguousarray(ink[lines]), cv2.MORPH_OPEN, down, across)
+    return rules
+
+
+def _clutter(ink: Array, line: Window, is_joined: bool) -> Array:
+    """Rules, which are read as "1" or "I", and tails of other lines, which are read as accents.
+
+    `ink` is that of the line's surroundings, and the answer is for the line alone.
+    """
+    left, top, right, bottom = line
+    height = bottom - top
+    rules = _rules(
+        ink, height, slice(top + height // 8, bottom - height // 6) if is_joined else slice(0)
+    )
+    marks = ink & ~_shaped(rules, cv2.MORPH_DILATE, 3, 3) if rules.any() else ink
     count, labelled = cv2.connectedComponents(marks.view(np.uint8))
-    owners = np.asarray(labelled, np.intp)
-    middle = line & _shaped(line, cv2.MORPH_ERODE, height / 2, 1)
-    is_own = np.bincount(owners[line], minlength=count) >= FOREIGN * np.bincount(owners.ravel())
-    is_own[owners[middle]] = True  # a letter that touches the next line's is still this line's
+    owners, inside = labelled[top:bottom, left:right], marks[top:bottom, left:right]
+    sizes = np.bincount(labelled[marks], minlength=count)
+    is_own = np.bincount(owners[inside], minlength=count) >= FOREIGN * sizes
+    middle = slice(height // 4, height - height // 4)
+    is_own[owners[middle][inside[middle]]] = True  # also if it touches a letter of the next line
     is_own[0] = False
-    own = _shaped(is_own[owners], cv2.MORPH_CLOSE, height / 6, 1)  # a tail crosses an underline
-    return np.asarray(_shaped(ink & ~own, cv2.MORPH_DILATE, 3, 3) & ~own)
+    own = _shaped(
+        is_own.take(owners), cv2.MORPH_CLOSE, height / 6, 1
+    )  # a tail crosses an underline
+    return np.asarray(_shaped(ink[top:bottom, left:right] & ~own, cv2.MORPH_DILATE, 3, 3) & ~own)
 
 
-def cut_out(pixels: Pixels, window: Window, turn: int) -> Pixels:
-    """The line in this window, set upright. `turn` is how far clockwise it lies."""
+def cut_out(grey: Pixels, window: Window, turn: int = 0, is_joined: bool = False) -> Pixels:
+    """The strip in this window of the page. `turn` is how far clockwise its line lies.
+
+    `is_joined`: its letters may hang from one stroke, or stand on one.
+    """
     left, top, right, bottom = window
-    height = right - left if turn else bottom - top
-    x0, y0, x1, y1 = window_of(grown(window, height / 2), pixels)
-    line = np.zeros((y1 - y0, x1 - x0), bool)
-    line[top - y0 : bottom - y0, left - x0 : right - x0] = True
-    around, line = (np.rot90(a, turn // 90).copy() for a in (pixels[y0:y1, x0:x1], line))
-    ink = darkness(around) > FAINT
-    if (paper := line & ~ink).any():
-        around[_clutter(ink, line, height)] = np.median(around[paper][::7], axis=0)
-    return np.asarray(around[line].reshape(height, -1, 3))
+    thickness = right - left if turn % 180 else bottom - top
+    x0, y0, x1, y1 = window_of(grown(window, thickness / 2), grey)
+    line = np.rot90(grey[top:bottom, left:right], turn // 90)
+    around = np.rot90(grey[y0:y1, x0:x1], turn // 90)
+    around = cv2.LUT(np.ascontiguousarray(around), _contrast_table(np.ascontiguousarray(line)))
+    # The margins on the left and at the top, once the surroundings are upright too.
+    margins = np.roll((left - x0, top - y0, x1 - right, y1 - bottom), -turn // 90)
+    (left, top), (height, width) = margins[:2].tolist(), line.shape
+    strip = np.array(around[top : top + height, left : left + width], np.uint8)
+    strip[_clutter(around < FAINT_INK, (left, top, left + width, top + height), is_joined)] = PAPER
+    return strip
+
+
+def paper_gaps(inked: Array) -> tuple[Array, Array]:
+    """Where each run of columns without ink starts, and where it ends."""
+    edges = np.flatnonzero(np.diff(inked, prepend=True, append=True))
+    return edges[0::2], edges[1::2]

@@ -1,17 +1,16 @@
 """Makes a line's reading into words, whose boxes and type come from the ink."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from statistics import fmean, median
 
 import cv2
 import numpy as np
 
 from layoutcli.arrays import Array, Pixels
-from layoutcli.geometry import Box
+from layoutcli.geometry import Box, union
 from layoutcli.ocr.engine import Reading
-from layoutcli.ocr.strips import darkness
+from layoutcli.ocr.strips import INK, PAPER
 from layoutcli.text.scripts import CJK
 
 # Above the baseline, in ems, in ordinary typefaces.
@@ -21,8 +20,10 @@ ASCENT, DESCENT = 0.75, 0.2  # of a line of type
 SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyz.,:;=+-]+")
 FLAT_MARKS = re.compile(r"[^\w()\[\]{}$%&@#?!/|]+")
 SIZE_OF_STRIP = 0.75  # for marks that show nothing of their type
-SHARE_OF_TALL = 10  # percent: at least so many of a line's marks reach its top
-GAP = 1.1  # ems: so much paper parts two words, whatever was read
+# A comma, in ems: it begins under its rise above the baseline, and reaches below its drop.
+COMMA_RISE, COMMA_DROP, COMMA_WIDTH = 0.25, 0.06, 0.24
+# The reader does not know the low quotation marks: it leaves them out, or gives one of these.
+AFTER_LOW_QUOTE = re.compile(r"""[,."'“”]*(?=\w)""")
 
 
 @dataclass(frozen=True)
@@ -36,80 +37,78 @@ class Piece:
     stroke: float  # the mean width of its strokes
 
 
-def _marks(shade: Array) -> Array:
-    """The boxes of the line's marks, without what still reaches in from above or below."""
-    stats = cv2.connectedComponentsWithStats((shade > 0.5).view(np.uint8))[2][1:]
-    boxes, height = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]), len(shade)
+def _marks(strip: Pixels) -> list[Box]:
+    """The boxes of the line's marks from the left, without what reaches in from above or below."""
+    stats = cv2.connectedComponentsWithStats((strip < INK).view(np.uint8))[2][1:]
+    boxes, height = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]), len(strip)
     _, top, _, bottom = boxes.T
     intrudes = ((top == 0) & (bottom < height / 3)) | ((bottom == height) & (top > height * 2 / 3))
-    return np.asarray(boxes[~intrudes])
+    return sorted(map(tuple, boxes[~intrudes].tolist()))
 
 
-def _type(text: str, marks: Array, height: int) -> tuple[float, float]:
+def _percentile(values: list[float], percent: int) -> float:
+    return sorted(values)[round((len(values) - 1) * percent / 100)]
+
+
+def _type(text: str, marks: list[Box], height: int) -> tuple[float, float]:
     """The size of a line's type, and its baseline."""
-    if not len(marks) or FLAT_MARKS.fullmatch(text):
+    if not marks or FLAT_MARKS.fullmatch(text):
         return SIZE_OF_STRIP * height, SIZE_OF_STRIP * height
-    _, tops, _, bottoms = marks.T
+    extents = [(top, bottom) for _, top, _, bottom in marks]
     if len(CJK.findall(text)) > len(text) / 2:
-        top, bottom = np.percentile(tops, 5), np.percentile(bottoms, 95)
-        size = float(bottom - top) / IDEOGRAPH
-        return size, float(bottom) - IDEOGRAPH_DROP * size
-    is_letter = bottoms - tops >= 0.45 * np.percentile(bottoms - tops, 90)
-    tops, bottoms = tops[is_letter], bottoms[is_letter]
-    baseline = float(np.percentile(bottoms, 40, method="lower"))
-    rises = baseline - tops
+        highest = _percentile([top for top, _ in extents], 5)
+        lowest = _percentile([bottom for _, bottom in extents], 95)
+        size = max(lowest - highest, 1) / IDEOGRAPH
+        return size, lowest - IDEOGRAPH_DROP * size
+    least = 0.45 * _percentile([bottom - top for top, bottom in extents], 90)
+    letters = [(top, bottom) for top, bottom in extents if bottom - top >= least]
+    baseline = _percentile([bottom for _, bottom in letters], 40)
+    rises = [max(baseline - top, 1) for top, _ in letters]
     if SHORT_LETTERS.fullmatch(text):
-        return max(float(np.median(rises)), 1) / SHORT, baseline
-    highest = np.percentile(rises, 100 - SHARE_OF_TALL, method="higher")
-    return max(float(rises[rises >= 0.88 * highest].mean()), 1) / TALL, baseline
+        return median(rises) / SHORT, baseline
+    tall = 0.88 * _percentile(rises, 92)
+    return fmean(rise for rise in rises if rise >= tall) / TALL, baseline
 
 
-def _spans(reading: Reading, inked: Array, size: float) -> Iterator[tuple[str, int, int]]:
-    """Each word with its columns. The reader places characters roughly, so cuts seek the paper."""
-    edges = np.flatnonzero(np.diff(inked, prepend=True, append=True))
-    gap_starts, gap_ends = edges[0::2], edges[1::2]
-    places = [i for i, character in enumerate(reading.characters) if not character.isspace()]
-    text, start = reading.characters[places[0]], 0
-    for before, after in pairwise(places):
-        low, high = reading.places[before], reading.places[after]
-        first, last = np.searchsorted(gap_ends, low), np.searchsorted(gap_starts, high)
-        widths = np.minimum(gap_ends[first:last], high) - np.maximum(gap_starts[first:last], low)
-        if after > before + 1 or widths.max(initial=0) > GAP * size:
-            cut = (low + high) / 2
-            if len(widths):
-                widest = first + widths.argmax()
-                cut = (gap_starts[widest] + gap_ends[widest]) / 2
-            end = max(round(cut), start + 1)
-            yield text, start, end
-            text, start = "", end
-        text += reading.characters[after]
-    yield text, start, max(len(inked), start + 1)
+def _with_low_quote(text: str, marks: list[Box], size: float, baseline: float) -> str:
+    """With „ or ‚ if the word's ink begins with commas."""
+    commas = [
+        mark
+        for mark in marks[:2]
+        if mark[1] > baseline - COMMA_RISE * size and mark[3] > baseline + COMMA_DROP * size
+    ]
+    if not commas or commas[0] != marks[0] or not (misread := AFTER_LOW_QUOTE.match(text)):
+        return text
+    left, top, right, bottom = union(commas)
+    if right - left > 2.5 * (bottom - top):  # an underscore
+        return text
+    if right - left > COMMA_WIDTH * size:
+        return "„" + text[misread.end() :]
+    return "‚" + text[1:] if misread[0] == "," and text[1].isalpha() else text
 
 
-def _stroke(shade: Array) -> float:
-    """Twice the ink's area over its outline."""
-    if min(shade.shape) < 2:
-        return 0.0
-    down, across = np.gradient(shade)
-    return 2 * float(shade.sum()) / max(float(np.hypot(down, across).sum()), 1)
+def _ink_and_outline(strip: Pixels) -> tuple[Array, Array]:
+    """Their running totals along the strip: a stroke's width is twice the one over the other."""
+    across, down = (cv2.Sobel(strip, cv2.CV_32F, *way, ksize=1) for way in ((1, 0), (0, 1)))
+    outline = cv2.magnitude(across, down).sum(axis=0) / 2
+    ink = (PAPER - strip).sum(axis=0, dtype=np.float32)
+    return np.append(0, ink.cumsum() / PAPER), np.append(0, outline.cumsum() / PAPER)
 
 
 def pieces_of(reading: Reading, strip: Pixels) -> list[Piece]:
-    height, width = strip.shape[:2]
-    shade = darkness(strip)
-    marks = _marks(shade)
-    size, baseline = _type("".join(reading.characters).replace(" ", ""), marks, height)
-    inked = np.zeros(width, bool)
-    for left, _, right, _ in marks.tolist():
-        inked[left:right] = True
+    height, width = strip.shape
+    marks = _marks(strip)
+    size, baseline = _type("".join(token.text for token in reading), marks, height)
+    ink, outline = _ink_and_outline(strip)
     pieces = []
-    for text, start, end in _spans(reading, inked, size):
-        own = marks[(marks[:, 2] > start) & (marks[:, 0] < end)]
-        left, top, right, bottom = start, 0, end, height
-        if len(own):
-            left, top = np.maximum(own[:, :2].min(axis=0), (start, 0)).tolist()
-            right, bottom = np.minimum(own[:, 2:].max(axis=0), (end, height)).tolist()
+    for token in reading:
+        start = min(max(round(token.left), 0), width - 1)
+        end = min(max(round(token.right), start + 1), width)
+        own = [mark for mark in marks if mark[2] > start and mark[0] < end]
+        left, top, right, bottom = union(own) if own else (start, 0, end, height)
+        left, right = max(left, start), min(right, end)
         body = (left, baseline - ASCENT * size, right, baseline + DESCENT * size)
-        stroke = _stroke(shade[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1])
+        stroke = float(2 * (ink[end] - ink[start]) / max(outline[end] - outline[start], 1))
+        text = _with_low_quote(token.text, own, size, baseline)
         pieces.append(Piece(text, (left, top, right, bottom), body, size, stroke))
     return pieces

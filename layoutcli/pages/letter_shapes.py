@@ -50,7 +50,7 @@ def scaled(pixels: Array, scale: float) -> Pixels:
 
 
 def _dark_on_light(pixels: Pixels) -> Pixels:
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    grey = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     scale = min(math.sqrt(AREA / grey.size), MOST_ENLARGED)
     grey = scaled(grey, scale)
     sample = grey[::4, ::4]

@@ -86,7 +86,7 @@ class Pose:
         slight = np.linalg.inv(scale) @ _rotation(self.skew) @ scale / self.room
         linear = (_rotation(self.turn) @ slight).T  # both at once: a huge image has no third copy
         middle, lying_middle = (size - 1) / 2, (np.array(raster.shape[1::-1]) - 1) / 2
-        paper = np.median(quartered[::16, ::16].reshape(-1, 3), axis=0).tolist()
+        paper = np.median(quartered[::16, ::16], axis=(0, 1)).tolist()
         matrix = np.column_stack([linear, middle - linear @ lying_middle])
         level = cv2.warpAffine(
             raster, matrix, size.tolist(), flags=cv2.INTER_CUBIC, borderValue=paper

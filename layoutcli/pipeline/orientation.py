@@ -10,13 +10,17 @@ from layoutcli.arrays import Pixels
 from layoutcli.geometry import Size
 from layoutcli.ocr.coverage import may_be_scan
 from layoutcli.options import Options
-from layoutcli.pages.letter_shapes import AREA, find_letters
+from layoutcli.pages.frame import Frame
+from layoutcli.pages.letter_shapes import AREA, find_letters, scaled
 from layoutcli.pages.source import SourcePage
 from layoutcli.pages.upright import Pose
+from layoutcli.pipeline.planning import POINTS_PER_INCH
 from layoutcli.text.page_content import Content
 
 MOSTLY = 0.8
 LONGEST_SIDE = 30_000  # pixels: OpenCV turns no larger raster
+OCR_DPI = 200
+OCR_AREAS = (3e6, 16e6)  # pixels: a scan's page size can be anything, so DPI alone will not do
 
 
 def rendered(page: SourcePage, area: float) -> Pixels:
@@ -28,34 +32,58 @@ def rendered(page: SourcePage, area: float) -> Pixels:
     return page.pixels(frame.scaled(scale))
 
 
-def _by_words(page: SourcePage, content: Content) -> Pose:
+def fine_raster(page: SourcePage) -> Pixels:
+    """The displayed page in grey, as OCR reads it."""
+    least, most = OCR_AREAS
+    usual = math.prod(page.frame.scaled(OCR_DPI / POINTS_PER_INCH))
+    grey = cv2.cvtColor(rendered(page, min(max(usual, least), most)), cv2.COLOR_RGB2GRAY)
+    scale = math.sqrt(most / grey.size)
+    return scaled(grey, scale) if scale < 1 else np.asarray(grey, np.uint8)
+
+
+def _by_words(frame: Frame, content: Content) -> Pose:
     turns = Counter(word.turn for word in content.words)
     lying = next((turn for turn, count in turns.items() if count >= MOSTLY * turns.total()), 0)
-    return Pose(page.frame, -lying % 360)
+    return Pose(frame, -lying % 360)
 
 
-def _by_pixels(page: SourcePage) -> Pose | None:
+def _by_pixels(frame: Frame, pixels: Pixels, options: Options, threads: int) -> Pose | None:
     # Imported here, as only scans need them.
     from layoutcli.ocr.orientation import text_turn
     from layoutcli.pages.skew import skew_of
 
-    letters = find_letters(rendered(page, AREA))
-    lying = text_turn(letters)
+    letters = find_letters(pixels)
+    lying = text_turn(letters) if options.turn == "auto" else -int(options.turn) % 360
+    if options.turn == "auto" and options.ocr != "off":
+        from layoutcli.ocr.loading import engine_for
+        from layoutcli.ocr.turn_check import checked_turn
+
+        lying = checked_turn(engine_for(options, threads), letters, lying)
     if lying is None:
         return None
-    pose, skew = Pose(page.frame, -lying % 360), skew_of(letters, lying)
-    if not skew or max(page.frame.raster) > LONGEST_SIDE:
+    pose, skew = Pose(frame, -lying % 360), skew_of(letters, lying)
+    if not skew or max(frame.raster) > LONGEST_SIDE:
         return pose
-    marks = page.frame.from_fractions(letters.marks / np.tile(letters.grey.shape[::-1], 2))
+    marks = frame.from_fractions(letters.marks / np.tile(letters.grey.shape[::-1], 2))
     return pose.straightened(skew, marks)
 
 
-def find_pose(page: SourcePage, content: Content, options: Options) -> Pose:
-    """`--raw` leaves a page as it lies, unless OCR is to read it."""
+def find_pose(
+    page: SourcePage, content: Content, options: Options, threads: int
+) -> tuple[Pose, Pixels | None]:
+    """And the page's `fine_raster`, if it was drawn for this: a scan is slow to draw.
+
+    `--raw` leaves a page as it lies, unless OCR is to read it or `--turn` names its way up.
+    """
     is_scan = options.ocr == "always" or may_be_scan(content, page.frame.size)
-    if options.raw and not (is_scan and options.ocr != "off"):
-        return Pose(page.frame)
-    return (_by_pixels(page) if is_scan else None) or _by_words(page, content)
+    is_read = options.ocr != "off"
+    if options.raw and not (is_scan and (is_read or options.turn != "auto")):
+        return Pose(page.frame), None
+    if not is_scan:
+        return _by_words(page.frame, content), None
+    pixels = fine_raster(page) if is_read else rendered(page, AREA)
+    pose = _by_pixels(page.frame, pixels, options, threads) or _by_words(page.frame, content)
+    return pose, pixels if is_read else None
 
 
 def upright_raster(page: SourcePage, pose: Pose, size: Size, at_hand: Pixels) -> Pixels:

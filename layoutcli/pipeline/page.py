@@ -32,7 +32,7 @@ def detect_pages(
     ready: list[Prepared] = []
     for number in numbers:
         try:
-            ready.append(prepare(source, number, model.card, options, timed))
+            ready.append(prepare(source, number, model.card, options, timed, model.threads))
         except InputError as error:
             pages[number] = Page(number, error=Notice.of(error))
     found = infer(ready, model, options, timed)

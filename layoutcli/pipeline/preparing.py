@@ -32,6 +32,8 @@ class Prepared:
     content: Content
     pose: Pose
     recognised: bool = False  # some of its words come from OCR
+    unread: tuple[Box, ...] = ()  # lines in a script that OCR does not know, among others
+    fine: Pixels | None = None  # a scan as it is displayed, in grey, for OCR
 
     @cached_property
     def rules(self) -> tuple[Box, ...]:
@@ -54,7 +56,7 @@ def _upright_plan(pose: Pose, card: Card, options: Options) -> Plan | None:
 
 
 def prepare(
-    source: Source, number: int, card: Card, options: Options, timed: Stopwatch
+    source: Source, number: int, card: Card, options: Options, timed: Stopwatch, threads: int = 1
 ) -> Prepared:
     with ExitStack() as stack:
         with timed("open"):
@@ -66,7 +68,9 @@ def prepare(
             ink = Ink(raster, plan.frame)
             content = read_content(page, ink)
         with timed("upright"):
-            found = pose if ink.is_blank else find_pose(page, content, options)
+            found, fine = (
+                (pose, None) if ink.is_blank else find_pose(page, content, options, threads)
+            )
             if found != pose and (upright := _upright_plan(found, card, options)):
                 plan, pose = upright, found
                 raster = upright_raster(page, pose, plan.frame.raster, raster)
@@ -75,4 +79,4 @@ def prepare(
         if plan.frame.raster != plan.fitted:
             raster = resize(raster, plan.fitted, options.resize, options.antialias)
         image = padded(raster, card.input.size, card.input.pad)
-    return Prepared(number, plan, image, ink, content, pose)
+    return Prepared(number, plan, image, ink, content, pose, fine=fine)

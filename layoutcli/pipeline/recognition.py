@@ -1,46 +1,74 @@
-"""Once the model has shown where the text is: judges the text layer, and fills its gaps by OCR."""
+"""Once the model has shown where the text is: judges the text layer, and fills its gaps by OCR.
 
-import ctypes
-import math
+The OCR modules are imported where they are needed, so that other runs do not wait for them.
+"""
+
+import re
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from layoutcli.arrays import Pixels
-from layoutcli.geometry import Box, grown
+from layoutcli.geometry import Box, area, grown, share_inside, shared_area
 from layoutcli.models.detection import Detection
-from layoutcli.ocr.coverage import NEEDS_OCR, Gaps, gaps_in
+from layoutcli.ocr.coverage import NEEDS_OCR, Gaps, gaps_in, words_to_read
 from layoutcli.ocr.engine import OcrEngine
 from layoutcli.options import Options
-from layoutcli.pages.letter_shapes import scaled
+from layoutcli.pages.frame import Frame
 from layoutcli.pages.source import Source
-from layoutcli.pipeline.orientation import rendered
-from layoutcli.pipeline.planning import POINTS_PER_INCH
+from layoutcli.pipeline.orientation import fine_raster
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.results.types import Notice
+from layoutcli.text.words import Word
 
 NEARLY_ALL = 0.8  # of a page's text
-OCR_DPI = 200
-OCR_AREAS = (3e6, 16e6)  # pixels: a scan's page size can be anything, so DPI alone will not do
 SLACK = 0.01  # of the page, around a gap
 DOUBTFUL = 0.85  # confidence
+INSIDE = 0.5  # share of a word in a line, or of a line in a region
+VIETNAMESE = re.compile("[ươƯƠ]")  # no other language has these
+VIETNAMESE_WORDS = 0.01  # the share that has one, at least
 
 NO_TEXT = Notice("no_text", "the file does not give this page's text: use --ocr auto")
 PARTIAL_TEXT = Notice("partial_text", "the file gives only part of the text: use --ocr auto")
 OCR_DOUBTFUL = Notice(
-    "ocr_doubtful", "OCR read little with confidence: is there text, and in a script that it knows?"
+    "ocr_doubtful", "OCR read little with confidence: is there text, and is it clear print?"
+)
+LETTERS_DROPPED = Notice(
+    "ocr_doubtful", "the built-in OCR drops many Vietnamese letters: use --ocr-language vie"
+)
+UNREADABLE_SCRIPT = Notice(
+    "unreadable_script", "OCR cannot read this script: name its language with --ocr-language"
 )
 
 
-@cache
-def _engine(threads: int) -> OcrEngine:
-    """One for the life of the process."""
-    from layoutcli.ocr.rapid import RapidEngine
+@dataclass(frozen=True)
+class _Pixels:
+    """What OCR needs of a page. None of it is made until it is asked for."""
 
-    engine = RapidEngine(threads)
-    # Never freed: in a forked child, that would wait at exit for threads that stayed behind.
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))
-    return engine
+    source: Source
+    prepared: Prepared
+    options: Options
+    threads: int
+
+    @cached_property
+    def grey(self) -> Pixels:
+        """Upright."""
+        lying = self.prepared.fine
+        if lying is None:
+            with self.source.page(self.prepared.number) as page:
+                lying = fine_raster(page)
+        return self.prepared.pose.pixels(lying)
+
+    @property
+    def frame(self) -> Frame:
+        height, width = self.grey.shape
+        return replace(self.prepared.plan.frame, raster=(width, height))
+
+    @property
+    def engine(self) -> OcrEngine:
+        from layoutcli.ocr.loading import engine_for
+
+        return engine_for(self.options, self.threads)
 
 
 def _warned(prepared: Prepared, warning: Notice) -> Prepared:
@@ -48,32 +76,65 @@ def _warned(prepared: Prepared, warning: Notice) -> Prepared:
     return replace(prepared, content=replace(content, warnings=(*content.warnings, warning)))
 
 
-def _fine_raster(source: Source, prepared: Prepared) -> Pixels:
-    least, most = OCR_AREAS
-    with source.page(prepared.number) as page:
-        usual = math.prod(page.frame.scaled(OCR_DPI / POINTS_PER_INCH))
-        raster = rendered(page, min(max(usual, least), most))
-    if (scale := math.sqrt(most / math.prod(raster.shape[:2]))) < 1:
-        raster = scaled(raster, scale)
-    return prepared.pose.pixels(raster)
+def _with(prepared: Prepared, words: Sequence[Word]) -> Prepared:
+    return replace(prepared, content=replace(prepared.content, words=tuple(words)))
+
+
+def _is_vietnamese(words: Sequence[Word]) -> bool:
+    return sum(bool(VIETNAMESE.search(w.text)) for w in words) > VIETNAMESE_WORDS * len(words)
 
 
 def _recognised(
-    source: Source, prepared: Prepared, parts: Sequence[Box] | None, threads: int
+    prepared: Prepared,
+    pixels: _Pixels,
+    detections: Sequence[Detection],
+    parts: Sequence[Box] = (),
+    anew: bool = False,
 ) -> Prepared:
-    """With the words of these parts added, or of the whole page."""
+    """With the words of these parts added, or of the whole page. `anew`: in place of the layer's."""
     from layoutcli.ocr.reading import recognise
 
-    pixels, content = _fine_raster(source, prepared), prepared.content
-    frame = replace(prepared.plan.frame, raster=(pixels.shape[1], pixels.shape[0]))
+    frame, layer = pixels.frame, prepared.content.words
+    kept = () if anew else layer
     found = recognise(
-        _engine(threads), pixels, frame, parts or [(0, 0, *frame.size)], content.words
+        pixels.engine, pixels.grey, frame, parts or [(0, 0, *frame.size)], kept, detections
     )
-    if parts and not found.words:
+    unread = list(found.unread)
+    if anew and unread:  # where OCR does not know the script, the layer is all that there is
+        beyond = [w for w in layer if not any(shared_area(w.box, r.box) for r in found.words)]
+        kept = tuple(beyond)
+        unread = [line for line in unread if not any(shared_area(w.box, line) for w in kept)]
+    prepared = _with(prepared, kept + found.words)
+    if found.words or not (parts or found.unread):
+        prepared = replace(prepared, recognised=True)
+        if found.confidence < DOUBTFUL:
+            prepared = _warned(prepared, OCR_DOUBTFUL)
+        elif pixels.options.ocr_language is None and _is_vietnamese(found.words):
+            prepared = _warned(prepared, LETTERS_DROPPED)
+    if unread and not found.words and prepared.content.text_layer in NEEDS_OCR:
+        return _warned(prepared, UNREADABLE_SCRIPT)
+    return replace(prepared, unread=tuple(unread))
+
+
+def _has_bad_layer(prepared: Prepared, pixels: _Pixels) -> bool:
+    if prepared.content.text_layer != "ocr":
+        return False
+    from layoutcli.ocr.layer_check import is_bad_layer
+
+    return is_bad_layer(pixels.engine, pixels.grey, pixels.frame, prepared.content.words)
+
+
+def _with_unknown_read(
+    prepared: Prepared, pixels: _Pixels, detections: Sequence[Detection]
+) -> Prepared:
+    words = prepared.content.words
+    if not (doubted := words_to_read(words, detections)):
         return prepared
-    content = replace(content, words=content.words + found.words)
-    prepared = replace(prepared, content=content, recognised=True)
-    return _warned(prepared, OCR_DOUBTFUL) if found.confidence < DOUBTFUL else prepared
+    from layoutcli.ocr.unknown_glyphs import with_unknown_read
+
+    return _with(
+        prepared, with_unknown_read(pixels.engine, pixels.grey, pixels.frame, words, doubted)
+    )
 
 
 def with_words(
@@ -90,17 +151,29 @@ def with_words(
     if content.text_layer not in NEEDS_OCR:
         gaps = gaps_in(content, detections, prepared.ink, size)
     if gaps.share > NEARLY_ALL:  # a stamp on a scan is no text layer
-        content = replace(content, text_layer="none")
-    needs_ocr = content.text_layer in NEEDS_OCR
-    if options.ocr == "always":
-        content = replace(content, words=())
-    prepared = replace(prepared, content=content)
+        prepared = replace(prepared, content=replace(content, text_layer="none"))
+    needs_ocr = prepared.content.text_layer in NEEDS_OCR
+    if options.ocr == "off":
+        if options.text and needs_ocr and (detections or prepared.ink.around((0, 0, *size))):
+            return _warned(prepared, NO_TEXT)
+        return _warned(prepared, PARTIAL_TEXT) if options.text and gaps.boxes else prepared
 
-    if options.ocr == "always" or (options.ocr == "auto" and needs_ocr):
-        return _recognised(source, prepared, None, threads)
-    if options.ocr == "auto" and gaps.boxes:
-        parts = [grown(box, SLACK * max(size)) for box in gaps.boxes]
-        return _recognised(source, prepared, parts, threads)
-    if options.text and needs_ocr and (detections or prepared.ink.around((0, 0, *size))):
-        return _warned(prepared, NO_TEXT)
-    return _warned(prepared, PARTIAL_TEXT) if options.text and gaps.boxes else prepared
+    pixels = _Pixels(source, prepared, options, threads)
+    if options.ocr == "always" or _has_bad_layer(prepared, pixels):
+        return _recognised(prepared, pixels, detections, anew=True)
+    prepared = _with_unknown_read(prepared, pixels, detections)
+    if needs_ocr or gaps.boxes:
+        parts = [] if needs_ocr else [grown(box, SLACK * max(size)) for box in gaps.boxes]
+        return _recognised(prepared, pixels, detections, parts)
+    return prepared
+
+
+def unread_warnings(prepared: Prepared, regions: Sequence[Box]) -> tuple[Notice, ...]:
+    """One for each of these regions in which lines were left unread for their script."""
+    owners: set[int | None] = set()
+    for line in prepared.unread:
+        around = [at for at, box in enumerate(regions) if share_inside(line, box) > INSIDE]
+        touched = [at for at, box in enumerate(regions) if shared_area(line, box)]
+        owners.add(min(around or touched, key=lambda at: area(regions[at]), default=None))
+    in_order = sorted(owners, key=lambda at: -1 if at is None else at)
+    return tuple(replace(UNREADABLE_SCRIPT, region=at) for at in in_order)

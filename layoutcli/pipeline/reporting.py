@@ -13,6 +13,7 @@ from layoutcli.options import Options
 from layoutcli.pages.frame import as_boxes, as_rows
 from layoutcli.pipeline.planning import plan_warnings
 from layoutcli.pipeline.preparing import Prepared
+from layoutcli.pipeline.recognition import unread_warnings
 from layoutcli.regions.block import Block
 from layoutcli.regions.fields import with_fields_set_out
 from layoutcli.results.types import Cell, Field, Page, Region
@@ -134,6 +135,7 @@ def page_of(
     plan, content = prepared.plan, prepared.content
     displayed = prepared.pose.displayed
     width, height = displayed.size
+    unread = unread_warnings(prepared, [block.box for block in blocks])
     return Page(
         page=prepared.number,
         width=round(float(width), LENGTH_DIGITS),
@@ -142,7 +144,7 @@ def page_of(
         rotation=displayed.rotation,
         dpi=None if plan.dpi is None else round(float(plan.dpi), LENGTH_DIGITS),
         text_layer=content.text_layer,
-        warnings=content.warnings + plan_warnings(plan, options),
+        warnings=content.warnings + unread + plan_warnings(plan, options),
         regions=_regions(prepared, blocks, options, entries),
         turned=prepared.pose.turn,
         skew=prepared.pose.skew,

@@ -1,0 +1,65 @@
+"""Settles characters that look alike, such as 0 and O, by the page's script and by their column."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from layoutcli.geometry import Box
+from layoutcli.text.scripts import CJK
+
+# What a reader that also knows Chinese makes of a lone mark.
+PLAIN_MARKS = str.maketrans("一二十〇ー，。、：；！？（）％－", "-=+0-,.,:;!?()%-")
+AS_DIGITS = str.maketrans("OoОо〇Il|一ー", "00000111--")
+NUMBER = re.compile(r"[(\[]?[-–−+]?[$€£¥]?\s?[\d.,' ]*\d[\d.,' ]*[%€]?[)\]]?|[-–—−]")
+BETWEEN_DIGITS = re.compile(r"(?<=\d)[Oo]+(?=[.,]?\d)|(?<=\d[.,])[Oo]+(?=\d)")
+CHINESE_PAGE = 0.05  # share of the characters
+NEIGHBOURS = 6  # the cells of a column that are asked
+MOSTLY = 2 / 3
+SAME_COLUMN = 3  # times as wide as one another, at most: a paragraph is no cell
+
+
+def _is_chinese_or_japanese(text: str) -> bool:
+    return len(CJK.findall(text.translate(PLAIN_MARKS))) > CHINESE_PAGE * len(text)
+
+
+def _stands_among_numbers(index: int, texts: Sequence[str], boxes: Sequence[Box]) -> bool:
+    left, top, right, bottom = np.array(boxes).T
+    widths, height = right - left, bottom[index] - top[index]
+    in_column = np.minimum(right, right[index]) > np.maximum(left, left[index])
+    in_column &= widths < SAME_COLUMN * max(widths[index], 2 * height)
+    in_column[index] = False
+    nearest = sorted(np.flatnonzero(in_column), key=lambda other: abs(top[other] - top[index]))
+    # Those in the same doubt have no say, and nor has the column's heading.
+    cells = [texts[other] for other in sorted(nearest[:NEIGHBOURS], key=top.__getitem__)]
+    votes = [bool(NUMBER.fullmatch(cell)) for cell in cells if not _may_be_number(cell)]
+    below = [texts[other] for other in nearest[:NEIGHBOURS] if top[other] > top[index]]
+    if len(below) == len(cells):
+        return False  # it is the heading
+    return sum(votes) >= max(1, MOSTLY * len(votes[1:]))
+
+
+def _may_be_number(text: str) -> bool:
+    digits = text.translate(AS_DIGITS)
+    is_roman = not text.strip("I.")
+    return digits != text and not is_roman and bool(NUMBER.fullmatch(digits))
+
+
+def settled(lines: Sequence[Sequence[str]], boxes: Sequence[Box]) -> list[list[str]]:
+    """The words of each of a page's lines. In a table, a line is what one cell holds."""
+    texts = [" ".join(words) for words in lines]
+    is_chinese = _is_chinese_or_japanese("".join(texts))
+    result = []
+    for index, (words, text) in enumerate(zip(lines, texts, strict=True)):
+        if _may_be_number(text) and _stands_among_numbers(index, texts, boxes):
+            words = [word.translate(AS_DIGITS) for word in words]
+        elif not is_chinese and not _is_chinese_or_japanese(text):
+            words = [word.translate(PLAIN_MARKS) for word in words]
+        result.append([_with_zeros(word) for word in words])
+    return result
+
+
+def _with_zeros(word: str) -> str:
+    """A letter O inside a number is a zero. In a code with other letters, it may be meant."""
+    mended = BETWEEN_DIGITS.sub(lambda letters: "0" * len(letters[0]), word)
+    return mended if NUMBER.fullmatch(mended) else word

@@ -1,0 +1,104 @@
+"""Scans in scripts that the built-in engine does not know, with and without Tesseract."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont, features
+
+from layoutcli import Detector
+from layoutcli.errors import UsageError
+from layoutcli.models.detection import Detection
+from layoutcli.pipeline.page import finish
+from tests.support.command import WREN, layout
+from tests.support.pdfs import save
+from tests.support.scans import AUTO, png, texts, worded
+
+NOTO = Path("/usr/share/fonts/truetype/noto")
+PAGES = {
+    "rus": ("Serif", "Цапли ждут возле тихой реки", "и сегодня мы видели 42 птицы."),
+    "ara": ("NaskhArabic", "تنتظر الطيور على ضفة النهر", "وقد وصلت اليوم إلى الحديقة"),
+    "hin": ("SansDevanagari", "पक्षी शांत नदी के किनारे रहते हैं", "और आज हमने बहुत सारे देखे"),
+    "ell": ("Serif", "Οι ερωδιοί περιμένουν δίπλα στο ποτάμι", "και σήμερα μετρήσαμε πολλά πουλιά"),
+    "eng": ("Serif", "Herons wait along the quiet river", "and we counted many of them today."),
+    "vie": ("Serif", "Người ta thường đứng trước dòng sông", "nhưng hôm nay trời mưa nhiều hơn."),
+}
+
+pytestmark = pytest.mark.skipif(
+    not ((NOTO / "NotoSerif-Regular.ttf").exists() and features.check("raqm")),
+    reason="needs fonts-noto-core, and Pillow with Raqm",
+)
+
+
+def page_in(*languages):
+    """A paragraph of two lines in each, 130 pixels apart."""
+    image = Image.new("RGB", (640, 40 + 130 * len(languages)), "white")
+    for index, language in enumerate(languages):
+        face, *lines = PAGES[language]
+        font = ImageFont.truetype(NOTO / f"Noto{face}-Regular.ttf", 28)
+        for row, line in enumerate(lines):
+            ImageDraw.Draw(image).text((30, 30 + 130 * index + 46 * row), line, "black", font)
+    return png(image)
+
+
+def paragraphs(count):
+    return [Detection("text", 0.9, (25, 30 + 130 * n, 615, 125 + 130 * n)) for n in range(count)]
+
+
+def needs_tesseract(language):
+    listed = shutil.which("tesseract") and subprocess.getoutput("tesseract --list-langs").split()
+    if not listed or language not in listed:
+        pytest.skip(f"needs Tesseract with {language}")
+
+
+@pytest.mark.parametrize("language", ["rus", "ara", "hin", "ell"])
+def test_an_unknown_script_gives_a_warning_and_no_words(language):
+    page = finish(worded(page_in(language), paragraphs(1)), paragraphs(1), AUTO)
+    assert [(warning.code, warning.region) for warning in page.warnings] == [
+        ("unreadable_script", None)
+    ]
+    assert not any(region.text for region in page.regions)
+
+
+def test_a_paragraph_in_an_unknown_script_is_named_and_the_others_are_read():
+    prepared = worded(page_in("eng", "rus", "eng"), paragraphs(3))
+    assert texts(prepared) == 2 * " ".join(PAGES["eng"][1:]).split()
+    page = finish(prepared, paragraphs(3), AUTO)
+    (warning,) = page.warnings
+    _, top, _, bottom = page.regions[warning.region].box
+    assert (warning.code, top < 200 < bottom) == ("unreadable_script", True)
+
+
+def test_vietnamese_is_read_with_a_warning():
+    (warning,) = worded(page_in("vie")).content.warnings
+    assert (warning.code, "--ocr-language vie" in warning.message) == ("ocr_doubtful", True)
+
+
+@pytest.mark.parametrize("language", ["rus", "ara", "hin"])
+def test_tesseract_reads_it(language):
+    needs_tesseract(language)
+    with Detector("wren", resize="bilinear", threads=1, text=True, ocr_language=language) as reader:
+        (page,) = reader.detect(page_in(language))
+        assert f" {language}" in reader.settings.ocr_model
+    read = " ".join(region.text for region in page.regions).split()
+    assert (read, page.warnings, page.turned) == (" ".join(PAGES[language][1:]).split(), (), 0)
+
+
+def test_the_run_fails_until_the_language_is_named():
+    needs_tesseract("rus")
+    command = ("detect", save("ru.png", page_in("rus")), *WREN, "--format", "markdown")
+    assert "--ocr-language" in layout(*command, code=1).stderr
+    assert PAGES["rus"][1] in layout(*command, "--ocr-language", "rus,eng").stdout
+
+
+def test_a_language_that_is_not_installed_is_refused_before_any_work():
+    needs_tesseract("rus")
+    with pytest.raises(UsageError, match=r"'klingon'.*it has .*rus"):
+        Detector("wren", ocr_language="rus,klingon")
+
+
+def test_and_so_is_a_missing_tesseract(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(UsageError, match="needs the program tesseract"):
+        Detector("wren", ocr_language="fra")
