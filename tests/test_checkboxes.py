@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from PIL import Image, ImageDraw
 
 from layoutcli.structure.document import structure_of
 from tests.support import pdfs
@@ -258,3 +259,61 @@ def test_the_edges_of_fields_rule_no_columns():
 
     (region,) = regions_of(pdfs.drawn(table), [("table", (66, 60, 360, 140))], certainty=1)
     assert [cell.text for cell in region.cells[:6]] == ["Bird", "Seen", "Heard", "Herons", "☐", "☐"]
+
+
+@pytest.mark.parametrize("box", ["", square(70, 101)], ids=["no box", "an icon"])
+def test_a_checkbox_is_not_invented(box):
+    assert found(box + put(85, 100, "Seite 2"), [(OFF, (68, 90, 120, 103))])[-1][1] == "Seite 2"
+    assert OFF not in dict(found(box + put(85, 100, "Seite 2"), [(OFF, (68, 90, 120, 103))]))
+
+
+def questions(boxes):
+    """A table of two questions, whose boxes are drawn by `boxes(x, y, is_ticked)`."""
+    content = put(70, 100, "Question") + put(250, 100, "Yes") + put(320, 100, "No")
+    for y, question, answer in ((120, "Is the path dry?", 250), (140, "Is the gate shut?", 320)):
+        content += put(70, y, question) + "".join(boxes(x, y, x == answer) for x in (250, 320))
+    return content
+
+
+@pytest.mark.parametrize(
+    "boxes",
+    [
+        lambda x, y, on: (crossed if on else square)(x, y + 1),
+        lambda x, y, on: put(x, y, "Q") + on * (rule(x, y - 5, x + 4, y - 2) + rule(x + 4, y - 2, x + 12, y - 12)),
+    ],
+    ids=["drawn", "ticked by a pen"],
+)  # fmt: skip
+def test_boxes_in_a_tables_cells_give_their_states_as_cells_and_fields(boxes):
+    data = written(questions(boxes), meanings=MEANINGS)
+    (region,) = regions_of(data, [("table", (66, 88, 340, 146))], certainty=1)
+    assert region.rows()[1:] == [["Is the path dry?", "☒", "☐"], ["Is the gate shut?", "☐", "☒"]]
+    assert [(field.label, field.value) for field in region.fields[:2]] == [
+        ("Is the path dry? Yes", "☒"),
+        ("Is the path dry? No", "☐"),
+    ]
+
+
+def test_the_empty_cells_of_a_grid_are_no_boxes():
+    content = "".join(square(70 + 16 * x, 100 + 16 * y, 16) for x in range(4) for y in range(4))
+    content += "".join(put(74, 96 + 16 * y, "7") for y in range(4))
+    (region,) = regions_of(written(content), [("table", (68, 82, 136, 150))], certainty=1)
+    assert "☐" not in region.text
+
+
+def test_boxes_on_a_scan_are_read_from_its_pixels():
+    scan = Image.new("L", (1000, 1400), 235)
+    pen, hidden = ImageDraw.Draw(scan), ""
+    for y, bird in ((100, "Herons"), (120, "Wrens"), (140, "Swifts")):
+        pen.rectangle((140, 2 * y - 18, 160, 2 * y + 2), outline=30, width=2)
+        pen.text((170, 2 * y), bird, fill=30, font_size=20, anchor="ls")
+        hidden += put(85, y, bird, before="3 Tr")
+    pen.line([(143, 230), (150, 238), (166, 214)], fill=30, width=2)
+
+    def add_scan(pdf, page):
+        page.Resources.XObject.Noise.write(scan.tobytes())
+        page.Resources.XObject.Noise.Width, page.Resources.XObject.Noise.Height = scan.size
+
+    data = written(f"q 500 0 0 {HEIGHT} 0 0 cm /Noise Do Q\n" + hidden, add_scan)
+    regions = [region for region in regions_of(data) if region.text]
+    assert summary(regions) == [(OFF, "☐ Herons"), (ON, "☒ Wrens"), (OFF, "☐ Swifts")]
+    assert [(f.label, f.value) for f in regions[1].fields] == [("Wrens", "☒")]

@@ -151,6 +151,21 @@ def test_labels_under_the_lines_that_are_written_on():
     assert sorted(found(content)) == sorted(rows[0] + rows[1])
 
 
+def test_a_date_may_be_part_of_the_label_of_an_amount():
+    rows = [("Amount due on 3 May 2031", "$4.11")]
+    assert found(stack(rows, across=200)) == rows
+
+
+def test_a_block_of_totals_beside_a_row_of_labels_is_not_part_of_the_row():
+    rows = [
+        ("Base HT", "Montant TVA", "Total HT", "46,68"),
+        ("40,00", "9,34", "Total TTC", "56,02"),
+    ]
+    assert sorted(found(table(rows, (70, 150, 300, 400), 100))) == [
+        ("Base HT", "40,00"), ("Montant TVA", "9,34"), ("Total HT", "46,68"), ("Total TTC", "56,02"),
+    ]  # fmt: skip
+
+
 def comb(x, y, text):
     return "".join(
         frame(x + 16 * at, y - 12, x + 16 * at + 16, y + 4) + put(x + 16 * at + 5, y, character)
@@ -191,8 +206,9 @@ def test_widgets_take_their_printed_labels_or_else_their_tooltips():
         stack([("Heron:", "a tall wader"), ("Wren:", "a small bird"), ("Tern:", "a diver")]),
         table([("Year", "Net", "Total"), ("2030", "1.50", "2.50"), ("2031", "3.10", "4.20")], (70, 170, 270), 100),
         stack([("Invoice number:", "Date:"), ("Customer:", "Due date:")]),
+        prose(70, 100, 130, text="Read it by finding Docket No. FAA-2020-0686 at the address given. " * 3),
     ],
-    ids=["prose", "headings", "glossary", "table", "blank form"],
+    ids=["prose", "headings", "glossary", "table", "blank form", "narrow column"],
 )  # fmt: skip
 def test_what_only_looks_like_fields_is_left_alone(content):
     assert found(content) == []

@@ -24,8 +24,12 @@ def _cues(texts: Sequence[str], is_table: bool) -> Iterator[tuple[str, float]]:
     for at, text in enumerate(texts):
         topic = None if text[0].isdigit() else topic_of_word(text)
         if text.endswith(COLONS):
-            topic = topic or topic_of_word(texts[max(at - 1, 0)])  # "Bill to:"
-            yield text, STRONG if topic in ("billing", "sum") else FAIR if topic else WEAK
+            ending = texts[max(at - 1, 0) : at + 1]  # "Bill to:"
+            topic = topic or topic_of_word(ending[0])
+            yield (
+                " ".join(ending),
+                STRONG if topic in ("billing", "sum") else FAIR if topic else WEAK,
+            )
         elif topic == "billing" and is_table:
             yield text, STRONG
         elif topic and topic != "contact" and not (is_table and topic == "sum"):
@@ -41,7 +45,9 @@ def may_hold_fields(regions: Sequence[tuple[str, Sequence[Line]]]) -> bool:
     for label, lines in regions:
         is_table, above = label == "table", lines[0]
         for line in () if label in CLOSED else lines:
-            if len(line.words) < PROSE_WORDS or is_table or len(lines) == 1:
+            count = len(line.words)
+            is_prose = count >= PROSE_WORDS or (count > LONE_WORDS and line.words[0].text.islower())
+            if not is_prose or is_table or len(lines) == 1:
                 texts = [word.text for word in line.words]
                 short += texts
                 cues.update(_cues(texts, is_table))

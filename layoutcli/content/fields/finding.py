@@ -53,8 +53,12 @@ def _are_neighbours(one: Pair, other: Pair) -> bool:
     """Whether they stand in one block of fields, and are set alike."""
     if -y_overlap(one.box, other.box) > NEIGHBOURING * one.label.size:
         return False
-    is_alike = one.label.has_type_of(other.label) and one.label.has_colon == other.label.has_colon
-    if one.place != other.place or not is_alike:
+    are_totals = one.value[0].datum == other.value[0].datum == "money"  # the last is often bold
+    if not (are_totals or one.label.has_type_of(other.label)) or one.place != other.place:
+        return False
+    if one.label.has_colon != other.label.has_colon or (
+        "party" in (one.label.topic, other.label.topic) and one.place == "below"
+    ):
         return False
     are_values_in_line = one.value[0].is_aligned_with(other.value[0])
     if one.place == "right":
@@ -78,7 +82,7 @@ def _blocks(pairs: Sequence[Pair]) -> list[list[Pair]]:
 def _is_record(group: Sequence[Pair]) -> bool:
     """Whether the pairs show by themselves that they are fields. A table's column is of one kind."""
     first, kinds = group[0], {pair.value[0].datum for pair in group}
-    if len(group) < STACK or first.place == "below":
+    if len({pair.label.text for pair in group}) < STACK or first.place == "below":
         return False
     if first.label.has_colon or first.place in ("box", "caption"):
         return kinds != {None} or any(pair.label.topic for pair in group)
@@ -88,7 +92,8 @@ def _is_record(group: Sequence[Pair]) -> bool:
 def _beyond_doubt(group: Sequence[Pair]) -> Sequence[Pair]:
     """The sure pairs of a block, and those that they vouch for."""
     sure = [at for at, pair in enumerate(group) if pair.is_sure]
-    if not sure and not _is_record(group):
+    are_dates = len(group) > 1 and all(pair.value[0].datum == "date" for pair in group)
+    if not (sure or _is_record(group) or (are_dates and group[0].label.region != "table")):
         return []
     if group[0].label.has_colon or group[0].place == "caption":
         return group
@@ -97,9 +102,9 @@ def _beyond_doubt(group: Sequence[Pair]) -> Sequence[Pair]:
     is_total = first.value[0].datum in ("money", "number") and first.label.topic != "general"
     start = sure[0] if sure and is_total else 0
     head = group[start]
-    is_header = (
-        not head.is_sure and not head.value[0].datum and head.label.has_type_of(head.value[0])
-    )
+    is_header = not (
+        head.is_sure or head.label.topic or head.value[0].datum
+    ) and head.label.has_type_of(head.value[0])
     return group[start + is_header :]
 
 
@@ -124,6 +129,15 @@ def _proof(pair: Pair) -> float:
     return 0.5 if datum or label.topic == "party" else 0.25 * label.has_colon
 
 
+def _labels_an_amount(phrase: PagePhrase, within: Pair, page: PhraseIndex) -> bool:
+    """Whether the date in it is part of a label: "Amount due on 3 May   4.11"."""
+    is_dated = within.value[0].datum == "date" and not within.label.has_colon
+    beside = (
+        page.right_of(phrase.box)[:1] if is_dated and phrase.topic in ("billing", "sum") else []
+    )
+    return any(other.datum == "money" for other in beside)
+
+
 def _proposed(
     phrases: Sequence[PagePhrase],
     rules: RuleIndex,
@@ -131,12 +145,14 @@ def _proposed(
     entered: dict[Word, Widget],
 ) -> list[Pair]:
     taken, pairs = set[PagePhrase](), list[Pair]()
-    if widgets:
-        pairs += widget_pairs(widgets, entered, PhraseIndex(phrases, rules), taken)
+    page = PhraseIndex(phrases, rules)
+    pairs += widget_pairs(widgets, entered, page, taken)
     inline, rest = list[Pair](), [line for pair in pairs for line in pair.value]
     taken.update(rest)
     for phrase in phrases:
         found, left = ([], [phrase]) if phrase in taken else split_inline(phrase)
+        if found and _labels_an_amount(phrase, found[-1], page):
+            found, left = [], [phrase]
         inline += found
         rest += left
     page = PhraseIndex([*rest, *(phrase for pair in inline for phrase in pair.phrases)], rules)

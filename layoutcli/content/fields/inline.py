@@ -7,6 +7,7 @@ from itertools import pairwise
 from layoutcli.content.fields.cues import CLOSED, COLONS
 from layoutcli.content.fields.phrases import LABEL_WORDS, PagePhrase, Pair
 from layoutcli.content.fields.wording import (
+    ATTENTION,
     BANK_CODE,
     CURRENCY,
     PERCENTAGE,
@@ -19,6 +20,7 @@ from layoutcli.text.words import Word
 
 VALUE_WORDS = 9  # at most
 BARE_LABEL_WORDS = 4  # at most, without a colon
+TERSE_WORDS = 3  # at most, in a label and in a value that need no other sign than a colon
 SHORTEST_CODE = 4  # characters: "Order 66" and "No. 5" are names
 SEPARATORS = frozenset("|•·●▪♦/–—-")
 _DIGIT = re.compile(r"[\d@]")
@@ -81,7 +83,10 @@ def _with_colon(phrase: PagePhrase, colon: int) -> Pair | None:
         return None
     if CAPTION.match(phrase.text) or SOURCE_NOTE.match(phrase.text):
         return None
-    return Pair(label, (value,), "inline", is_sure=bool(label.topic or value.datum))
+    if ATTENTION.match(phrase.text):  # a line of an address
+        return None
+    is_terse = max(len(label.words), len(value.words)) <= TERSE_WORDS and value.text[0].isupper()
+    return Pair(label, (value,), "inline", is_sure=bool(label.topic or value.datum or is_terse))
 
 
 def _without_colon(phrase: PagePhrase) -> Pair | None:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 
 from msgspec import structs
 
@@ -22,11 +23,13 @@ WIDE_SPACE = 0.45  # a rule in a narrower gap runs through the words, and does n
 LEVEL = 0.45  # share of the lower phrase's height that is level with the other
 SAME_SIZE = 1.08
 LABEL_WORDS = 7  # at most
+NARROW_WORDS = 4  # likewise in a narrow column, where small letters must show it
 FULL_LINE = 0.85  # share of its region's width
 
 LEADER = re.compile(r"_{3,}|\.{4,}|…{2,}")
 _ONLY_LEADER = re.compile(r"[_.…]+")
-_GLUED = re.compile(r"(\D*[^\W\d]\.?[:：](?![/:\\])|[Nn][°º]|[Nn][or]\.(?=\d)|#(?=\d))(.*\w.*)")
+_GLUED = re.compile(r"(\D*[^\W\d]{2}\.?[:：](?![/:\\])|[Nn][°º]|[Nn][or]\.(?=\d)|#(?=\d))(.*\w.*)")
+_IDENTIFIER = re.compile(r"[^\W_]_[^\W_]|^[^\W\d]\W*$")  # of a program or a formula
 _LABEL_START = re.compile(r"[(*]?(?:\d{1,2}[a-z]?[.)]? |\d[\d,.]* ?% )?[^\W\d_]|[#№]")
 
 
@@ -77,9 +80,10 @@ class PagePhrase(Placed):
     @cached_property
     def may_be_label(self) -> bool:
         """Whether it is a few words, and no sentence or datum."""
-        if self.is_prose or len(self.words) > LABEL_WORDS or not self.begins_as_label:
+        if self.is_prose or len(self.words) > 2 * LABEL_WORDS or not self.begins_as_label:
             return False
-        if self.word_count > LABEL_WORDS:
+        figures = sum(not any(map(str.isalpha, word.text)) for word in self.words)
+        if self.word_count - figures > LABEL_WORDS or _IDENTIFIER.search(self.text):
             return False
         is_sentence = len(self.words) > 4 and ends_sentence(self.text) and self.text[-2].islower()
         is_datum = self.datum and not self.has_colon and "%" not in self.text
@@ -156,29 +160,34 @@ def _stretches(words: Sequence[Word]) -> list[Sequence[Word]]:
     return [*stretches, words[start:]]
 
 
+def _is_wrapped(line: Line, below: Line, measure: float) -> bool:
+    """Whether its sentence runs on into the line below."""
+    words = line.words
+    if (
+        line.width < FULL_LINE * measure
+        or len(words) < NARROW_WORDS
+        or ends_sentence(words[-1].text)
+    ):
+        return False
+    goes_on = words[0].text.islower() or below.words[0].text.islower()
+    return len(words) >= PROSE_WORDS or goes_on or words[-1].text.endswith(("-", "–"))
+
+
 def phrases_in(lines: Sequence[Line], region: str) -> Iterator[PagePhrase]:
     """The upright phrases of one region."""
-    full = FULL_LINE * max(line.width for line in lines)
-    is_wrapped, is_closed = False, region in CLOSED
-    for line in lines:
+    measure, is_closed = max(line.width for line in lines), region in CLOSED
+    is_wrapped = False
+    for line, below in zip_longest(lines, lines[1:]):
         if line.words[0].turn or line.words[0].watermark:
             continue
-        stretches = _stretches(line.words)
-        follows_prose = is_wrapped and len(stretches) == 1
-        is_wrapped = (
-            len(stretches) == 1
-            and len(line.words) >= PROSE_WORDS
-            and line.width >= full
-            and line is not lines[-1]
-            and not ends_sentence(line.words[-1].text)
-        )
+        stretches, follows_prose = _stretches(line.words), is_wrapped
+        is_wrapped = len(stretches) == 1 and below is not None and _is_wrapped(line, below, measure)
         if len(stretches) == 1:
             yield PagePhrase(line.words, line.box, region, is_wrapped or follows_prose or is_closed)
         else:
             for words in stretches:
-                yield PagePhrase(
-                    tuple(words), union([word.body for word in words]), region, is_closed
-                )
+                box = union([word.body for word in words])
+                yield PagePhrase(tuple(words), box, region, is_closed)
 
 
 class RuleIndex:

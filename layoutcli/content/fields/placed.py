@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 
 from layoutcli.content.fields.cues import COLONS, LARGER
-from layoutcli.content.fields.inline import is_value
+from layoutcli.content.fields.inline import TERSE_WORDS, is_value
 from layoutcli.content.fields.phrases import PagePhrase, Pair, PhraseIndex, middle
-from layoutcli.content.fields.wording import ITEM_COLUMNS, terms
+from layoutcli.content.fields.wording import ATTENTION, ITEM_COLUMNS, terms
 from layoutcli.geometry import union, x_overlap
-from layoutcli.text.lexicon import BULLET, YEAR
+from layoutcli.labels import FURNITURE
+from layoutcli.text.lexicon import BULLET, YEAR, begins_small, page_number
 
 # Lengths are in ems.
 NEXT_LINE = 0.9  # between the lines of one value
@@ -23,7 +24,8 @@ BOXED_LABEL_WORDS = 16  # at most: on a form, a label may say how to fill it in
 
 
 def _has_label(phrase: PagePhrase) -> bool:
-    return any(word.text.endswith(COLONS) for word in phrase.words)
+    has_colon = any(word.text.endswith(COLONS) for word in phrase.words)
+    return has_colon and not ATTENTION.match(phrase.text)
 
 
 def _stands_out(label: PagePhrase, value: PagePhrase) -> bool:
@@ -42,6 +44,8 @@ def _has_datum_beside(phrase: PagePhrase, page: PhraseIndex) -> bool:
 def _is_another_label(phrase: PagePhrase, label: PagePhrase, page: PhraseIndex) -> bool:
     """Whether what might be the label's value is a label too."""
     if label.has_colon or not phrase.topic or not phrase.has_type_of(label):
+        return False
+    if phrase.text[0].isdigit():  # "14 days net"
         return False
     under = page.under(phrase.box, UNDER * phrase.size)
     return label.topic is not None or _has_datum_beside(phrase, page) or bool(under and under.datum)
@@ -175,6 +179,7 @@ def _rows_of_labels(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[list[
         line = page.level_with(first.box)
         alike = {p for p in line if p.may_be_label and p.has_type_of(first) and p not in taken}
         seen |= alike
+        alike = {p for p in alike if not p.text[0].isdigit() and not _has_datum_beside(p, page)}
         for is_alike, group in groupby(line, alike.__contains__):
             row = list(group)
             named = [p for p in row if p.is_named or not ITEM_COLUMNS.isdisjoint(terms(p.text))]
@@ -224,8 +229,6 @@ def in_columns(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
         elif values:
             named = [label for label in row if label.is_named]
             is_proven = any(value.datum for value in values.values())
-            if row[-1] not in values and _has_datum_beside(row[-1], page):
-                continue
             for label, value in values.items():
                 is_inner = named[0].left <= label.left <= named[-1].left if named else False
                 is_set_off = value.datum or _stands_out(label, value)
@@ -246,6 +249,8 @@ def _beside(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pai
         is_row = not label.has_colon or value.datum in ("money", "number")
         if is_row and (value.datum or further[0].datum in ("money", "number")):
             return None  # a row of a table
+    if value.region in FURNITURE and not label.has_colon and page_number(value.text):
+        return None
     if label.is_bold and value.is_bold and not value.datum and not label.topic:
         return None  # both are printed, with a blank between them
     gap = (value.left - label.right) / label.size
@@ -277,7 +282,8 @@ def _beneath(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pa
     elif value.is_named and _has_datum_beside(value, page):
         return None
     else:
-        is_sure = label.topic == "party" or (label.has_colon and len(label.words) <= 3)
+        is_terse = len(label.words) <= TERSE_WORDS + 1 and not begins_small(label.text)
+        is_sure = is_terse and (label.topic == "party" or label.has_colon)
     if not is_sure and not _stands_out(label, value):
         return None
     return Pair(label, (value,), "below", is_sure)

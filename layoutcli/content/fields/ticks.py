@@ -1,6 +1,5 @@
 """Tick boxes as fields: what a box stands for is the label, and `☐` or `☒` the value."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from layoutcli.geometry import union
@@ -27,15 +26,23 @@ def _has_words(cell: Cell) -> bool:
 def cell_fields(cells: Sequence[Cell]) -> Iterator[Field]:
     """For each cell that is a tick box: its row's question, and the answer that heads its column."""
     boxes = [cell for cell in cells if cell.text in STATES]
-    boxes_in_row = Counter(box.row for box in boxes)
+    ticked_rows = {box.row for box in boxes}
     worded = [cell for cell in cells if _has_words(cell)] if boxes else []
     for box in boxes:
         row = [cell for cell in worded if cell.row <= box.row < cell.row + cell.row_span]
         before = [cell for cell in row if cell.column < box.column]
-        question = max(before, key=lambda cell: len(cell.text), default=None)
+        if not before:
+            continue
+        # A row may have several questions, each followed by its boxes.
+        level = [other.column for other in boxes if other.row == box.row]
+        start = max((column for column in level if column < before[-1].column), default=-1)
+        end = min((cell.column for cell in row if cell.column > box.column), default=max(level) + 1)
+        question = max((c for c in before if c.column > start), key=lambda cell: len(cell.text))
         above = [cell for cell in worded if cell.column == box.column and cell.row < box.row]
-        headers = [cell for cell in above if not boxes_in_row[cell.row]]
+        headers = [cell for cell in above if cell.row not in ticked_rows]
         answer = max(headers, key=lambda cell: cell.row, default=None)
-        if question and (answer or boxes_in_row[box.row] == len(row) == 1):
+        is_only_answer = sum(start < column < end for column in level) == 1
+        has_words_first = row[0].column < min(level) and row[-1].column < max(level)
+        if answer or (is_only_answer and has_words_first):
             label = f"{question.text} {answer.text if answer else ''}"
             yield Field(" ".join(label.split()), box.text, question.box, box.box)

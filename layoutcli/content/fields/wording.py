@@ -15,7 +15,7 @@ TOPICS: dict[Topic, str] = {
     "leverancier destinataire expéditeur fournisseur émetteur",
     "billing": "invoice bill receipt iban bic swift vat gst gstin customer due payable "
     "rechnung beleg gutschrift quittung ust mwst umsatzsteuer mehrwertsteuer kunde kunden kd blz "
-    "fällig zahlbar zahlen factuur btw kvk klant debiteur betalen "
+    "fällig zahlbar zahlen factuur btw kvk klant debiteur betalen voldoen "
     "facture avoir devis tva ttc ht siret siren client échéance payer",
     "sum": "total totals subtotal amount balance tax discount shipping freight postage paid "
     "deposit charges fee net gross credit credits summe betrag gesamt netto brutto rabatt skonto "
@@ -77,6 +77,7 @@ _ONE_DATE = (
 DATE = re.compile(rf"(?:{_ONE_DATE})(?: \S{{1,3}} (?:{_ONE_DATE})|,? \d\d?:\d\d\S*(?: [AP]M)?)?")
 _CODE_PART = r"(?:[^\s\d]*\d\S*|[A-Z]{1,4}|[-/()+#])"
 _CODE = re.compile(rf"(?=.*\d){_CODE_PART}(?: {_CODE_PART}){{0,8}}|\S+@\S+\.\w+|(?:www\.|http)\S+")
+ATTENTION = re.compile(r"(?i:attn|att|attention|c/o|t\.a\.v|z\. ?hd?)\.? ?:")
 BANK_CODE = re.compile(r"(?:BIC|SWIFT)\S* [A-Z]{6}[A-Z\d]{2}(?:[A-Z\d]{3})?")
 PERCENTAGE = re.compile(r"\(?\d{1,2}(?:[.,]\d+)? ?%\)?:?")
 LONGEST_DATUM = 60  # characters
