@@ -67,7 +67,6 @@ def test_type_is_known_without_a_telling_name(name, flags, stem, advance, expect
 
 @pytest.mark.parametrize("seed", range(5))
 def test_each_word_has_the_type_of_its_own_object(seed):
-    """Only some characters are asked for their object, and a short one may lie between two."""
     rng, page, expected, x = random.Random(seed), "", [], 20
     while x < 400:
         text, font = "herons-nesting"[: rng.choice([1, 2, 3, 5, 14])], rng.choice("HB")

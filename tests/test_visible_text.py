@@ -1,5 +1,8 @@
 """Only what a reader sees is text. Each fault is built in several ways."""
 
+from contextlib import closing
+
+import pypdfium2 as pdfium
 import pytest
 from pikepdf import Dictionary, Name
 
@@ -109,7 +112,7 @@ def test_words_under_a_scan_are_its_ocr_layer():
 
 
 def test_text_between_two_doubtful_lines_is_kept():
-    """A trial leaves it undrawn for a while, but not the photographs that decide."""
+    """The test leaves it undrawn for a while, but not the photographs that decide."""
     lower_photo = f"q 1 0 0 1 0 -500 cm {PHOTO} Q"
     page = put(70, 100, OLD) + PHOTO + put(70, 300, NEW) + put(70, 600, OLD) + lower_photo
     assert read(written(page)) == NEW
@@ -125,3 +128,102 @@ def test_text_between_two_doubtful_lines_is_kept():
 )  # fmt: skip
 def test_pages_with_next_to_no_text(page, expected):
     assert read(written(page)) == expected
+
+
+def patch_over(before, covered, colour="0 g"):
+    return f"q {colour} {70 + width(before)} 596 {width(covered)} 13 re f Q "
+
+
+@pytest.mark.parametrize("colour", ["0 g", "1 g"])
+@pytest.mark.parametrize("write", [put, letter_by_letter])
+@pytest.mark.parametrize(
+    ("before", "covered", "expected"),
+    [("No. ", "123-45-", "No. 6789 paid"), ("No. 123", "-45-", "No. 123 6789 paid"),
+     ("No. 123-45-", "6789", "No. 123-45- paid")],
+)  # fmt: skip
+def test_covered_digits_are_left_out(colour, write, before, covered, expected):
+    page = written(write(70, 100, "No. 123-45-6789 paid") + patch_over(before, covered, colour))
+    assert [word.text for word in prepared(page).content.words] == expected.split()
+
+
+def test_a_number_under_a_veil_keeps_its_sign_and_point():
+    page = put(70, 100, "-0.15 and 2.5.", size=5) + "q /Pale gs 1 g 60 590 300 25 re f Q"
+    assert read(written(page)) == "-0.15 and 2.5."
+
+
+@pytest.mark.parametrize("in_form", [False, True])
+def test_clipped_text_does_not_join_the_next_cell(in_form):
+    edge, long = 70 + width("Anchor chain"), put(70, 100, "Anchor chains of 12 mm")
+    page = f"q 60 590 {edge - 60} 20 re W n {'/Form Do' if in_form else long} Q {put(edge + 1, 100, '7730')}"
+    assert read(written(page, in_a_form(long))) == "Anchor chain 7730"
+
+
+def test_a_digit_that_is_half_clipped_stays():
+    assert read(written(f"60 590 {10 + width('12') + 2} 20 re W n " + put(70, 100, "120"))) == "120"
+
+
+def test_text_that_is_drawn_tile_by_tile_is_whole():
+    page = "".join(f"q {x} 590 40 20 re W n {SEEN} Q " for x in range(60, 260, 40))
+    assert read(written(page)) == NEW
+
+
+@pytest.mark.parametrize(("size", "expected"), [(0.3, NEW), (2, f"{NEW} {OLD}")])
+def test_microscopic_text_is_left_out(size, expected):
+    assert read(written(SEEN + put(70, 200, OLD, size))) == expected
+
+
+@pytest.mark.parametrize("hidden_first", [False, True])
+@pytest.mark.parametrize("count", [3, 30])
+def test_layers_that_share_a_name_are_told_apart(hidden_first, count):
+    def edit(pdf, page):
+        page.Resources.Properties.Off.Name = "On"
+
+    shown = "".join(f"/OC /On BDC {put(70, 100 + 12 * at, NEW)} EMC " for at in range(count))
+    hidden = f"/OC /Off BDC {put(70, 100, OLD)} EMC "
+    page = written(hidden + shown if hidden_first else shown + hidden, edit)
+    assert read(page) == " ".join([NEW] * count)
+
+
+@pytest.mark.parametrize(
+    ("mode", "paint", "expected"),
+    [(7, "0 0 .5 rg 60 590 300 25 re f", NEW), (7, PHOTO, NEW), (4, PHOTO, NEW), (7, "", "")],
+)
+def test_text_that_is_a_stencil_is_read(mode, paint, expected):
+    assert read(written(f"q BT {mode} Tr /B 12 Tf 70 600 Td ({NEW}) Tj ET {paint} Q")) == expected
+
+
+def with_print(pdf, page):
+    """Adds the image /Print, a scan of a page that has the line `OLD`."""
+    with closing(pdfium.PdfDocument(written(put(70, 300, OLD)))) as document:
+        grey = document[0].render(2, grayscale=True).to_pil()
+    page.Resources.XObject.Print = pdf.make_stream(
+        grey.tobytes(), Type=Name.XObject, Subtype=Name.Image, Width=grey.width, Height=grey.height,
+        BitsPerComponent=8, ColorSpace=Name.DeviceGray,
+    )  # fmt: skip
+
+
+@pytest.mark.parametrize(("image", "expected"), [("Noise", NEW), ("Print", f"{NEW} {OLD}")])
+def test_invisible_text_beside_real_text_must_lie_on_print(image, expected):
+    page = f"q 500 0 0 700 0 0 cm /{image} Do Q " + SEEN + put(70, 300, OLD, before="3 Tr")
+    assert read(written(page, with_print)) == expected
+
+
+@pytest.mark.parametrize("by_word", [False, True])
+def test_two_ocr_layers_give_each_word_once(by_word):
+    first = "".join(put(70, y, OLD, before="3 Tr") for y in (300, 312))
+    pieces = OLD.split() if by_word else [OLD]
+    second = "".join(
+        put(71 + width(OLD[: OLD.index(piece)]), y + 1, piece + " ", 8.5, "T", "3 Tr 125 Tz")
+        for y in (300, 312)
+        for piece in pieces
+    )
+    assert read(written(f"q 500 0 0 700 0 0 cm /Noise Do Q {first}{second}")) == f"{OLD} {OLD}"
+
+
+@pytest.mark.parametrize("size", [(500, 14_000), (14_000, 700), (14_000, 14_000)])
+def test_a_vast_page_keeps_its_text_and_hides_the_rest(size):
+    def edit(pdf, page):
+        page.MediaBox = [0, 0, *size]
+
+    words = prepared(written(put(70, 100, OLD) + PATCH + SEEN, edit)).content.words
+    assert " ".join(word.text for word in words) == NEW

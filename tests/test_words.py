@@ -1,5 +1,8 @@
 """From glyphs to words: copies, watermarks, gaps, drop capitals, scripts, accents and hyphens."""
 
+from contextlib import closing
+
+import pypdfium2 as pdfium
 import pytest
 
 from tests.support import pages
@@ -150,3 +153,39 @@ def test_accents_are_composed(order, word, at, accent, expected):
 def test_a_doubled_hyphen_comes_once(hyphen, x, y, expected):
     page = put(70, 100, "single") + hyphen + put(x, y, "cell")
     assert read(written(page, meanings={"~": "-\xad"})) == expected
+
+
+def test_line_breaks_that_pdfium_guesses_inside_words_are_not_believed():
+    """As a browser prints a long page: letter by letter, far down a flipped space."""
+    text, x, letters = "North America 21,608", 70, ""
+    for letter in text:
+        letters += "" if letter == " " else f"BT /H 10 Tf 1 0 0 -1 {x} 100 Tm ({letter}) Tj ET "
+        x += width(letter)
+    column = "".join(put(20, 20 + 9 * at, "i") for at in range(70))  # makes the page seem vertical
+    data = written(f"q 1 0 0 -1 0 700 cm {letters} Q {column}")
+    with closing(pdfium.PdfDocument(data)) as document:
+        assert "6\r\n0" in document[0].get_textpage().get_text_range()
+    assert [word.text for word in prepared(data).content.words][:3] == text.split()
+
+
+@pytest.mark.parametrize("sign", "$7")
+@pytest.mark.parametrize("shift", [-2.5, -0.5, 2])
+def test_a_glyph_printed_over_a_number_does_not_enter_it(sign, shift):
+    page = letter_by_letter(70, 100, "21,608") + put(70 + width("21,60") + shift, 100, sign)
+    assert [word.text for word in prepared(written(page)).content.words] == ["21,608", sign]
+
+
+def test_spaced_small_capitals_keep_their_word_gaps():
+    page, x = "", 70
+    pieces = zip(
+        "A DAM : A M ETHOD".split(), (17, 14, 17, 17, 17, 14), (0, 0, 5, 5, 0, 0), strict=True
+    )
+    for text, size, gap in pieces:
+        page += put(x, 100, text, size, "T", before=".8 Tc")
+        x += width(text, size, "T") + 0.8 * len(text) + gap
+    assert read(written(page)) == "ADAM: A METHOD"
+
+
+def test_sheared_letters_keep_their_words():
+    page = "q 1 0 .25 1 -150 0 cm " + letter_by_letter(70, 100, "charges of 0.17 per share") + " Q"
+    assert read(written(page)) == "charges of 0.17 per share"

@@ -20,8 +20,18 @@ from layoutcli.pages.dictionaries import (
     with_parents,
 )
 from layoutcli.pages.frame import Frame, as_boxes
+from layoutcli.pages.render import render
 
-WITH_TEXT = {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP}
+# These draw no text and hide none, but for an icon that a reader can move.
+WITHOUT_CONTENT = {
+    raw.FPDF_ANNOT_LINK,
+    raw.FPDF_ANNOT_POPUP,
+    raw.FPDF_ANNOT_TEXT,
+    raw.FPDF_ANNOT_FILEATTACHMENT,
+    raw.FPDF_ANNOT_UNDERLINE,
+    raw.FPDF_ANNOT_SQUIGGLY,
+    raw.FPDF_ANNOT_STRIKEOUT,
+}
 UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 SCHEMES = {"http", "https", "ftp", "mailto", "tel"}  # others run programs or open local files
 FIELD_KINDS = {"Tx": "text", "Ch": "choice", "Sig": "signature", "Btn": "checkbox"}
@@ -45,6 +55,14 @@ class Widget:
     tooltip: str
     value: str  # empty for a password; for a box, the name of its state if it is ticked
     is_ticked: bool
+
+
+@dataclass(frozen=True)
+class Appearances:
+    """What a page's annotations draw."""
+
+    covers: tuple[Box, ...] = ()  # where one paints what may hide the page's own text
+    have_text: bool = False
 
 
 def _annotations(page: pdfium.PdfPage) -> Iterator[raw.FPDF_ANNOTATION]:
@@ -82,6 +100,22 @@ def _boxes(annotation: raw.FPDF_ANNOTATION, frame: Frame) -> list[Box]:
     if not any(boxes) and raw.FPDFAnnot_GetRect(annotation, rect):
         boxes.append(_on_page([rect.left, rect.bottom, rect.right, rect.top], frame))
     return [box for box in boxes if box]
+
+
+def appearances_of(page: pdfium.PdfPage, frame: Frame) -> Appearances:
+    """Call it once the page has been drawn, when PDFium has made those that the file lacks."""
+    covers, have_text = [], False
+    for annotation in _annotations(page):
+        is_unseen = raw.FPDFAnnot_GetFlags(annotation) & UNSEEN
+        if is_unseen or raw.FPDFAnnot_GetSubtype(annotation) in WITHOUT_CONTENT:
+            continue
+        count = raw.FPDFAnnot_GetObjectCount(annotation)
+        drawn = (raw.FPDFAnnot_GetObject(annotation, index) for index in range(count))
+        kinds = set(map(raw.FPDFPageObj_GetType, drawn))
+        have_text |= bool(kinds & {raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_FORM})
+        if kinds - {raw.FPDF_PAGEOBJ_TEXT}:
+            covers += _boxes(annotation, frame)
+    return Appearances(tuple(covers), have_text)
 
 
 def strikeouts_of(page: pdfium.PdfPage, frame: Frame) -> tuple[Box, ...]:
@@ -196,12 +230,19 @@ def widgets_of(page: PdfObject, frame: Frame) -> tuple[Widget, ...]:
     return tuple(filter(None, widgets))
 
 
-def flatten(page: pdfium.PdfPage, frame: Frame) -> bool:
-    """Changes the document. The page must be loaded again to show it."""
+def flatten_alone(page: pdfium.PdfPage, frame: Frame) -> None:
+    """Makes the annotations the page's only content. It must be loaded again to show that."""
+    for _ in range(raw.FPDFPage_CountObjects(page)):
+        if raw.FPDFPage_RemoveObject(page, first := raw.FPDFPage_GetObject(page, 0)):
+            raw.FPDFPageObj_Destroy(first)
+    raw.FPDFPage_GenerateContent(page)
+    render(page, (1, 1))  # makes the appearances that the file lacks
     for annotation in _annotations(page):
-        flags = raw.FPDFAnnot_GetFlags(annotation)
-        if flags & raw.FPDF_ANNOT_FLAG_NOVIEW:  # only for print, but flattening would show it
-            raw.FPDFAnnot_SetFlags(annotation, flags | raw.FPDF_ANNOT_FLAG_HIDDEN)
+        # Flattening shows what is only for print, and hides by a flag that viewers pass over.
+        flags, kind = raw.FPDFAnnot_GetFlags(annotation), raw.FPDFAnnot_GetSubtype(annotation)
+        is_unknown = kind == raw.FPDF_ANNOT_UNKNOWN and flags & raw.FPDF_ANNOT_FLAG_INVISIBLE
+        is_hidden = flags & UNSEEN or is_unknown or kind in WITHOUT_CONTENT
+        raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN if is_hidden else 0)
     page.set_mediabox(*frame.user_box)  # flattening misses inherited boxes
     page.set_cropbox(*frame.user_box)
-    return bool(raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS)
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)

@@ -39,7 +39,7 @@ def entry(holder: PdfObject, *keys: str) -> PdfObject:
 def is_dictionary(value: PdfObject) -> bool:
     import pikepdf
 
-    return isinstance(value, pikepdf.Dictionary | pikepdf.Stream)
+    return isinstance(value, (pikepdf.Dictionary, pikepdf.Stream))
 
 
 def members(holder: PdfObject) -> list[PdfObject]:

@@ -33,14 +33,14 @@ SAME_COLOUR = 12  # levels
 GROUND_SAMPLES = 2  # of the six around a box
 
 
-def _running_total(differences: Array, least: int) -> Array:
+def running_total(differences: Array, least: int) -> Array:
     """An integral image of the pixels that differ by more than this in any colour."""
     _, marked = cv2.threshold(differences, least, 255, cv2.THRESH_BINARY)
     return cv2.integral(cv2.cvtColor(marked, cv2.COLOR_RGB2GRAY))
 
 
-def _any_in(total: Array, places: Array) -> Array:
-    """For each box of whole pixels, whether a `_running_total` has counted anything in it."""
+def any_in(total: Array, places: Array) -> Array:
+    """For each box of whole pixels, whether a `running_total` has counted anything in it."""
     x0, y0, x1, y1 = places.T
     return np.asarray(total[y1, x1] - total[y0, x1] - total[y1, x0] + total[y0, x0] > 0)
 
@@ -67,6 +67,8 @@ def _outlines_as_one(marked: Array, rim: int) -> list[Sequence[int]]:
 
 
 class Ink:
+    """A page's raster, which answers questions about boxes on the page."""
+
     def __init__(self, pixels: Pixels, frame: Frame) -> None:
         self._pixels = pixels
         self.air = AIR * max(frame.size)  # left around fitted text, whose type size is unknown
@@ -74,6 +76,7 @@ class Ink:
         width, height = (max(1, round(side * scale)) for side in frame.raster)
         self._frame = frame if scale == 1 else replace(frame, raster=(width, height))
         self._pixel = frame.size[0] / width, frame.size[1] / height  # its sides, in page units
+        self.pixel_size = max(self._pixel)
 
     @cached_property
     def is_blank(self) -> bool:
@@ -95,8 +98,8 @@ class Ink:
         """Where a pixel differs from its neighbour. By channel: red on green can be one grey."""
         pixels, _ = self.reduced
         if pixels.shape[1] == 1:
-            return _running_total(np.zeros_like(pixels), FAINT)
-        return _running_total(cv2.absdiff(pixels[:, 1:], pixels[:, :-1]), FAINT)
+            return running_total(np.zeros_like(pixels), FAINT)
+        return running_total(cv2.absdiff(pixels[:, 1:], pixels[:, :-1]), FAINT)
 
     def _places(self, boxes: Floats, margins: Box, limits: Box) -> Array:
         """As whole pixels, with a margin added to each edge."""
@@ -120,7 +123,7 @@ class Ink:
         shown = (np.abs(seen[1:] - seen[:-1]) > FAINT).any(axis=0)
         unsettled = (~shown).nonzero()[0]
         if len(unsettled) > CLOSE_LOOKS:
-            return np.asarray(shown | _any_in(self._steps, places))
+            return np.asarray(shown | any_in(self._steps, places))
         for at, (x0, y0, x1, y1) in zip(unsettled, places[unsettled].tolist(), strict=True):
             if x1 > x0 and y1 > y0:
                 step = cv2.norm(pixels[y0:y1, x0:x1], pixels[y0:y1, x0 + 1 : x1 + 1], cv2.NORM_INF)

@@ -26,7 +26,7 @@ ROUNDED_BOX = 20  # points: a longer path with a curve is a drawing or a letter'
 GLANCE = 40  # points: so many show whether a long path is a plot or a coast
 PLAIN_BOX = 5  # points
 LETTER = 4  # times a thin line: a smaller outline, unless a plain box, is a letter or a dot
-ASKEW = 0.02  # the slope of a line that still counts as level or plumb
+ASKEW = 0.02  # the slope of a line that still counts as horizontal or vertical
 THICKEST_BAR = 3.0  # page units
 ELONGATED = 1.5  # a bar is so many times as long as it is thick
 MOST_BARS = 3000
@@ -108,7 +108,10 @@ def _outlines(subpaths: list[list[Point]], fill: int, stroke: int) -> Iterator[C
 
 
 def read_paint(objects: PageObjects, thin: float) -> Iterator[ColouredBox]:
-    """In the order of painting. Marks smaller than `thin` each way are left out."""
+    """The rectangles and straight strokes, in the order of painting.
+
+    Marks smaller than `thin` each way are left out.
+    """
     rows, steps = objects.rows_of(PATH)[:MOST_STEPS], 0
     x0, y0, x1, y1 = objects.user_bounds[rows].T
     rows = rows[np.maximum(x1 - x0, y1 - y0) >= thin]
@@ -152,9 +155,9 @@ def _painted_part(path: Handle, box: Box) -> Box | None:
 
 
 def bars_of(objects: PageObjects) -> tuple[Box, ...]:
-    """The thin level and upright lines, fills and images, on the displayed page."""
+    """The thin horizontal and vertical lines, fills and images, on the displayed page."""
     rows = objects.rows_of(PATH, IMAGE)
-    left, top, right, bottom = objects.edges_at(rows)
+    left, top, right, bottom = objects.boxes[rows].T
     thickness, length = np.sort([right - left, bottom - top], axis=0)
     rows = rows[(thickness < THICKEST_BAR) & (length > ELONGATED * thickness)][:MOST_BARS]
     bars = (

@@ -6,9 +6,9 @@ and converting arguments, so here the same C functions are called with arguments
 
 import ctypes
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import repeat, starmap
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -38,11 +38,6 @@ def unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
     return bare
 
 
-def calls(function: Callable[..., Any], *arguments: Iterable[Any]) -> Iterator[Any]:
-    """As `map`, and a sixth quicker: all calls share one tuple of arguments."""
-    return starmap(function, zip(*arguments, strict=False))
-
-
 class Getter:
     """A function that writes `width` numbers: to one struct, or `separately` to an argument each.
 
@@ -50,8 +45,7 @@ class Getter:
     """
 
     def __init__(self, function: Any, number: Any, width: int, separately: bool = False) -> None:
-        self._function, self._width = unchecked(function, None), width
-        self._answering = unchecked(function)  # slower, as it makes a number of the result
+        self._function, self._width = unchecked(function), width
         self._memory = (number * (width * ROWS))()
         self._rows = np.frombuffer(self._memory, number).reshape(ROWS, width)
         self._outputs = width if separately else 1
@@ -66,7 +60,7 @@ class Getter:
 
     def one(self, subject: Handle) -> list[Any]:
         """Zeros if the call fails."""
-        is_written = self._answering(subject, *self._first_row)
+        is_written = self._function(subject, *self._first_row)
         return self._memory[: self._width] if is_written else [0] * self._width
 
     def __call__(self, subjects: Sequence[Any], within: Handle | None = None) -> Array:
@@ -77,6 +71,6 @@ class Getter:
             some = subjects[start : start + ROWS]
             written = self._rows[: len(some)]
             written.fill(0)  # a call that fails writes nothing
-            deque(calls(self._function, *holder, some, *self._columns), maxlen=0)
+            deque(map(self._function, *holder, some, *self._columns), maxlen=0)
             answers[start : start + ROWS] = written
         return answers

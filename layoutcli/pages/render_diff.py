@@ -1,18 +1,22 @@
-"""Draws a part of the page with some text and without it, to see whether that text shows."""
+"""Draws a part of the page with some objects and without them, to see where they show."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats, Pixels
+from layoutcli.pages.ink import any_in, running_total
 from layoutcli.pages.objects import PageObjects
 from layoutcli.pages.pdfium_calls import unchecked
-from layoutcli.pages.render import LENS_SIDE, Lens
+from layoutcli.pages.render import render
 
+SIDE = 1000  # pixels along the page, whatever the raster that the model gets
+LEGIBLE = 6  # pixels across a line of text: a page that is too long for that is drawn larger
+SNAPPED = 2  # pixels: a thinner glyph may be drawn a pixel beside its box
 NOTICEABLE = 3  # levels by which a pixel changes
 RIM = 0.25  # of a box's thickness: left out of the test, as neighbours reach into it
 ELONGATED = 2.5
@@ -20,10 +24,16 @@ BLUR = 4  # pixels by which an object may draw beyond its box
 HAIR = 0.01  # page units: gives a box of no height an area
 QUICK_PAIRS = 50_000  # of boxes: comparing more takes longer than drawing them
 # Bounds on the work for one page.
+MOST_PIXELS = 8e6
 MOST_PAIRS = 2_000_000
-MOST_TRIALS = 4
+MOST_DRAWINGS = 4
 
 set_active = unchecked(raw.FPDFPageObj_SetIsActive)
+
+
+def thickness_of(boxes: Floats) -> Floats:
+    left, top, right, bottom = boxes.T
+    return np.asarray(np.minimum(right - left, bottom - top))
 
 
 def shares_covered(boxes: Floats, others: Floats) -> Floats:
@@ -35,7 +45,7 @@ def shares_covered(boxes: Floats, others: Floats) -> Floats:
     return np.asarray((across * down / ((right - left) * (bottom - top))).sum(axis=1))
 
 
-def _cores(boxes: Floats) -> Floats:
+def cores(boxes: Floats) -> Floats:
     """The middle band of each line or word, and all of a single letter, which may be hollow."""
     low, high = boxes[:, :2], boxes[:, 2:]
     sides = high - low
@@ -43,24 +53,45 @@ def _cores(boxes: Floats) -> Floats:
     return np.concatenate([low + rim, high - rim], axis=1)
 
 
-def _differ(before: Pixels, after: Pixels) -> bool:
-    return before.size > 0 and cv2.norm(before, after, cv2.NORM_INF) > NOTICEABLE
+class _View:
+    """The part of a page that holds some of its objects."""
+
+    def __init__(self, objects: PageObjects, rows: Array) -> None:
+        frame, boxes = objects.frame, objects.frame.clipped(objects.boxes[rows])
+        extent = np.prod(boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0) + 1)
+        legible = LEGIBLE / max(LEGIBLE, thickness_of(boxes).mean())
+        self.scale = max(SIDE / max(frame.size), min(legible, np.sqrt(MOST_PIXELS / extent)))
+        self._page, self._frame = objects.page, replace(frame, raster=frame.scaled(self.scale))
+        places = self._frame.to_raster(boxes)
+        self._corner = np.floor(places[:, :2].min(axis=0)).clip(0, np.array(self._frame.raster) - 1)
+        end = np.ceil(places[:, 2:].max(axis=0)).clip(self._corner + 1, self._frame.raster)
+        self.width, self.height = (int(side) for side in end - self._corner)
+
+    def drawn(self) -> Pixels:
+        left, top = (int(edge) for edge in self._corner)
+        window = left, top, left + self.width, top + self.height
+        return render(self._page, self._frame.raster, window)
+
+    def places(self, boxes: Floats) -> Array:
+        """Boxes on the page, as whole pixels of the view: at least one, if they lie in it."""
+        places = self._frame.to_raster(boxes) - np.tile(self._corner, 2)
+        low = places[:, :2].round()
+        whole = np.hstack([low, np.maximum(places[:, 2:].round(), low + 1)])
+        return np.asarray(whole.clip(0, (self.width, self.height) * 2).astype(int))
 
 
 @dataclass(frozen=True)
-class TextTrial:
-    """A part of the page, before and after some text objects are left out."""
+class RenderDiff:
+    """The pixels that change when the objects in these rows are left out."""
 
     rows: Array
-    lens: Lens
-    before: Pixels
-    after: Pixels
+    view: _View
+    changed: Array  # as a running total
 
     def shows(self, boxes: Floats) -> Array:
-        """For each box, whether the text changes anything in it."""
-        places = self.lens.places(_cores(boxes)).tolist()
-        parts = (np.s_[top:bottom, left:right] for left, top, right, bottom in places)
-        return np.array([_differ(self.before[part], self.after[part]) for part in parts], bool)
+        """For each box on the page, whether the objects change anything in it."""
+        margins = (boxes[:, 2:] - boxes[:, :2] < SNAPPED / self.view.scale) / self.view.scale
+        return any_in(self.changed, self.view.places(boxes + np.hstack([-margins, margins])))
 
 
 @contextmanager
@@ -75,48 +106,45 @@ def _left_out(objects: PageObjects, rows: Array) -> Iterator[None]:
             set_active(handle, True)
 
 
-def _without(objects: PageObjects, rows: Array, lens: Lens) -> Pixels:
+def _diff(objects: PageObjects, rows: Array, view: _View, whole: Pixels) -> RenderDiff:
     with _left_out(objects, rows):
-        return lens.look()
+        return RenderDiff(rows, view, running_total(cv2.absdiff(whole, view.drawn()), NOTICEABLE))
 
 
-def _bystanders(objects: PageObjects, rows: Array) -> Array:
-    """The objects that touch none of these. Drawing them would take most of a trial's time."""
+def _untouched(objects: PageObjects, rows: Array, view: _View) -> Array:
+    """The objects that touch none of these. Drawing them would take most of the time."""
     if len(rows) == 1 or len(rows) * len(objects.boxes) > QUICK_PAIRS:
-        return rows[:0]  # the lens holds little else, or the search would take longer
-    blur = BLUR * max(objects.frame.size) / LENS_SIDE
+        return rows[:0]  # the view holds little else, or the search would take longer
+    blur = BLUR / view.scale
     surroundings = objects.boxes[rows] + (-blur, -blur, blur, blur)
     return np.flatnonzero(shares_covered(objects.boxes, surroundings) == 0)
 
 
-def is_drawn(objects: PageObjects, rows: Array) -> bool:
-    """A quick look at the middle one."""
-    one = rows[len(rows) // 2, None]
-    lens = Lens(objects.page, objects.frame, objects.boxes[one])
-    return _differ(lens.look(), _without(objects, one, lens))
-
-
-def _apart(objects: PageObjects, rows: Array, lens: Lens) -> list[Array]:
+def _apart(objects: PageObjects, rows: Array, view: _View) -> list[Array]:
     """In groups whose members do not overlap."""
     if len(rows) == 1:
         return [rows]
-    taken = np.zeros((MOST_TRIALS, lens.height, lens.width), bool)
-    turns = []
-    for left, top, right, bottom in lens.places(_cores(objects.boxes[rows])).tolist():
+    taken = np.zeros((MOST_DRAWINGS, view.height, view.width), bool)
+    groups = []
+    for left, top, right, bottom in view.places(cores(objects.boxes[rows])).tolist():
         place = taken[:, top:bottom, left + 1 : right - 1]  # letters may touch
-        turns.append(turn := place.any(axis=(1, 2)).argmin())
-        place[turn] = True
-    return [rows[np.equal(turns, turn)] for turn in set(turns)]
+        groups.append(group := place.any(axis=(1, 2)).argmin())
+        place[group] = True
+    return [rows[np.equal(groups, group)] for group in set(groups)]
 
 
-def trials_of(objects: PageObjects, rows: Array) -> list[TextTrial]:
-    """Objects that lie apart are tried together."""
+def render_diffs(objects: PageObjects, rows: Array) -> list[RenderDiff]:
+    """Each of these objects is in one. Those that lie apart are left out together."""
     if not len(rows):
         return []
-    lens = Lens(objects.page, objects.frame, objects.boxes[rows])
-    with _left_out(objects, _bystanders(objects, rows)):
-        before = lens.look()
-        return [
-            TextTrial(group, lens, before, _without(objects, group, lens))
-            for group in _apart(objects, rows, lens)
-        ]
+    view = _View(objects, rows)
+    with _left_out(objects, _untouched(objects, rows, view)):
+        whole = view.drawn()
+        return [_diff(objects, group, view, whole) for group in _apart(objects, rows, view)]
+
+
+def is_drawn(objects: PageObjects, row: int) -> bool:
+    """Whether this object changes any pixel of the page."""
+    rows = np.array([row])
+    view = _View(objects, rows)
+    return bool(_diff(objects, rows, view, view.drawn()).changed[-1, -1])

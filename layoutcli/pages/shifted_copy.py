@@ -54,7 +54,7 @@ def _write_images(source: Source, offsets: Offsets, copy: Path) -> None:
 
 
 def write_shifted_copy(path: Path, offsets: Offsets, options: Options, stem: Path) -> Path:
-    """Returns the copy, which is `stem` with a suffix."""
+    """Writes the shifted copy of a PDF or an image, and returns its path: `stem` with a suffix."""
     try:
         with closing(open_source(path, options.password)) as source:
             if source.unit == "px":

@@ -93,8 +93,8 @@ class Pose:
         )
         return np.asarray(level, np.uint8)
 
-    def to_upright(self, boxes: Sequence[Box]) -> Floats:
-        """Boxes of the displayed page. They keep their size: a skew would only widen them."""
+    def carried(self, boxes: Sequence[Box]) -> Floats:
+        """Boxes of the displayed page on the upright one, each of the size that it had."""
         rows = turned(boxes, self.displayed.size, self.turn)
         if not self.skew:
             return rows

@@ -135,6 +135,7 @@ def page_of(
     plan, content = prepared.plan, prepared.content
     displayed = prepared.pose.displayed
     width, height = displayed.size
+    unknown = content.unknown_characters() if options.text else ()
     unread = unread_warnings(prepared, [block.box for block in blocks])
     return Page(
         page=prepared.number,
@@ -144,7 +145,7 @@ def page_of(
         rotation=displayed.rotation,
         dpi=None if plan.dpi is None else round(float(plan.dpi), LENGTH_DIGITS),
         text_layer=content.text_layer,
-        warnings=content.warnings + unread + plan_warnings(plan, options),
+        warnings=content.warnings + unknown + unread + plan_warnings(plan, options),
         regions=_regions(prepared, blocks, options, entries),
         turned=prepared.pose.turn,
         skew=prepared.pose.skew,

@@ -55,8 +55,8 @@ def _letters_under(glyphs: Glyphs, marks: Array, is_letter: Array) -> Array:
     return np.where(miss < np.where(is_spacing, -0.02, BEYOND), letters, -1)
 
 
-def with_marks_joined(glyphs: Glyphs, read: Glyphs) -> Glyphs:
-    """`read` has the characters as they were at first, and learns each mark's `bearer`."""
+def with_accents_joined(glyphs: Glyphs, read: Glyphs) -> Glyphs:
+    """Without the marks, whose letters now hold them. `read` learns each mark's `bearer`."""
     codes = glyphs.code
     unusual = set(codes[MAY_BE_MARK.take(codes, mode="clip")].tolist())
     kinds = [code for code in unusual if code < LAST_MARK and _is_mark(chr(code))]

@@ -1,14 +1,14 @@
-"""Makes words of the stretches between breaks: their text, their boxes and their type."""
+"""Makes words of the glyphs between breaks: their text, their boxes and their type."""
 
+from functools import cached_property
 from itertools import compress, pairwise, repeat
 
 import numpy as np
 
 from layoutcli.arrays import Array, Floats
 from layoutcli.pages.frame import Frame, as_boxes
-from layoutcli.pages.pdfium_calls import calls
 from layoutcli.text.direction import logical_word, shaped_brackets
-from layoutcli.text.drop_capitals import with_initials_joined
+from layoutcli.text.drop_capitals import with_drop_capitals_joined
 from layoutcli.text.fonts import Font
 from layoutcli.text.glyphs import (
     CJK,
@@ -17,13 +17,10 @@ from layoutcli.text.glyphs import (
     Glyphs,
     changes,
     groups_of,
-    padded,
     starts_of,
-    steps,
     upright,
 )
 from layoutcli.text.scripts import cleaned
-from layoutcli.text.spaces import Spaces
 from layoutcli.text.words import PageGlyphs, Word
 
 ASCENT, DESCENT = 0.75, 0.2  # of a line of type, in ems
@@ -33,14 +30,13 @@ OTHER, NARROW, WIDE = range(3)
 WIDTH_CLASS = np.full(128, OTHER)
 WIDTH_CLASS[list(b"iltrIj.,;:()")], WIDTH_CLASS[list(b"mwMWNODUHGRCA")] = NARROW, WIDE
 PITCH = 0.45, 0.7  # ems
-PLAIN = ord("!"), ord("~")
 SAME_WIDTH = 0.02
 
 
 def _fixed_pitch(glyphs: Glyphs, fonts: list[Font], is_unpainted: Array) -> Array:
-    """For each font."""
-    widths = steps(glyphs.left) / glyphs.size[:-1]
-    is_known = (steps(glyphs.index) == 1) & (widths > 0) & ~is_unpainted[:-1]
+    """For each font, whether its name or its letters' widths say that it is of fixed pitch."""
+    widths = np.diff(glyphs.left) / glyphs.size[:-1]
+    is_known = (np.diff(glyphs.index) == 1) & (widths > 0) & ~is_unpainted[:-1]
     slot = glyphs.font[:-1] * 3 + WIDTH_CLASS.take(glyphs.code[:-1], mode="clip") * is_known
     totals, counts = (np.bincount(slot, each, 3 * len(fonts)) for each in (widths, None))
     means = (totals / np.maximum(counts, 1)).reshape(-1, 3).tolist()
@@ -55,14 +51,14 @@ def _fixed_pitch(glyphs: Glyphs, fonts: list[Font], is_unpainted: Array) -> Arra
 
 
 class WordRows:
-    """A row for each word, seen or not."""
+    """A page's words as parallel arrays, before the unseen ones are dropped."""
 
     def __init__(
         self, glyphs: Glyphs, breaks: Array, is_script: Array, is_watermark: Array
     ) -> None:
         self.glyphs, self._breaks = glyphs, breaks
         self._starts = starts = starts_of(breaks)
-        self._ends = padded(starts[1:], len(glyphs))
+        self._ends = np.append(starts[1:], len(glyphs))
         self._is_watermark = is_watermark[starts]
         left, top, right, bottom = glyphs.ink.T
         least, most = np.minimum.reduceat, np.maximum.reduceat
@@ -77,9 +73,12 @@ class WordRows:
                 self.typical[at] = starts[at] + own.index(False)
 
     def any_of(self, flags: Array) -> Array:
+        """For each word, whether one of its glyphs has the flag."""
         return np.logical_or.reduceat(flags, self._starts)
 
-    def _bodies(self) -> Floats:
+    @cached_property
+    def bodies(self) -> Floats:
+        """Each word's box, made as high as a line of its type."""
         glyphs, typical = self.glyphs, self.typical
         turn, size, baseline = glyphs.turn[typical], glyphs.size[typical], glyphs.baseline[typical]
         left, top, right, bottom = upright(self.boxes, turn).T
@@ -107,16 +106,11 @@ class WordRows:
             letters = np.where(is_hyphen, "\xad", letters)
         if glyphs.has(RIGHT_TO_LEFT):
             return self._texts_of_both_directions(letters.tolist())
-        # Plain words are spelt from their codes, all at once.
-        is_plain = glyphs.within(*PLAIN)
-        spelt = np.full(len(glyphs) + len(self._starts) - 1, ord(" "), np.uint8)
-        spelt[np.arange(len(glyphs)) + groups_of(self._breaks)] = glyphs.code * is_plain
-        texts = spelt.tobytes().decode().split(" ")
-        others = self.any_of(~is_plain).nonzero()[0]
-        spans = zip(self._starts[others].tolist(), self._ends[others].tolist(), strict=True)
-        for at, (start, end) in zip(others.tolist(), spans, strict=True):
-            texts[at] = cleaned("".join(letters[start:end].tolist()))
-        return texts
+        spelt, spans = (
+            letters.tolist(),
+            zip(self._starts.tolist(), self._ends.tolist(), strict=True),
+        )
+        return [cleaned("".join(spelt[start:end])) for start, end in spans]
 
     def _texts_of_both_directions(self, letters: list[str]) -> list[str]:
         glyphs = self.glyphs
@@ -135,20 +129,21 @@ class WordRows:
         ]
 
     def words(
-        self, seen: Array, page_glyphs: PageGlyphs, spaces: Spaces, unpainted: Array, frame: Frame
+        self, seen: Array, page_glyphs: PageGlyphs, unpainted: Array, frame: Frame
     ) -> list[Word]:
-        """Those that are seen, each drop capital in its place."""
+        """The words that are `seen`, with each drop capital joined to its own."""
         glyphs, texts, typical = self.glyphs, self._texts(), self.typical
         sizes, fonts, read = glyphs.size[typical], page_glyphs.fonts, page_glyphs.read
         read.word[read.index.searchsorted(glyphs.index)] = groups_of(self._breaks)
+        # An accent is in its letter's word.
         read.word[:] = read.word[read.index.searchsorted(read.bearer)]
         is_restyled = changes(glyphs.font) | changes(glyphs.bold) | changes(glyphs.italic)
         fixed_pitch = _fixed_pitch(glyphs, fonts, unpainted[glyphs.row])
-        words = calls(
+        words = map(
             Word,
             texts,
             as_boxes(frame.clipped(self.boxes)),
-            as_boxes(self._bodies()),
+            as_boxes(self.bodies),
             sizes.tolist(),
             glyphs.bold[typical].tolist(),
             glyphs.turn[typical].tolist(),
@@ -156,14 +151,14 @@ class WordRows:
             glyphs.italic[typical].tolist(),
             self._is_watermark.tolist(),
             self.any_of(np.array([font.mathematical for font in fonts])[glyphs.font]).tolist(),
-            self.any_of(padded(is_restyled & ~self._breaks, False)).tolist(),
+            self.any_of(np.append(is_restyled & ~self._breaks, False)).tolist(),
             repeat(page_glyphs),
             zip(range(len(texts))),
         )
         kept = seen & [bool(text) for text in texts] if "" in texts else seen
         if not kept.any():
             return []
-        lasts = glyphs.index[self._ends[kept] - 1]
-        return with_initials_joined(
-            list(compress(words, kept.tolist())), sizes[kept], lasts, spaces
+        is_spaced = glyphs.precedes_space[self._ends[kept] - 1]
+        return with_drop_capitals_joined(
+            list(compress(words, kept.tolist())), sizes[kept], is_spaced
         )

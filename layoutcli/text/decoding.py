@@ -1,191 +1,143 @@
-"""Corrects characters by their glyphs' names, where a font's Unicode map is missing or wrong.
+"""Corrects the characters of fonts whose Unicode map is missing or wrong."""
 
-PDFium tells neither a glyph's code nor its name. So it is given every code of the font to read,
-and a character of the page is the code that reads the same and has ink of the same size.
-"""
-
-import ctypes
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from collections.abc import Mapping
 
 import numpy as np
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array
-from layoutcli.pages.dictionaries import (
-    Dictionaries,
-    PdfObject,
-    entry,
-    members,
-    resources_of,
-    text_of,
-)
-from layoutcli.text.encodings import names_by_code, program_of, widths_by_code
-from layoutcli.text.fonts import Font, program_in, without_subset
-from layoutcli.text.glyph_names import text_of_name
+from layoutcli.pages.pdf import PdfPage
+from layoutcli.text.encodings import MEANINGLESS, Encoding, Encodings
+from layoutcli.text.fonts import Font, family_of
 from layoutcli.text.glyphs import WRITING, Glyphs
+from layoutcli.text.scripts import UNKNOWN
+from layoutcli.text.symbol_fonts import PRIVATE_PAGE, TEX_LIGATURES, Symbols, symbols_of
 
-STEP = 0.1  # ems between the codes that PDFium is given: it guesses no space in so little room
-SAME_WIDTH = 0.03  # ems
-# Characters that give no reason to doubt their font: letters, digits and common punctuation.
-ORDINARY = re.compile("[!-~¡-ýÿ-ɏͰ-῿‐-›€™ⅰ-ⅿ−■-◿\u2e80-\ud7afﬀ-ﬆ\ufb1d-\uffef]")
-MEANINGLESS = re.compile("[\x00-\x20\x7f-\xa0\ue000-\uf8ff\ufffd-\uffff]")
-OTHER_SCRIPT = re.compile("[Ѐ-῿\u2e80-\ud7af]")
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """What PDFium makes of one code. Lengths are in ems."""
-
-    text: str
-    ink: tuple[float, float]  # width and height
-    room: float  # its advance, or its ink if that reaches further
+# Characters that give no reason to doubt their font: letters, digits and common signs.
+COMMON = re.compile("[!-~¡-ɏʰ-˿Ͱ-῿‐-›€™ⅰ-ⅿ←-↕∀-⋿■-◿\u2e80-\ud7afﬀ-ﬆ\ufb1d-\uffef]")
+WINDOWS_1252 = dict(enumerate(bytes(range(256)).decode("cp1252", "replace")))
+NO_INK = 0.005  # ems
+PROSE = 0.6  # share of a text font's glyphs that are small letters, and that follow its own
+CONTROL_SHARE = 0.05  # of a font's codes: with more they are glyph numbers, and not Unicode
 
 
-@dataclass(frozen=True)
-class NamedGlyph:
-    code: int
-    name: str
-    text: str  # what the name says, or empty if PDFium's reading stands
-    ink: tuple[float, float]
-    width: float
+def _replace(glyphs: Glyphs, rows: Array, texts: Mapping[int, str]) -> None:
+    """Gives those of these rows whose codes are in the table their text."""
+    for row, code in zip(rows.tolist(), glyphs.code[rows].tolist(), strict=True):
+        if text := texts.get(code):
+            glyphs.text[row], glyphs.code[row], glyphs.is_unmapped[row] = text, ord(text), False
 
 
-NamedGlyphs = dict[str, list[NamedGlyph]]  # of one font, by the first character that PDFium reads
-_FONTS_READ: WeakKeyDictionary[Dictionaries, dict[object, NamedGlyphs]] = WeakKeyDictionary()
-
-
-def _readings(font: Font, codes: Sequence[int]) -> dict[int, _Reading]:
-    """From a page of its own, on which each code is shown once."""
-    count, readings = len(codes), dict[int, _Reading]()
-    with closing(pdfium.PdfDocument.new()) as document:
-        page = document.new_page(1, 1)
-        shown = raw.FPDFPageObj_CreateTextObj(document, ctypes.cast(font.address, raw.FPDF_FONT), 1)
-        raw.FPDFText_SetCharcodes(shown, (ctypes.c_uint32 * count)(*codes), count)
-        places = (ctypes.c_float * (count - 1))(*(STEP * at for at in range(1, count)))
-        raw.FPDFText_SetPositions(shown, places, count - 1)
-        raw.FPDFPage_InsertObject(page, shown)
-        text_page, x, y = page.get_textpage(), ctypes.c_double(), ctypes.c_double()
-        for index in range(text_page.count_chars()):
-            if raw.FPDFText_IsGenerated(text_page, index):
-                continue
-            raw.FPDFText_GetCharOrigin(text_page, index, x, y)
-            code = codes[min(max(0, round(x.value / STEP)), count - 1)]
-            text = chr(min(raw.FPDFText_GetUnicode(text_page, index), 0x10FFFF))
-            left, bottom, right, top = text_page.get_charbox(index)
-            _, _, end, _ = text_page.get_charbox(index, loose=True)
-            before = readings[code].text if code in readings else ""
-            readings[code] = _Reading(before + text, (right - left, top - bottom), end - x.value)
-    return readings
-
-
-def _folded(text: str) -> str:
-    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return unicodedata.normalize("NFKC", whole).casefold()
-
-
-def _correction(name: str, reading: str, font: Font) -> str:
-    """What the name says, if it is to be believed rather than PDFium's reading."""
-    named = text_of_name(name)
-    if not named or named == reading:
-        return ""
-    if MEANINGLESS.search(reading):
-        return named
-    if _folded(named) == _folded(reading) or OTHER_SCRIPT.search(reading):
-        return ""
-    # Programs that make subsets give any glyph the name of a Latin letter, but never `theta`.
-    return named if font.mathematical or max(named) > "ÿ" else ""
-
-
-def _read_names(font: Font, dictionary: PdfObject) -> NamedGlyphs:
-    names, widths, glyphs = names_by_code(dictionary), widths_by_code(dictionary), defaultdict(list)
-    codes = sorted(names.keys() | {code for code, width in widths.items() if width > 0})
-    for code, reading in _readings(font, codes).items() if names else ():
-        name = names.get(code, "")
-        text = _correction(name, reading.text, font)
-        glyphs[reading.text[0]].append(
-            NamedGlyph(code, name, text, reading.ink, widths.get(code, reading.room))
-        )
-    return dict(glyphs)
-
-
-def _agreement(font: Font, dictionary: PdfObject) -> float:
-    """The share of the dictionary's widths that are this font's."""
-    widths = {code: width for code, width in widths_by_code(dictionary).items() if width > 0}
-    readings = _readings(font, list(widths)) if widths else {}
-    alike = sum(abs(each.room - widths[code]) < SAME_WIDTH for code, each in readings.items())
-    return alike / (len(widths) or 1)
-
-
-def _dictionary_of(font: Font, namesakes: list[PdfObject]) -> PdfObject:
-    """PDFium does not say which it is, and subsets of one font share its name."""
-    if len(namesakes) > 1:
-        program = program_in(font.address) if font.embedded else b""
-        namesakes = [each for each in namesakes if program_of(each) == program] or namesakes
-    if len(namesakes) > 1:
-        return max(namesakes, key=lambda each: _agreement(font, each))
-    return namesakes[0]
-
-
-def _fonts_by_name(page: PdfObject) -> dict[str, list[PdfObject]]:
-    fonts, seen = defaultdict(list), set()
-    for resources in resources_of(page):
-        for font in members(entry(resources, "/Font")):
-            if entry(font, "/Subtype") is None or (font.is_indirect and font.objgen in seen):
-                continue
-            seen.add(font.objgen)
-            fonts[without_subset(text_of(entry(font, "/BaseFont")))].append(font)
-    return fonts
-
-
-def _doubtful(glyphs: Glyphs, fonts: list[Font]) -> Iterator[int]:
-    """The numbers of the fonts whose names are worth reading."""
-    is_odd = glyphs.is_unmapped.copy()
-    for code in set(glyphs.code[~glyphs.within(ord("!"), ord("~"))].tolist()):
-        if not ORDINARY.match(chr(code)):
-            is_odd |= glyphs.code == code
-    odd = set(glyphs.font[is_odd].tolist())
-    return (number for number, font in enumerate(fonts) if font.mathematical or number in odd)
-
-
-def _name_glyphs(glyphs: Glyphs, rows: Array, named: NamedGlyphs) -> None:
-    """These rows are of one font, and each is the first character of its glyph."""
-    left, top, right, bottom = (glyphs.upright_ink()[rows] / glyphs.size[rows, None]).T
-    for row, width, height in zip(rows.tolist(), right - left, bottom - top, strict=True):
-        if not (alike := named.get(glyphs.text[row])):
+def _by_name(glyphs: Glyphs, rows: Array, encoding: Encoding) -> None:
+    """Of several glyphs that PDFium reads alike, each row is the one whose ink has its size."""
+    ink = glyphs.upright_ink()[rows]
+    sides = ((ink[:, 2:] - ink[:, :2]) / glyphs.size[rows, None]).tolist()
+    for row, letter, (width, height) in zip(rows.tolist(), glyphs.text[rows], sides, strict=True):
+        if not (alike := encoding.glyphs.get(letter)):
             continue
-        glyph = min(alike, key=lambda each: abs(each.ink[0] - width) + abs(each.ink[1] - height))
+        glyph = alike[0]
+        if len(alike) > 1:
+            glyph = min(
+                alike, key=lambda each: abs(each.ink[0] - width) + abs(each.ink[1] - height)
+            )
         glyphs.named[row] = glyph
         if glyph.text:
             glyphs.text[row], glyphs.code[row] = glyph.text, ord(glyph.text[0])
-        if text_of_name(glyph.name):
+        if glyph.is_known:
             glyphs.is_unmapped[row] = False
 
 
-def decode(glyphs: Glyphs, fonts: list[Font], file: Dictionaries, page_index: int) -> Array:
-    """Names and corrects the glyphs of the doubtful fonts. Returns which rows are left over."""
-    doubtful = list(_doubtful(glyphs, fonts))
+def _by_symbol_code(glyphs: Glyphs, rows: Array, symbols: Symbols) -> None:
+    """A symbol font has no Latin letters, so what reads as one is a code."""
+    has_no_name = np.array([not (glyph and glyph.is_known) for glyph in glyphs.named[rows]], bool)
+    true_ones = {*symbols.by_code.values(), *"·µ"}
+    false = {code: text for code, text in symbols.by_code.items() if chr(code) not in true_ones}
+    false |= {
+        ord(letter): false[code]
+        for code, letter in WINDOWS_1252.items()
+        if code in false and letter != UNKNOWN
+    }
+    is_unmapped = glyphs.is_unmapped[rows]
+    _replace(glyphs, rows[has_no_name & ~is_unmapped], false)
+    _replace(glyphs, rows[has_no_name & is_unmapped], symbols.by_code)
+
+
+def _by_glyph_number(glyphs: Glyphs, rows: Array, symbols: Symbols | None) -> None:
+    """The unmapped rows of a composite font. Some files number their glyphs as Unicode does."""
+    if symbols:
+        _replace(glyphs, rows, symbols.by_glyph_number)
+        rows = rows[glyphs.is_unmapped[rows]]
+    codes = glyphs.code[rows]
+    if symbols or (codes < ord(" ")).sum() > CONTROL_SHARE * len(rows):
+        glyphs.text[rows], glyphs.code[rows] = UNKNOWN, ord(UNKNOWN)
+
+
+def _is_prose(glyphs: Glyphs, rows: Array) -> bool:
+    is_small = glyphs.within(ord("a"), ord("z"))[rows]
+    return bool(is_small.mean() > PROSE and (np.diff(rows) == 1).sum() > PROSE * len(rows))
+
+
+def _blank_to_spaces(glyphs: Glyphs, rows: Array) -> None:
+    """An unknown glyph that draws nothing, among others that do, is a space."""
+    _, top, _, bottom = glyphs.upright_ink()[rows].T
+    is_blank = bottom - top < NO_INK * glyphs.size[rows]
+    if not is_blank.all():
+        blank = [row for row in rows[is_blank].tolist() if MEANINGLESS.match(glyphs.text[row])]
+        glyphs.text[blank], glyphs.code[blank] = " ", ord(" ")
+
+
+def _correct_font(
+    glyphs: Glyphs, rows: Array, font: Font, is_odd: bool, encodings: Encodings
+) -> None:
+    """`rows` are all of the font's glyphs. `is_odd`: it has characters that are not `COMMON`."""
+    symbols = symbols_of(font.name) or (symbols_of(family_of(font)) if is_odd else None)
+    if symbols:
+        _replace(
+            glyphs, rows, {PRIVATE_PAGE + code: text for code, text in symbols.by_code.items()}
+        )
+    letters = "".join(set(glyphs.text[rows]))
+    is_unknown = bool(MEANINGLESS.search(letters) or glyphs.is_unmapped[rows].any())
+    is_suspect = (
+        font.is_advent or bool(COMMON.sub("", letters)) or (font.mathematical and not symbols)
+    )
+    # Names cost the opening of the file's dictionaries, and a TrueType font seldom has any.
+    if is_unknown or (is_suspect and not font.is_truetype):
+        encoding = encodings.of(font)
+        _by_name(glyphs, rows, encoding)
+        _blank_to_spaces(glyphs, rows)
+        unmapped = rows[glyphs.is_unmapped[rows] & (glyphs.code[rows] != ord(" "))]
+        if encoding.is_composite:
+            _by_glyph_number(glyphs, unmapped, symbols)
+        elif not font.name and _is_prose(glyphs, rows):  # TeX's bitmap fonts
+            _replace(glyphs, unmapped, TEX_LIGATURES)
+    if symbols:
+        _by_symbol_code(glyphs, rows, symbols)
+
+
+def decode(glyphs: Glyphs, fonts: list[Font], page: PdfPage) -> Array:
+    """Names and corrects the glyphs of doubtful fonts. Returns which rows are then left over."""
+    is_odd = defaultdict(bool, dict.fromkeys(glyphs.font[glyphs.is_unmapped].tolist(), True))
+    unusual = ~glyphs.within(ord("!"), ord("~"))
+    for number, letter in set(
+        zip(glyphs.font[unusual].tolist(), glyphs.text[unusual], strict=True)
+    ):
+        is_odd[number] |= not COMMON.match(letter)
+    doubtful = [
+        (number, font)
+        for number, font in enumerate(fonts)
+        if is_odd[number] or font.mathematical or font.is_advent or symbols_of(font.name)
+    ]
     if not doubtful:
         return np.zeros(len(glyphs), bool)
-    by_name, read = _fonts_by_name(file.page(page_index)), _FONTS_READ.setdefault(file, {})
-    goes_on, before = glyphs.goes_on(), glyphs.text.copy()
-    for number in doubtful:
-        font = fonts[number]
-        if not (namesakes := by_name.get(font.name)):
-            continue
-        dictionary = _dictionary_of(font, namesakes)
-        key = dictionary.objgen if dictionary.is_indirect else (page_index, number)
-        if key not in read:
-            read[key] = _read_names(font, dictionary)
-        is_own = (glyphs.font == number) & ~goes_on & ~glyphs.is_stand_in
-        _name_glyphs(glyphs, np.flatnonzero(is_own), read[key])
+    goes_on, before, encodings = glyphs.goes_on(), glyphs.text.copy(), Encodings(page)
+    is_own = ~goes_on & ~glyphs.is_stand_in
+    for number, font in doubtful:
+        if len(rows := np.flatnonzero((glyphs.font == number) & is_own)):
+            _correct_font(glyphs, rows, font, is_odd[number], encodings)
     glyphs.writing = WRITING.take(glyphs.code, mode="clip")
     # A corrected glyph has all its characters in its first row.
-    first = np.maximum.accumulate(np.where(goes_on, 0, np.arange(len(glyphs))))
-    return np.asarray(goes_on & (glyphs.text != before)[first])
+    later = np.flatnonzero(goes_on)
+    first = np.maximum.accumulate(np.where(goes_on, 0, np.arange(len(glyphs))))[later]
+    goes_on[later] = glyphs.text[first] != before[first]
+    return goes_on

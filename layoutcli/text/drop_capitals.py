@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from layoutcli.arrays import Array
 from layoutcli.geometry import union
 from layoutcli.text.glyphs import usual
-from layoutcli.text.spaces import Spaces
 from layoutcli.text.words import Word
 
 LARGER = 1.8  # times the size of its paragraph
@@ -19,7 +18,7 @@ MOST = 40  # on a page
 
 
 def _stands_alone(letter: str, first: Word, second: Word, words: list[Word], spaced: bool) -> bool:
-    """ "A cheaper" or "A|fter": by a space in the file, the page's other words, or the gap."""
+    """Whether it is a word, as in "A cheaper": by a space in the file, the page's other words, or the gap."""
     if letter not in WORDS_ALONE:
         return False
     known = {word.text.lower().strip(".,;:") for word in words if word is not first}
@@ -29,12 +28,10 @@ def _stands_alone(letter: str, first: Word, second: Word, words: list[Word], spa
     return spaced or rest in known or first.left - second.left > SPACE * first.size
 
 
-def with_initials_joined(
-    words: list[Word], sizes: Array, lasts: Array, spaces: Spaces
-) -> list[Word]:
+def with_drop_capitals_joined(words: list[Word], sizes: Array, is_spaced: Array) -> list[Word]:
     """Each becomes part of its first word, or a word of the first line.
 
-    `lasts` has the index of each word's last character.
+    For each word, `sizes` has its size and `is_spaced` whether the file has a space after it.
     """
     large = (sizes > LARGER * usual(sizes)).nonzero()[0].tolist()
     capitals = [
@@ -60,8 +57,8 @@ def with_initials_joined(
         first = words[head]
         _, line_top, line_end, line_bottom = first.body
         goes_on = first.text[0].islower() or first.text.isupper() or first.text[0] in "'’"
-        letter, is_spaced = capital.text[-1], spaces.typed_between(lasts[at], lasts[at] + 2) > 0
-        if goes_on and not _stands_alone(letter, first, words[below], words, is_spaced):
+        letter = capital.text[-1]
+        if goes_on and not _stands_alone(letter, first, words[below], words, is_spaced[at]):
             box, body = (
                 union((capital.box, first.box)),
                 (capital.left, line_top, line_end, line_bottom),

@@ -1,8 +1,9 @@
-"""What a font says of itself."""
+"""A font's name and style: bold, italic, of fixed pitch, for mathematics."""
 
 import ctypes
 import re
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -24,7 +25,7 @@ FIXED_PITCH = re.compile(
 MATHEMATICAL = re.compile(
     r"math|^(?:cm|lm|ec|xy)(?:br)?(?:mib?|b?sy|ex)\d|^ms[abxy]m|^eu[fsre][mbx]\d|^(?:rsfs|stmary|wasy|lasy|bbm|bbold)"
     r"|^(?:dsrom|esint|mnsymbol|fdsymbol)|(?:tx|px)b?(?:mi|sy|ex)|^[rb]?mt2?b?(?:mi|sy|ex)|^mt-?extra|^euclid"
-    r"|^symbol(?:mt|neu)?\b|^standardsym",
+    r"|^symbol(?:mt|neu)?\b|^standardsym|yhcmex|esstix|opensymbol|^r[tp]xr",
     re.IGNORECASE,
 )
 SUBSET = re.compile(r"^(?:[A-Z]{6}\+)+")
@@ -32,25 +33,33 @@ SYMBOLIC_FLAG, ITALIC_FLAG, FORCE_BOLD_FLAG = 1 << 2, 1 << 6, 1 << 18  # of the 
 BOLD_WEIGHT = 600
 # PDFium works a weight out from /StemV, which many programs guess: only a clear one counts.
 BOLD_STEM_WEIGHT = 680
-SFNT_TAGS = (b"\0\1\0\0", b"true", b"OTTO")
+TRUETYPE_TAGS = (b"\0\1\0\0", b"true")
+SFNT_TAGS = (*TRUETYPE_TAGS, b"OTTO")
 LONGEST_NAME = 256
 
 _name = unchecked(raw.FPDFFont_GetBaseFontName, ctypes.c_size_t)
+_family = unchecked(raw.FPDFFont_GetFamilyName, ctypes.c_size_t)
 _program = unchecked(raw.FPDFFont_GetFontData)
 _is_embedded = unchecked(raw.FPDFFont_GetIsEmbedded)
 _flags = unchecked(raw.FPDFFont_GetFlags)
 _weight = unchecked(raw.FPDFFont_GetWeight)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Font:
     address: int  # PDFium's, while the page is open
-    name: str
+    name: str  # empty for a Type 3 font
     embedded: bool
+    is_truetype: bool
     bold: bool
     italic: bool
     fixed_pitch: bool
     mathematical: bool
+
+    @property
+    def is_advent(self) -> bool:
+        """Whether it may be a symbol font of Advent's typesetting system, whose names are false."""
+        return self.name.startswith("AdvP") and self.name[len("AdvP") :][:1].isdigit()
 
 
 def without_subset(name: str) -> str:
@@ -58,15 +67,15 @@ def without_subset(name: str) -> str:
     return SUBSET.sub("", name)
 
 
-def program_in(address: int) -> bytearray:
+def program_in(address: int) -> bytes:
     font, length = handle_at(address), ctypes.c_size_t()
     _program(font, None, length, ctypes.byref(length))
     program = bytearray(length.value or 1)
     _program(font, handle_to(program), length, ctypes.byref(length))
-    return program
+    return bytes(program)
 
 
-def _program_is_bold(program: bytearray) -> bool | None:
+def _program_is_bold(program: bytes) -> bool | None:
     """By the embedded font's own tables, if it is TrueType or OpenType."""
     try:
         kind, count = struct.unpack_from(">4sH", program)
@@ -89,18 +98,29 @@ def _by_name(face: str) -> tuple[bool | None, bool, bool]:
     return bold, bool(ITALIC.search(face)), bool(FIXED_PITCH.search(face))
 
 
+def _name_of(address: int, getter: Callable[..., int]) -> str:
+    buffer = bytearray(LONGEST_NAME)
+    getter(handle_at(address), handle_to(buffer), ctypes.c_size_t(LONGEST_NAME))
+    return without_subset(buffer.partition(b"\0")[0].decode("utf-8", "replace"))
+
+
+def family_of(font: Font) -> str:
+    """The name in its program, which may tell more than the file's `CIDFont+F3`."""
+    return _name_of(font.address, _family) if font.embedded else ""
+
+
 def read_font(address: int) -> Font:
-    font, buffer = handle_at(address), bytearray(LONGEST_NAME)
-    _name(font, handle_to(buffer), ctypes.c_size_t(LONGEST_NAME))
-    name = without_subset(buffer.partition(b"\0")[0].decode("utf-8", "replace"))
+    font, name = handle_at(address), _name_of(address, _name)
     embedded, flags = bool(_is_embedded(font)), max(0, _flags(font))
     bold, italic, fixed_pitch = _by_name(name.rpartition("+")[2])
-    if bold is None and embedded:
-        bold = _program_is_bold(program_in(address))
+    program = program_in(address) if embedded else b""
+    if bold is None:
+        bold = _program_is_bold(program)
     if bold is None:
         bold = bool(flags & FORCE_BOLD_FLAG) or _weight(font) >= BOLD_STEM_WEIGHT
     italic = italic or bool(flags & ITALIC_FLAG)
-    return Font(address, name, embedded, bold, italic, fixed_pitch, bool(MATHEMATICAL.search(name)))
+    is_truetype, mathematical = program.startswith(TRUETYPE_TAGS), bool(MATHEMATICAL.search(name))
+    return Font(address, name, embedded, is_truetype, bold, italic, fixed_pitch, mathematical)
 
 
 def lacks_letters(address: int) -> bool:

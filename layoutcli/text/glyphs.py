@@ -10,7 +10,10 @@ from layoutcli.text.scripts import CJK_RANGES, CLUSTERED_RANGES, RIGHT_TO_LEFT_R
 
 LINE_END_HYPHEN = 0xFFFE  # in place of its code; the next line follows with no break
 NEW_LINE = 0.7  # ems between two baselines
-_FIRST, _NONE_BEFORE = np.array([True]), np.array([0])  # for the row that has no joint before it
+CAPITAL_HEIGHT = 0.72  # ems
+SPACE = 0.17  # ems: the narrowest gap between the words of ordinary type
+FAR = 0.95  # ems: a gap that is never inside a word
+SLANTED = 8  # degrees
 # Kinds of writing that need steps of their own.
 ORDINARY, RIGHT_TO_LEFT, CJK, CLUSTERED = range(4)
 
@@ -50,9 +53,15 @@ class Glyphs:
     right: Floats
     baseline: Floats
     is_stand_in: Array  # from /ActualText, which gives each character a slice of the first glyph
-    spaces: Array  # how many come before it on the page, PDFium's guesses and line ends included
     is_unmapped: Array  # its font does not say which character it is
     named: Array  # of `NamedGlyph`, or None where the font's names were not read
+    precedes_space: Array  # one that the file holds
+    # How many of these come before it on the page:
+    spaces: Array  # PDFium's guesses and line breaks included
+    typed_spaces: Array  # those that the file holds
+    line_breaks: Array  # PDFium's guesses
+    hidden: Array  # glyphs that were left out as unseen
+    # Filled in on the way to words:
     bearer: Array  # the index of the character that has taken it in, as a letter its accent
     word: Array  # the number of its word, or -1
 
@@ -60,18 +69,19 @@ class Glyphs:
         return len(self.code)
 
     def take(self, rows: Array) -> "Glyphs":
+        if rows.dtype == bool and rows.all():
+            return self
         return Glyphs(**{name: column[rows] for name, column in vars(self).items()})
 
     def goes_on(self) -> Array:
         """Whether each is a further character of the glyph before it, as in a ligature."""
-        is_same = (self.ink[1:] == self.ink[:-1]).all(axis=1) & ~changes(self.row)
-        return np.concatenate(([False], is_same))
+        return np.append(False, (self.ink[1:] == self.ink[:-1]).all(axis=1) & ~changes(self.row))
 
     def copy(self) -> "Glyphs":
         return Glyphs(**{name: column.copy() for name, column in vars(self).items()})
 
     def has(self, writing: int) -> bool:
-        return writing in self.writing.tobytes()
+        return writing in self.writing
 
     def within(self, first: int, last: int) -> Array:
         """Whether each code is one of these or lies between them."""
@@ -85,12 +95,16 @@ class Glyphs:
     def upright_ink(self) -> Floats:
         return upright(self.ink, self.turn)
 
+    def gaps(self) -> Floats:
+        """For each joint, the room between its characters, in ems."""
+        return np.asarray((self.left[1:] - self.right[:-1]) / self.joint_sizes())
+
     def joint_sizes(self) -> Floats:
         return np.maximum(self.size[1:], self.size[:-1])
 
     def line_ends(self) -> Array:
         """For each joint, whether the next character is on another line."""
-        apart = np.abs(steps(self.baseline)) > NEW_LINE * self.joint_sizes()
+        apart = np.abs(np.diff(self.baseline)) > NEW_LINE * self.joint_sizes()
         return np.asarray(apart | changes(self.turn))
 
 
@@ -105,16 +119,8 @@ def upright(boxes: Floats, turns: Array) -> Floats:
 
 
 def usual(values: Floats) -> float:
-    """The middle one by size. NumPy's median takes several times as long."""
+    """The middle one by size. NumPy's median would import its masked arrays."""
     return float(np.sort(values)[len(values) // 2])
-
-
-# These do what `np.diff` and `np.append` would, at less cost for a call.
-
-
-def steps(values: Array) -> Array:
-    """For each joint, how much the value grows there."""
-    return np.subtract(values[1:], values[:-1])
 
 
 def changes(values: Array) -> Array:
@@ -127,15 +133,11 @@ def either(flags: Array) -> Array:
     return np.logical_or(flags[1:], flags[:-1])
 
 
-def padded(values: Array, last: float) -> Array:
-    return np.concatenate((values, (last,)))
-
-
 def starts_of(breaks: Array) -> Array:
     """The first row of each group, when groups end at these joints."""
-    return np.concatenate((_FIRST, breaks)).nonzero()[0]
+    return np.flatnonzero(np.append(True, breaks))
 
 
 def groups_of(breaks: Array) -> Array:
     """The number of each row's group."""
-    return np.concatenate((_NONE_BEFORE, breaks)).cumsum()
+    return np.append(0, breaks).cumsum()

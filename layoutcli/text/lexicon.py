@@ -25,7 +25,7 @@ def letters(text: str) -> str:
 
 # Characters, for use in character classes.
 PRIVATE_USE = "\ue000-\uf8ff"  # where fonts keep their symbols and icons
-BULLETS = f"•●○◦▪▫■□‣⁃∙►▶➢➤⮚✓✔❖◆◇{PRIVATE_USE}"
+BULLETS = f"•●○◦▪▫■□‣⁃∙►▶➢➤⮚✓✔❖◆◇❑❒◉➔⇨★{PRIVATE_USE}"
 DASHES = "-–—*·o"  # these mark an item only before a space
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 RAISED_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"

@@ -14,6 +14,7 @@ from layoutcli.pages.ink import Ink
 from layoutcli.pages.rules import inked_rules
 from layoutcli.pages.upright import Pose
 from layoutcli.results.types import Notice
+from layoutcli.text.scripts import count_unknown
 from layoutcli.text.words import Word
 
 Item = TypeVar("Item", Hyperlink, Widget)
@@ -33,10 +34,19 @@ class Content:
     widgets: tuple[Widget, ...] = ()
     strikeouts: tuple[Box, ...] = ()  # the text under annotations that strike it out
 
+    def unknown_characters(self) -> tuple[Notice, ...]:
+        """A warning, if any characters of its words have no known meaning."""
+        if not (count := count_unknown("".join([word.text for word in self.words]))):
+            return ()
+        message = (
+            f"characters that their fonts do not name: {count}, given as U+FFFD or private codes"
+        )
+        return (Notice("unknown_characters", message),)
+
     def upright(self, pose: Pose) -> "Content":
         """On the page set upright. Rules and drawings that would lie askew there are left out."""
         level = replace(self, rules=(), drawings=()) if pose.skew else self
-        return level.moved(pose.to_upright, pose.turn)
+        return level.moved(pose.carried, pose.turn)
 
     def moved(self, place: Callable[[Sequence[Box]], Floats], turn: int = 0) -> "Content":
         """With every box where `place` puts it, and the words turned clockwise."""

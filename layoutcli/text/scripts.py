@@ -1,11 +1,12 @@
-"""Unicode repairs for text as PDFs store it."""
+"""The writing systems, and Unicode repairs for text as PDFs store it."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
+UNKNOWN = "\ufffd"
 MEANINGLESS_SHARE, WORDLIKE_SHARE = 0.3, 0.4
+ENOUGH_PROSE = 0.2  # share of the words: so many plain ones are worth keeping among unknown ones
 RIGHT_TO_LEFT_RANGES = (
     (0x590, 0x65F),
     (0x66E, 0x6EF),
@@ -34,17 +35,17 @@ _SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5\ufe10-\ufe19\ufe3
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _MEANINGLESS = re.compile("[\ufffd\ue000-\uf8ff]")
 _WORDLIKE = re.compile(r"\W*([A-Z]?[a-z]*[aeiouy][a-z]*|[A-Z]*[AEIOUY][A-Z]*|[\d.,]+)\W*")
+_PLAIN_WORD = re.compile(r"[A-Z]?(?=.*[aeiou])[a-z]{4,}[.,;:]?")
 _SPLIT_AM = re.compile("\u0e4d([\u0e48-\u0e4b]?)[\u0e32\u0e33]")  # a Thai vowel in two glyphs
 # Vowel signs that are drawn before the consonants that they follow in speech and in Unicode.
 _EARLY_VOWELS = "\u093f\u09bf\u09c7\u09c8\u0a3f\u0abf\u0b47\u0bc6-\u0bc8\u0d46-\u0d48"
 _VIRAMAS, _NUKTAS = "\u094d\u09cd\u0a4d\u0acd\u0b4d\u0d4d", "\u093c\u09bc\u0a3c\u0abc\u0b3c"
 EARLY_VOWEL = re.compile(rf"([{_EARLY_VOWELS}])((?:\w[{_NUKTAS}]?[{_VIRAMAS}])*\w[{_NUKTAS}]?)")
-# Word's bullets, from the Symbol and Wingdings fonts.
+# Word's bullets in a font that is not named, and characters that take no room.
 _PRIVATE = str.maketrans({"\uf0b7": "•", "\uf0a7": "▪", "\uf0d8": "➢", "\uf0fc": "✓", "\uf076": "❖",
                           "\xad": "-", "\u200b": None, "\ufeff": None})  # fmt: skip
 
 
-@lru_cache(maxsize=1024)  # bullets, dashes and accented words come again
 def cleaned(text: str) -> str:
     """Composed Unicode without presentation forms. What has no meaning becomes U+FFFD."""
     if text.isascii() and text.isprintable():
@@ -54,15 +55,20 @@ def cleaned(text: str) -> str:
     text = _SPLIT_AM.sub(lambda match: match[1] + "\u0e33", text)
     text = text.replace("LᴬT", "LAT")  # a logo
     text = text.replace("-\xad", "-").replace("\xad-", "-")  # one hyphen, named twice
-    text = _CONTROL.sub("\ufffd", text).translate(_PRIVATE)
+    text = _CONTROL.sub(UNKNOWN, text).translate(_PRIVATE)
     return unicodedata.normalize("NFC", text).strip()
+
+
+def count_unknown(text: str) -> int:
+    """How many of its characters are U+FFFD, or private to a font."""
+    return len(_MEANINGLESS.findall(text))
 
 
 def is_garbage(words: Sequence[str], unmapped: bool) -> bool:
     """Whether these are glyph numbers, not text. `unmapped`: the fonts name no characters."""
     text = "".join(words)
-    if len(_MEANINGLESS.findall(text)) > MEANINGLESS_SHARE * len(text):
-        return True
+    if count_unknown(text) > MEANINGLESS_SHARE * len(text):
+        return sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words) < ENOUGH_PROSE * len(words)
     # Without a map the codes are often plain ASCII all the same, as in old TeX files.
     wordlike = (bool(_WORDLIKE.fullmatch(word)) for word in words)
     return unmapped and sum(wordlike) < WORDLIKE_SHARE * len(words)

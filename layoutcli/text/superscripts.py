@@ -3,7 +3,7 @@
 import numpy as np
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.text.glyphs import Glyphs, padded, starts_of, steps, usual
+from layoutcli.text.glyphs import FAR, Glyphs, starts_of, usual
 
 SUPERSCRIPTS = dict(
     zip(
@@ -28,7 +28,6 @@ AFTER, BEFORE = 0.4, 0.65  # the widest gap to the word that it follows or, as a
 OVERLAP = 0.45  # an index may stand under an exponent, or under an italic letter
 LONGEST, LONGEST_APART = 24, 3  # characters; for those that touch no word
 STEP = 0.05  # a change of baseline or size that begins another stretch
-FAR = 0.95
 MOST_PAIRS = 200_000
 
 
@@ -86,12 +85,15 @@ def _raised_in_their_font(glyphs: Glyphs) -> Array:
 
 
 def write_scripts(glyphs: Glyphs, gaps: Floats, breaks: Array, is_exempt: Array) -> Array:
-    """Gives them their Unicode forms or, failing that, a word of their own. Returns which they are."""
+    """Gives raised and lowered characters their Unicode forms, or else a word of their own.
+
+    It changes `glyphs` and `breaks`, and returns which rows are raised or lowered.
+    """
     sizes = glyphs.joint_sizes()
     step = STEP * sizes
-    ends = (np.abs(steps(glyphs.baseline)) > step) | (np.abs(steps(glyphs.size)) > step)
+    ends = (np.abs(np.diff(glyphs.baseline)) > step) | (np.abs(np.diff(glyphs.size)) > step)
     starts = starts_of(ends | (np.abs(gaps) > FAR))
-    lasts = padded(starts[1:], len(glyphs)) - 1
+    lasts = np.append(starts[1:], len(glyphs)) - 1
     is_script = np.zeros(len(glyphs), bool)
     for stretch, is_raised in _shifts(glyphs, starts, lasts).items():
         start, end = starts[stretch], lasts[stretch] + 1

@@ -7,7 +7,6 @@ on its left. So it is given that direction, and all that follows treats it as an
 import numpy as np
 
 from layoutcli.text.glyphs import CJK, Glyphs, groups_of, starts_of, upright, usual
-from layoutcli.text.spaces import Spaces
 
 STEP = 0.4, 1.45  # ems from one character's middle down to the next one's
 ASTRAY = 0.45  # ems sideways
@@ -17,7 +16,8 @@ SHORTEST = 3  # characters, unless the page is written so
 MIDDLE = 0.275  # ems from the baseline up to the middle of a line
 
 
-def stand_columns(glyphs: Glyphs, spaces: Spaces) -> None:
+def stand_columns(glyphs: Glyphs) -> None:
+    """Turns the glyphs of each vertical column, so that it reads as a line."""
     if not glyphs.has(CJK):
         return
     is_stop = np.any([glyphs.within(*marks) for marks in PUNCTUATION], axis=0)
@@ -55,8 +55,6 @@ def stand_columns(glyphs: Glyphs, spaces: Spaces) -> None:
     standing = is_column[group]
     # PDFium takes each step down for a space or a line's end.
     inside = standing[1:] & standing[:-1] & ~ends
-    guessed = np.diff(glyphs.spaces) * inside
-    spaced = guessed.nonzero()[0]
-    guessed[spaced] -= np.sign(guessed[spaced]) * spaces.typed_at(spaced, glyphs.index)
-    glyphs.spaces -= groups_of(guessed)
+    guessed = (np.diff(glyphs.spaces) - np.diff(glyphs.typed_spaces)) * inside
+    glyphs.spaces = glyphs.spaces - groups_of(guessed)
     glyphs.right[:-1][inside] = glyphs.left[1:][inside]

@@ -1,136 +1,130 @@
 """Which text draws something that can be seen.
 
-Ink under a word is no proof that the word drew it. So text that has a reason to be unseen is put
-to the test: the page is drawn with it and without it. Most pages have no such text.
+Ink under a word is no proof that the word drew it. So where text has a reason to be unseen, the
+page is drawn with it and without it. Most pages have no such text.
 """
 
 import ctypes
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
-from functools import reduce
-from itertools import repeat
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.geometry import Box, intersection, share_inside, union
-from layoutcli.pages.frame import as_boxes
+from layoutcli.pages.clips import EVERYWHERE, clip_windows, is_clipped
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.objects import IMAGE, PAGE, PATH, SHADING, TEXT, PageObjects
-from layoutcli.pages.pdfium_calls import Address, Getter, Handle, calls, handle_at, unchecked
+from layoutcli.pages.pdf import PdfPage
+from layoutcli.pages.pdfium_calls import Address, Getter, Handle, handle_at, unchecked
 from layoutcli.pages.render_diff import (
     MOST_PAIRS,
-    TextTrial,
+    RenderDiff,
+    cores,
     is_drawn,
+    render_diffs,
     set_active,
     shares_covered,
-    trials_of,
+    thickness_of,
 )
+from layoutcli.text.glyphs import CAPITAL_HEIGHT, Glyphs, changes, starts_of, upright
 
 COVERING = 0.5  # of the text's thickness, both ways
-UNCLIPPED = 0.7  # share of a text object that lies inside its clip
-ECHO = 0.5
-SCAN = 0.5  # share of the page under images, and of its text under them
-MOST_LAYERS = 24  # that are tried on one page: the others count as seen, if there is ink
+MOSTLY = 0.5
+# Of a glyph's width and height. A sliver still tells a reader that the number goes on.
+UNCLIPPED_WIDTH, UNCLIPPED_HEIGHT = 0.05, 0.3
+FLANK = 0.2  # of a glyph's width: its neighbours may blur into that
+NARROW = 0.35  # ems: such a glyph may be too faint to change a pixel
+SMALLEST = 1.0  # points
+SMALLEST_SHARE = 1 / 600  # of the page's shorter side: a miniature page has smaller type
+RESOLVED = 4  # pixels: smaller type may leave no trace in the raster
+MOST_GROUPS = 12  # that are sampled one by one: all the text of the others is put to the test
 FAR_AWAY = 1e6
+FILL, OUTLINED = raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 INVISIBLE, CLIP_ONLY = raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP
+LAYER_MARK = "OC\0".encode("utf-16-le")
 
 _render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
 _has_transparency = unchecked(raw.FPDFPageObj_HasTransparency)
 _count_marks = unchecked(raw.FPDFPageObj_CountMarks)
 _mark = unchecked(raw.FPDFPageObj_GetMark, Address)
 _mark_name = unchecked(raw.FPDFPageObjMark_GetName)
-_mark_parameter = unchecked(raw.FPDFPageObjMark_GetParamStringValue)
-_clip = unchecked(raw.FPDFPageObj_GetClipPath, Address)
-_count_clips = unchecked(raw.FPDFClipPath_CountPaths)
-_count_segments = unchecked(raw.FPDFClipPath_CountPathSegments)
-_segment = unchecked(raw.FPDFClipPath_GetPathSegment, Address)
-_points = Getter(raw.FPDFPathSegment_GetPoint, ctypes.c_float, 2, separately=True)
 _fill_colours = Getter(raw.FPDFPageObj_GetFillColor, ctypes.c_uint, 4, separately=True)
 _draw_modes = Getter(raw.FPDFPath_GetDrawMode, ctypes.c_int, 2, separately=True)
 
 
+def _lie_over(covers: Floats, boxes: Floats) -> Array:
+    """[covers, boxes]: whether the one could hide a letter of the other."""
+    (left, top, right, bottom), needed = boxes.T, COVERING * thickness_of(boxes)
+    x0, y0, x1, y1 = covers.T[:, :, None]
+    across = (x0 < right - needed / 2) & (x1 > left + needed / 2) & (x1 - x0 > needed / 2)
+    return np.asarray(across & (y0 < bottom - needed) & (y1 > top + needed) & (y1 - y0 > needed))
+
+
 def _covered(objects: PageObjects, rows: Array, covers: Array) -> Array:
     """Whether one of `covers` is drawn later than each of these, over a part of it."""
-    covers, none = covers[covers > rows[0]], np.zeros(len(rows), bool)
+    covers, boxes = covers[covers > rows[0]], objects.boxes[rows]
     if not len(covers):
-        return none
-    x0, y0, x1, y1 = objects.boxes.T
-    thickness = np.minimum(x1 - x0, y1 - y0)
-    needed = COVERING * thickness[rows]
-    covers = covers[thickness[covers] > needed.sum() / len(needed) / 2]  # not rules
-    if not len(covers):
-        return none
-    if len(covers) > (most := MOST_PAIRS // len(rows)):
-        covers = covers[np.argsort(-thickness[covers])[:most]]
-    left, top, right, bottom = objects.edges_at(rows)
-    x0, y0, x1, y1 = objects.edges_at(covers)[:, :, None]
-    across = np.minimum(right, x1) - np.maximum(left, x0) > needed
-    down = np.minimum(bottom, y1) - np.maximum(top, y0) > needed
-    is_over = across & down & (covers[:, None] > rows)
-    if not is_over.any():
-        return none
+        return np.zeros(len(rows), bool)
+    thickness = thickness_of(objects.boxes[covers])
+    is_thick = thickness > COVERING * thickness_of(boxes).mean() / 2  # no rule
+    covers = covers[is_thick][np.argsort(-thickness[is_thick])[: MOST_PAIRS // len(rows)]]
+    is_over = _lie_over(objects.boxes[covers], boxes) & (covers[:, None] > rows)
+    covers, is_over = covers[is_over.any(axis=1)], is_over[is_over.any(axis=1)]
     fills, _ = _draw_modes(objects.handles_at(covers)).T
     is_solid = (objects.kinds[covers] != PATH) | (fills != raw.FPDF_FILLMODE_NONE)
     return np.asarray(is_over[is_solid].any(axis=0))
 
 
-def _clipped(objects: PageObjects, rows: Array) -> Array:
-    """PDFium drops a clip that cuts nothing, so few objects have one."""
-    known: dict[int, Box] = {}
+def _stencils(objects: PageObjects, clipping: Array) -> Array:
+    """Those of these clipping text objects through which the next thing is painted."""
+    if not len(clipping):
+        return clipping
+    paints = objects.rows_of(PATH, IMAGE, SHADING)
+    clipping = clipping[clipping < paints.max(initial=-1)]
 
-    def bounds(clip: Handle, path: int) -> Box:
-        first = _segment(clip, path, 0)  # the same for all objects under one clip
-        if first not in known:
-            segments = calls(
-                _segment, repeat(clip), repeat(path), range(_count_segments(clip, path))
-            )
-            points = _points(list(map(handle_at, segments))).tolist() or [[0, 0]]
-            known[first] = union((x, y, x, y) for x, y in points)
-        return known[first]
+    def is_stencil(row: int) -> bool:
+        paint = paints[paints.searchsorted(row)]
+        in_a_form = objects.holders[paint] != objects.holders[row]  # which then has the clip
+        is_over = _lie_over(objects.boxes[paint, None], objects.boxes[row, None]).item()
+        return bool(is_over and (in_a_form or is_clipped(objects.handles[paint])))
 
-    clips = list(map(handle_at, calls(_clip, objects.handles_at(rows))))
-    counts, clipped = list(calls(_count_clips, clips)), np.zeros(len(rows), bool)
-    if max(counts) <= 0:
-        return clipped
-    some = [at for at, count in enumerate(counts) if count > 0]
-    for at, box in zip(some, as_boxes(objects.own_bounds[rows[some]]), strict=True):
-        window = reduce(intersection, (bounds(clips[at], path) for path in range(counts[at])))
-        clipped[at] = share_inside(box, window) < UNCLIPPED
-    return clipped
+    return np.fromiter(filter(is_stencil, clipping.tolist()), int)
 
 
-def _layers(objects: PageObjects, rows: Array, may_have_layers: bool) -> list[Array]:
-    """Text that is switched on and off together: that of one form, or under one layer's mark."""
-    if not may_have_layers:
-        if len(objects.matrices) == 1:  # no forms
-            return []
-        rows = rows[objects.holders[rows] != PAGE]
-    if not len(rows):
-        return []
-    name, length = ctypes.create_string_buffer(256), ctypes.byref(ctypes.c_ulong())
-    size, layer_mark = ctypes.c_ulong(len(name)), "OC\0".encode("utf-16-le")
-    names: dict[int, bytes] = {}
+def _groups(objects: PageObjects, rows: Array, may_have_layers: bool) -> list[list[int]]:
+    """Text that is hidden or shown as one: that of a form, or between a layer's marks."""
+    name, length = ctypes.create_string_buffer(len(LAYER_MARK)), ctypes.byref(ctypes.c_ulong())
+    is_layer: dict[int, bool] = {}
 
-    def layer_of(mark: int) -> bytes:
-        if mark not in names:
-            names[mark] = b""
-            if _mark_name(handle_at(mark), name, size, length) and name.raw.startswith(layer_mark):
-                name.raw = bytes(len(name))
-                is_named = _mark_parameter(handle_at(mark), b"Name", name, size, length)
-                names[mark] = name.raw if is_named else b"%d" % mark
-        return names[mark]
+    def layer_marks(handle: Handle) -> tuple[int, ...]:
+        marks = [_mark(handle, index) for index in range(_count_marks(handle))]
+        for mark in marks:
+            if mark not in is_layer:
+                name.raw = bytes(len(name))  # a longer name is not written
+                _mark_name(handle_at(mark), name, ctypes.c_ulong(len(name)), length)
+                is_layer[mark] = name.raw == LAYER_MARK
+        return tuple(mark for mark in marks if is_layer[mark])
 
-    handles, groups = objects.handles_at(rows), defaultdict(list)
-    counts = calls(_count_marks, handles) if may_have_layers else [0] * len(rows)
-    holders = objects.holders[rows].tolist()
-    for row, handle, count, holder in zip(rows.tolist(), handles, counts, holders, strict=True):
-        layer = count and b"".join([layer_of(_mark(handle, index)) for index in range(count)])
-        if layer or holder != PAGE:
-            groups[holder, layer or None].append(row)
-    return [np.array(group) for group in sorted(groups.values(), key=len, reverse=True)]
+    groups = defaultdict(list)
+    rows = rows if may_have_layers else rows[objects.holders[rows] != PAGE]
+    for row, holder in zip(rows.tolist(), objects.holders[rows].tolist(), strict=True):
+        marks = layer_marks(objects.handles[row]) if may_have_layers else ()
+        if marks or holder != PAGE:
+            groups[holder, marks].append(row)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _repeats(objects: PageObjects, rows: Array) -> list[Array]:
+    """The sets of objects that have one place. PDFium reads only the first of each."""
+    boxes = objects.boxes[rows].round(1)
+    order = np.lexsort(boxes.T)
+    starts = starts_of(changes(boxes[order]).any(axis=1))
+    counts = np.diff(starts, append=len(rows))
+    spans = zip(starts[counts > 1], counts[counts > 1], strict=True)
+    return [rows[order[start : start + count]] for start, count in spans]
 
 
 def _has_glyphs(objects: PageObjects, handle: Handle) -> bool:
@@ -145,90 +139,161 @@ def _has_glyphs(objects: PageObjects, handle: Handle) -> bool:
         return bool(bitmap.to_numpy().any())
 
 
+def _take_away(handles: Sequence[Handle]) -> None:
+    for handle in handles:
+        set_active(handle, False)
+        item = ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
+        raw.FPDFPageObj_Transform(item, 1, 0, 0, 1, FAR_AWAY, FAR_AWAY)  # or it hides its repeat
+
+
+def _shares_within(starts: Floats, ends: Floats, low: Floats, high: Floats) -> Floats:
+    lengths = ends - starts
+    outside = np.maximum(low - starts, 0) + np.maximum(ends - high, 0)
+    return np.asarray(1 - outside / np.maximum(lengths, np.finfo(np.float32).eps))
+
+
+def _inside(glyphs: Glyphs, windows: Floats) -> Array:
+    """Whether enough of each glyph lies in its window. A comma is judged as a capital would be."""
+    (x0, y0, x1, y1), ink = upright(windows, glyphs.turn).T, glyphs.upright_ink()
+    left, top, right, bottom = ink.T
+    of_line = _shares_within(
+        glyphs.baseline - CAPITAL_HEIGHT * glyphs.size, glyphs.baseline, y0, y1
+    )
+    down = np.maximum(_shares_within(top, bottom, y0, y1), of_line)
+    return np.asarray(
+        (_shares_within(left, right, x0, x1) > UNCLIPPED_WIDTH) & (down > UNCLIPPED_HEIGHT)
+    )
+
+
+def _middles(glyphs: Glyphs) -> Floats:
+    left, top, right, bottom = glyphs.upright_ink().T
+    flank = FLANK * (right - left)
+    return upright(np.stack([left + flank, top, right - flank, bottom], axis=1), -glyphs.turn % 360)
+
+
 class Visibility:
     """Made before the page's text is loaded, as it takes away the objects that show nothing.
 
     PDFium would weave their letters into the visible ones, and drop those that seem repeated.
+    Its public arrays have a row for each of the page's objects.
     """
 
-    def __init__(self, objects: PageObjects, ink: Ink, may_have_layers: bool) -> None:
-        self._objects, self._ink, self._trials = objects, ink, list[TextTrial]()
-        # By row of `objects`:
-        self.unpainted = np.zeros(len(objects.kinds), bool)  # an OCR layer is written so
-        self.outlined = np.zeros(len(objects.kinds), bool)  # filled and stroked: bold
-        self._is_shown = np.ones(len(objects.kinds), bool)
-        self.colours = np.zeros((len(objects.kinds), 3))
-        rows = objects.rows_of(TEXT)
+    def __init__(self, page: PdfPage, ink: Ink) -> None:
+        self._page, self._objects, self._ink = page, (objects := page.objects), ink
+        count, rows = len(objects.kinds), objects.rows_of(TEXT)
         handles = objects.handles_at(rows)
-        modes, fills = np.fromiter(calls(_render_mode, handles), int), _fill_colours(handles)
-        self.colours[rows], opacity = fills[:, :3], fills[:, 3]
-        is_clear = (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (opacity == 0)
-        for at in is_clear.nonzero()[0]:  # a pattern has no colour, and reads as clear
+        modes, fills = np.fromiter(map(_render_mode, handles), int), _fill_colours(handles)
+        is_clear = (modes == FILL) & (fills[:, -1] == 0)
+        for at in np.flatnonzero(is_clear):  # a pattern has no colour, and reads as clear
             is_clear[at] = _has_transparency(handles[at])
-        self.unpainted[rows] = (modes == INVISIBLE) | (modes == CLIP_ONLY) | is_clear
-        self.outlined[rows] = modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-        rows = rows[~self.unpainted[rows]]
-        left, top, right, bottom = objects.edges_at(rows)
-        rows = rows[(right > left) & (bottom > top)]  # not spaces
-        if len(rows):
-            self._try(rows, may_have_layers)
-            if self.unpainted.any():
-                self._drop_echoes(rows[self._is_shown[rows]])
+        is_stencil = objects.flags(_stencils(objects, rows[modes > INVISIBLE]))
+        has_no_paint = (modes == INVISIBLE) | (modes == CLIP_ONLY) | is_clear
+        self.unpainted = objects.flags(rows[has_no_paint]) & ~is_stencil  # as an OCR layer is
+        self.outlined = objects.flags(rows[modes == OUTLINED])  # and so bold
+        self.colours = np.zeros((count, 3))
+        self.colours[rows] = fills[:, :-1]
+        self._windows = np.tile(EVERYWHERE, (count, 1))
+        self._is_cut, self._is_hidden, self._is_repeated = np.zeros((3, count), bool)
+        self._diffs = list[RenderDiff]()
 
-    def _try(self, rows: Array, may_have_layers: bool) -> None:
+        painted = rows[~self.unpainted[rows] & (thickness_of(objects.boxes[rows]) > 0)]
+        painted = self._unclipped(painted)
+        if len(tested := painted[~is_stencil[painted]]):
+            self._test(tested)
+        if self.unpainted.any():  # where it lies on painted text, it stands for nothing more
+            unpainted, shown = np.flatnonzero(self.unpainted), painted[~self._is_hidden[painted]]
+            is_echo = shares_covered(objects.boxes[unpainted], objects.boxes[shown]) > MOSTLY
+            _take_away(objects.handles_at(unpainted[is_echo]))
+
+    def _unclipped(self, rows: Array) -> Array:
+        """Notes the objects that a clip cuts, and returns those of which it leaves anything."""
+        objects, windows = self._objects, self._windows
+        windows[rows], boxes = clip_windows(objects, rows), objects.boxes[rows]
+        margins = (boxes - windows[rows]) * (1, 1, -1, -1)
+        self._is_cut[rows] = (margins < 0).any(axis=1)
+        if not self._is_cut.any():
+            return rows
+        for alike in _repeats(objects, rows):  # flattened transparency draws a text tile by tile
+            windows[alike] = *windows[alike, :2].min(axis=0), *windows[alike, 2:].max(axis=0)
+        starts, ends = (
+            np.maximum(boxes, windows[rows])[:, :2],
+            np.minimum(boxes, windows[rows])[:, 2:],
+        )
+        is_outside = (ends <= starts).any(axis=1)
+        _take_away(objects.handles_at(rows[is_outside]))
+        return rows[~is_outside]
+
+    def _doubtful(self, rows: Array, is_covered: Array) -> Array:
+        """Those of these objects that have a reason to be unseen."""
+        objects, page, boxes = self._objects, self._page, self._objects.boxes[rows]
+        doubtful = is_covered | self._ink.is_ground(boxes, self.colours[rows])
+        if covers := page.appearances.covers:
+            doubtful |= _lie_over(np.array(covers[: MOST_PAIRS // len(rows)]), boxes).any(axis=0)
+        # Annotations are read on blank paper, where white text would seem hidden.
+        groups = (
+            [] if page.is_flattened else _groups(objects, rows[~doubtful], page.may_have_layers)
+        )
+        for rank, group in enumerate(groups):
+            if rank >= MOST_GROUPS or not is_drawn(objects, group[len(group) // 2]):
+                doubtful[rows.searchsorted(group)] = True
+        return np.asarray(rows[doubtful])
+
+    def _test(self, rows: Array) -> None:
         objects = self._objects
         is_covered = _covered(objects, rows, objects.rows_of(PATH, IMAGE, SHADING))
-        is_clipped = _clipped(objects, rows)
-        doubtful = is_covered | is_clipped
-        doubtful |= self._ink.is_ground(objects.edges_at(rows).T, self.colours.take(rows, axis=0))
-        for layer in _layers(objects, rows[~doubtful], may_have_layers)[:MOST_LAYERS]:
-            if not is_drawn(objects, layer):
-                doubtful |= objects.flags(layer)[rows]
-        if not doubtful.any():
+        if not len(doubtful := self._doubtful(rows, is_covered)):
             return
-        # Where there is no ink at all, `shows` needs no trial.
-        doubtful[doubtful] = self._ink.shows(objects.boxes[rows[doubtful]])
-        is_behind_scan = objects.flags(self._behind_scan(rows, is_covered))
-        self._trials = trials_of(objects, rows[doubtful])
-        for trial in self._trials:
-            unseen = trial.rows[~trial.shows(objects.boxes[trial.rows])]
-            self.unpainted[unseen] = is_behind_scan[unseen]
-            self._is_shown[unseen] = False
-            for row in unseen[~is_behind_scan[unseen]].tolist():
-                handle = objects.handles[row]
-                if is_clipped[rows.searchsorted(row)] or _has_glyphs(objects, handle):
-                    _take_away(handle)
+        has_ink = self.has_ink(objects.boxes[doubtful], thickness_of(objects.boxes[doubtful]))
+        self._is_hidden[doubtful] = ~has_ink
+        self._diffs = render_diffs(objects, doubtful[has_ink])
+        for diff in self._diffs:
+            self._is_hidden[diff.rows] = ~diff.shows(cores(objects.boxes[diff.rows]))
+        for alike in _repeats(objects, rows):
+            self._is_repeated[alike] = True
+        if is_covered.mean() > MOSTLY:
+            self.unpainted |= self._is_hidden & objects.flags(self._behind_scan(rows))
+        hidden = objects.handles_at(np.flatnonzero(self._is_hidden & ~self.unpainted))
+        _take_away([handle for handle in hidden if _has_glyphs(objects, handle)])
 
-    def _drop_echoes(self, painted: Array) -> None:
-        """Unpainted text that lies on painted text stands for nothing more."""
-        rows, boxes = self.unpainted.nonzero()[0], self._objects.boxes
-        is_echo = shares_covered(boxes[rows], boxes[painted]) > ECHO
-        for handle in self._objects.handles_at(rows[is_echo]):
-            _take_away(handle)
-
-    def _behind_scan(self, rows: Array, is_covered: Array) -> Array:
+    def _behind_scan(self, rows: Array) -> Array:
         """Some OCR programs paint their words, and then the scan over them."""
-        objects = self._objects
-        images = objects.rows_of(IMAGE)
-        if is_covered.mean() > SCAN and len(images):
-            left, top, right, bottom = (
-                objects.frame.to_fractions(objects.boxes[images]).clip(0, 1).T
-            )
-            if ((right - left) * (bottom - top)).sum() > SCAN:
-                under = _covered(objects, rows, images)
-                return rows[under] if under.mean() > SCAN else rows[:0]
-        return rows[:0]
+        objects, images = self._objects, self._objects.rows_of(IMAGE)
+        left, top, right, bottom = objects.frame.to_fractions(objects.boxes[images]).clip(0, 1).T
+        if ((right - left) * (bottom - top)).sum() <= MOSTLY:
+            return rows[:0]
+        under = _covered(objects, rows, images)
+        return rows[under] if under.mean() > MOSTLY else rows[:0]
 
-    def shows(self, boxes: Floats, rows: Array) -> Array:
-        """Whether these words, each of the object in that row, have left a mark."""
-        shown = self._ink.shows(boxes)
-        for trial in self._trials:
-            tried = self._objects.flags(trial.rows)[rows] & ~self.unpainted[rows]
-            shown[tried] &= trial.shows(boxes[tried])
-        return shown
+    def has_ink(self, boxes: Floats, sizes: Floats) -> Array:
+        """Whether the raster has a mark in each box, or is too coarse for type of that size."""
+        shown = sizes < RESOLVED * self._ink.pixel_size
+        shown[~shown] = self._ink.shows(boxes[~shown])
+        return np.asarray(shown)
 
+    def shown(self, glyphs: Glyphs, lacks_font: Array) -> Array:
+        """For each glyph, whether it is large enough to read, and neither clipped nor covered."""
+        rows, frame = glyphs.row, self._objects.frame
+        shown = glyphs.size >= (least := min(SMALLEST, SMALLEST_SHARE * min(frame.size)))
+        if not shown.all():  # a Type 3 font may state a size that is far too small
+            extent = (glyphs.ink[:, 2:] - glyphs.ink[:, :2]).max(axis=1)
+            shown |= np.maximum(extent, glyphs.right - glyphs.left) * self._page.user_unit >= least
+        if (is_cut := self._is_cut[rows]).any():
+            shown[is_cut] &= _inside(glyphs.take(is_cut), self._windows[rows[is_cut]])
+        if self._diffs or self._is_hidden.any():
+            shown &= self._uncovered(glyphs) | lacks_font | self.unpainted[rows]
+        return np.asarray(shown)
 
-def _take_away(handle: Handle) -> None:
-    set_active(handle, False)
-    item = ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
-    raw.FPDFPageObj_Transform(item, 1, 0, 0, 1, FAR_AWAY, FAR_AWAY)  # or it still hides its twin
+    def _uncovered(self, glyphs: Glyphs) -> Array:
+        rows, middles = glyphs.row, _middles(glyphs)
+        shown = ~self._is_hidden[rows]
+        # A repeat may show what the first copy does not, and a stand-in has no ink of its own.
+        has_own_ink = ~self._is_repeated[rows] & ~glyphs.is_stand_in
+        for diff in self._diffs:
+            tested = self._objects.flags(diff.rows)[rows] & has_own_ink
+            shown[tested] &= diff.shows(middles[tested])
+        # A point or a sign is only taken for hidden together with a neighbour.
+        is_beside, is_narrow = ~changes(rows), glyphs.right - glyphs.left < NARROW * glyphs.size
+        by_hidden = np.append(False, is_beside & ~shown[:-1]) | np.append(
+            is_beside & ~shown[1:], False
+        )
+        return np.asarray(shown | (is_narrow & ~by_hidden & ~self._is_hidden[rows]))

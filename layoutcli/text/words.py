@@ -28,7 +28,7 @@ class Glyph(Placed, Struct, frozen=True, eq=False, gc=False):
     italic: bool
     fixed_pitch: bool
     mathematical: bool  # by its font's name
-    # Read only for mathematical fonts, and for those whose characters are in doubt:
+    # Read only for TeX's and other mathematical fonts, and for those whose characters are in doubt:
     name: str  # or empty
     code: int | None
     # Its place in the file, and so its turn to be drawn:
@@ -43,6 +43,7 @@ class PageGlyphs:
     read: Glyphs
     fonts: list[Font]
     text_objects: Array  # the rows of the page's objects that are text
+    first_object: int  # the number of the first of them: annotations' follow the page's own
 
     def moved(self, place: Callable[[Sequence[Box]], Floats]) -> "PageGlyphs":
         ink = place(as_boxes(self.read.ink))
@@ -56,7 +57,7 @@ class PageGlyphs:
         starts, letters = starts_of(begins), read.text.tolist()
         ends = [*starts[1:].tolist(), len(read)]
         texts = ["".join(letters[a:b]) for a, b in zip(starts.tolist(), ends, strict=True)]
-        text_objects = self.text_objects.searchsorted(read.row)
+        text_objects = self.first_object + self.text_objects.searchsorted(read.row)
         columns = (read.origin, read.advance, read.size, read.font, read.bold, read.italic,
                    read.named, text_objects, read.index)  # fmt: skip
         values = (column[starts].tolist() for column in columns)
@@ -88,7 +89,7 @@ class PageGlyphs:
 
 
 class Word(Placed, Struct, frozen=True, eq=False, gc=False):
-    """It equals only itself. A page has hundreds, and a dataclass takes far longer to make."""
+    """A run of characters between two breaks, with its place and type. It equals only itself."""
 
     text: str
     box: Box  # around its ink, on the displayed page
