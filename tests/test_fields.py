@@ -166,6 +166,12 @@ def test_a_block_of_totals_beside_a_row_of_labels_is_not_part_of_the_row():
     ]  # fmt: skip
 
 
+def test_a_title_is_no_label_and_a_comma_ends_no_address():
+    content = put(70, 60, "Invoice", 20, "B") + put(200, 60, "4 May 2031") + stack(HEAD)
+    content += put(70, 200, "Address: 12 Quay Road, Bank End")
+    assert found(content) == [*HEAD, ("Address", "12 Quay Road, Bank End")]
+
+
 def comb(x, y, text):
     return "".join(
         frame(x + 16 * at, y - 12, x + 16 * at + 16, y + 4) + put(x + 16 * at + 5, y, character)

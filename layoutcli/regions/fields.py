@@ -31,6 +31,8 @@ def _leaving(table: Block, entries: Sequence[Entry], owners: Owners) -> tuple[li
     is_mostly_loose = 2 * len(loose) >= len(entries)
     if is_mostly_loose and len(in_fields.intersection(table.words)) > RULED_FORM * len(table.words):
         return list(entries), False
+    # One that a cell holds whole, such as an item's serial number, is part of its row.
+    loose = [e for e in loose if e.place != "inline" or len(_owners_of(e, owners)) > 1]
     gone = {word for entry in loose for word in entry.words}
     rest = [word.box for word in table.words if word not in gone]
     if not rest:

@@ -1,7 +1,7 @@
 """A quick look for signs of a form or a bill, which spares most pages the search for fields."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from layoutcli.content.fields.wording import topic_of_word
 from layoutcli.labels import CHECKBOXES
@@ -9,6 +9,8 @@ from layoutcli.text.lines import Line
 
 COLONS = (":", "：")
 CLOSED = CHECKBOXES | {"formula", "document_index"}  # regions that hold no label or value
+# In these a colon is seldom a label's, so only a known label with a datum counts.
+UNLIKELY = frozenset({"caption", "footnote", "list_item", "code", "picture", "title"})
 PROSE_WORDS = 8  # at least, in a line that is wrapped
 LARGER = 1.12  # times a printed label's size: what was filled in
 LONE_WORDS = 4  # at most, in a line that is a label and no more
@@ -19,23 +21,24 @@ _FIGURE = re.compile(
 )
 
 
-def _cues(texts: Sequence[str], is_table: bool) -> Iterator[tuple[str, float]]:
-    """The words with a colon, and those that labels have, if they stand where a label might."""
-    for at, text in enumerate(texts):
-        topic = None if text[0].isdigit() else topic_of_word(text)
-        if text.endswith(COLONS):
-            ending = texts[max(at - 1, 0) : at + 1]  # "Bill to:"
-            topic = topic or topic_of_word(ending[0])
-            yield (
-                " ".join(ending),
-                STRONG if topic in ("billing", "sum") else FAIR if topic else WEAK,
-            )
-        elif topic == "billing" and is_table:
-            yield text, STRONG
-        elif topic and topic != "contact" and not (is_table and topic == "sum"):
-            is_before_a_figure = any(map(str.isdigit, "".join(texts[at : at + 3])))
-            if len(texts) <= LONE_WORDS or is_before_a_figure:
-                yield text, STRONG if topic in ("billing", "sum") else WEAK if is_table else FAIR
+def _weight(texts: Sequence[str], at: int, region: str) -> float:
+    """Of a word with a colon or one that labels have, if it stands where a label might."""
+    text, is_table = texts[at], region == "table"
+    has_colon = text.endswith(COLONS)
+    topic = topic_of_word(text) or (topic_of_word(texts[at - 1]) if has_colon and at else None)
+    is_last, is_strong = at == len(texts) - 1, topic in ("billing", "sum")
+    if topic in (None, "contact"):
+        is_sentence = not text[0].isupper() and (at > 2 or texts[0].islower())  # "as follows:"
+        leads_in = is_last and (is_table or is_sentence)
+        return WEAK if has_colon and not leads_in and region not in UNLIKELY else 0
+    if has_colon:
+        return STRONG if is_strong else FAIR
+    is_lone = len(texts) <= LONE_WORDS and not texts[0][0].islower()
+    if not is_lone and not any(map(str.isdigit, "".join(texts[at : at + 3]))):
+        return FAIR if is_table and topic == "billing" and not text.islower() else 0
+    if is_table:
+        return STRONG if topic == "billing" else 0 if topic == "sum" else WEAK
+    return STRONG if is_strong else FAIR
 
 
 def may_hold_fields(regions: Sequence[tuple[str, Sequence[Line]]]) -> bool:
@@ -50,7 +53,14 @@ def may_hold_fields(regions: Sequence[tuple[str, Sequence[Line]]]) -> bool:
             if not is_prose or is_table or len(lines) == 1:
                 texts = [word.text for word in line.words]
                 short += texts
-                cues.update(_cues(texts, is_table))
+                for at, text in enumerate(texts):
+                    is_cue = text.endswith(COLONS) or (
+                        not text[0].isdigit() and topic_of_word(text)
+                    )
+                    if is_cue and (weight := _weight(texts, at, label)):
+                        cues[texts[at - 1] + text if text in COLONS or text.islower() else text] = (
+                            weight
+                        )
                 if line.size > LARGER * above.size and texts[-1][-1].isdigit():
                     cues[texts[-1]] = FAIR  # a value under its label in a box
             above = line

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from layoutcli.content.fields.cues import COLONS
+from layoutcli.content.fields.cues import COLONS, FAIR, STRONG, UNLIKELY, WEAK
 from layoutcli.content.fields.entries import Entry
 from layoutcli.content.fields.inline import split_inline
 from layoutcli.content.fields.phrases import (
@@ -21,9 +21,10 @@ from layoutcli.content.fields.placed import (
     boxed,
     captioned,
     in_columns,
+    stands_out,
     with_further_lines,
 )
-from layoutcli.content.fields.widgets import entries, is_for_text, widget_pairs
+from layoutcli.content.fields.widgets import entered_words, is_for_text, widget_pairs
 from layoutcli.geometry import Box, union, y_overlap
 from layoutcli.pages.annotations import Widget
 from layoutcli.results.structure import CHECKED, UNCHECKED
@@ -35,8 +36,6 @@ NEIGHBOURING = 2.0  # ems between two fields of one block of fields
 STACK = 3  # pairs that are set alike prove one another
 INTERACTIVE = 12  # widgets: on such a page all that was filled in is in them
 MOST_PHRASES = 1500  # more are a map or a huge table
-# In these a colon is seldom a label's, so only a known label with a datum counts.
-UNLIKELY = frozenset({"caption", "footnote", "list_item", "code", "picture", "title"})
 
 
 def _claim(pairs: Iterable[Pair], taken: set[PagePhrase]) -> list[Pair]:
@@ -51,20 +50,21 @@ def _claim(pairs: Iterable[Pair], taken: set[PagePhrase]) -> list[Pair]:
 
 def _are_neighbours(one: Pair, other: Pair) -> bool:
     """Whether they stand in one block of fields, and are set alike."""
-    if -y_overlap(one.box, other.box) > NEIGHBOURING * one.label.size:
+    label, value = one.label, one.value[0]
+    if one.place != other.place or -y_overlap(one.box, other.box) > NEIGHBOURING * label.size:
         return False
-    are_totals = one.value[0].datum == other.value[0].datum == "money"  # the last is often bold
-    if not (are_totals or one.label.has_type_of(other.label)) or one.place != other.place:
+    are_totals = value.datum == other.value[0].datum == "money"  # the last is often bold
+    is_alike = (
+        are_totals or label.has_type_of(other.label)
+    ) and label.has_colon == other.label.has_colon
+    # Beside "Bill to" stands a firm's name over its address, set in just the same way.
+    is_address = one.place == "below" and "party" in (label.topic, other.label.topic)
+    if not is_alike or is_address:
         return False
-    if one.label.has_colon != other.label.has_colon or (
-        "party" in (one.label.topic, other.label.topic) and one.place == "below"
-    ):
-        return False
-    are_values_in_line = one.value[0].is_aligned_with(other.value[0])
+    in_line = label.is_aligned_with(other.label), value.is_aligned_with(other.value[0])
     if one.place == "right":
-        return are_values_in_line and one.label.is_aligned_with(other.label)
-    is_one_row = y_overlap(one.label.box, other.label.box) > 0
-    return are_values_in_line or is_one_row or one.label.is_aligned_with(other.label)
+        return all(in_line)
+    return any(in_line) or y_overlap(label.box, other.label.box) > 0
 
 
 def _blocks(pairs: Sequence[Pair]) -> list[list[Pair]]:
@@ -89,44 +89,51 @@ def _is_record(group: Sequence[Pair]) -> bool:
     return first.label.region != "table" and "date" in kinds and len(kinds) > 2
 
 
+def _is_header(pair: Pair) -> bool:
+    """Whether the first pair of a block may be the names of two columns."""
+    label, value = pair.label, pair.value[0]
+    return not (pair.is_sure or label.topic or value.datum) and label.has_type_of(value)
+
+
 def _beyond_doubt(group: Sequence[Pair]) -> Sequence[Pair]:
     """The sure pairs of a block, and those that they vouch for."""
-    sure = [at for at, pair in enumerate(group) if pair.is_sure]
-    are_dates = len(group) > 1 and all(pair.value[0].datum == "date" for pair in group)
-    if not (sure or _is_record(group) or (are_dates and group[0].label.region != "table")):
+    first = group[0].label
+    sure = next((pair for pair in group if pair.is_sure), None)
+    dated = sum(pair.value[0].datum == "date" for pair in group) if first.region != "table" else 0
+    named = sum(bool(pair.label.topic) and stands_out(pair.label, pair.value[0]) for pair in group)
+    if not (sure or _is_record(group) or 1 < dated == len(group) or named > 1):
         return []
-    if group[0].label.has_colon or group[0].place == "caption":
+    if first.has_colon or group[0].place == "caption":
         return group
-    # Above the first sure pair may be a table's header or its goods.
-    first = group[sure[0] if sure else 0]
-    is_total = first.value[0].datum in ("money", "number") and first.label.topic != "general"
-    start = sure[0] if sure and is_total else 0
-    head = group[start]
-    is_header = not (
-        head.is_sure or head.label.topic or head.value[0].datum
-    ) and head.label.has_type_of(head.value[0])
-    return group[start + is_header :]
+    if sure and sure.value[0].is_amount and sure.label.topic != "general":
+        return group[group.index(sure) :]  # above the first total are the goods
+    return group[1:] if _is_header(group[0]) else group
 
 
 def _proof(pair: Pair) -> float:
-    """How far the pair shows that the page is a form or a bill. It takes 1."""
-    label, datum = pair.label, pair.value[0].datum
+    """How far the pair shows that the page is a form or a bill. It takes `STRONG` in all."""
+    label, value = pair.label, pair.value[0]
+    is_known = label.topic not in (None, "contact")
     if pair.place in ("widget", "described"):
-        return 1
-    if pair.place == "box" and label.topic in (None, "contact"):
-        return 1 / STACK if datum else 0
-    if (
-        pair.place != "box"
-        and label.region == "table"
-        and not label.has_colon
-        and datum in ("money", "number")
-    ):
-        return 0.5 if label.topic == "billing" and datum == "money" else 0
-    if not pair.is_sure or label.topic in (None, "contact"):
+        return STRONG
+    if pair.place == "box":
+        return FAIR if is_known else WEAK if value.datum else 0
+    if label.region == "table" and value.is_amount and not label.has_colon:
+        # Any report's tables have totals.
+        return FAIR if label.topic == "billing" and value.datum == "money" else 0
+    if not pair.is_sure or not is_known:
         return 0
-    if (label.topic == "billing" and datum) or (label.topic == "sum" and datum == "money"):
-        return 1
-    return 0.5 if datum or label.topic == "party" else 0.25 * label.has_colon
+    if value.datum and (label.topic == "billing" or (label.topic, value.datum) == ("sum", "money")):
+        return STRONG
+    return FAIR if value.datum or label.topic == "party" else WEAK
+
+
+def _suits_its_region(pair: Pair) -> bool:
+    label = pair.label
+    if label.region not in UNLIKELY or pair.place not in ("inline", "right", "below"):
+        return True
+    is_known = label.topic in ("billing", "sum") if label.region == "code" else bool(label.topic)
+    return is_known and pair.value[0].datum is not None
 
 
 def _labels_an_amount(phrase: PagePhrase, within: Pair, page: PhraseIndex) -> bool:
@@ -165,6 +172,7 @@ def _proposed(
     pairs += _claim(in_columns(page, taken), taken)
     single = _claim(beside_or_beneath(page, taken), taken)
     kept = [pair for group in _blocks(inline + single) for pair in _beyond_doubt(group)]
+    # A pair that was in doubt may be the further lines of a value.
     taken -= {phrase for pair in single for phrase in pair.phrases}
     taken |= {phrase for pair in kept for phrase in pair.phrases}
     for pair in kept:
@@ -203,24 +211,14 @@ def entries_of(
     phrases = [phrase for label, lines in regions for phrase in phrases_in(lines, label)]
     if len(phrases) > MOST_PHRASES:
         return []
-    entered = (
-        entries((word for phrase in phrases for word in phrase.words), widgets) if widgets else {}
-    )
+    entered = entered_words([word for phrase in phrases for word in phrase.words], widgets)
     if entered:
         printed = ((p, [word for word in p.words if word not in entered]) for p in phrases)
         phrases = [phrase.of(words) for phrase, words in printed if words]
     ruling, origins = RuleIndex(rules), dict[Word, Word]()
     phrases = [part for phrase in phrases for part in cleaned(phrase, ruling, origins)]
     pairs = _proposed(with_signs_joined(phrases, ruling), ruling, widgets, entered)
-    pairs = [
-        pair
-        for pair in pairs
-        if pair.label.region not in UNLIKELY
-        or pair.place not in ("inline", "right", "below")
-        or (pair.label.topic in ("billing", "sum") and pair.value[0].datum)
-        or (pair.label.topic and pair.value[0].datum and pair.label.region != "code")
-    ]
-    groups = _blocks(pairs)
-    if sum(map(_proof, pairs)) < 1:
-        pairs = [pair for group in groups if _is_record(group) for pair in group]
+    pairs = list(filter(_suits_its_region, pairs))
+    if sum(map(_proof, pairs)) < STRONG:
+        pairs = [pair for group in _blocks(pairs) if _is_record(group) for pair in group]
     return [_entry(pair, origins) for pair in pairs]

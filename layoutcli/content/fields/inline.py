@@ -133,7 +133,12 @@ def split_inline(phrase: PagePhrase) -> tuple[list[Pair], list[PagePhrase]]:
     if colons < 2 if phrase.is_prose else not (colons or _DATUM.search(phrase.text)):
         return [], [phrase]
     plain = PagePhrase(phrase.words, phrase.box, phrase.region)
-    segments = [plain.of(words) for words in _segments(phrase.words)]
+    segments: list[PagePhrase] = []
+    for segment in map(plain.of, _segments(phrase.words)):
+        follows_a_comma = segments and segments[-1].text.endswith(",")
+        if follows_a_comma and _colon_at(segment.words) is None and not _pair_in(segment):
+            segment = plain.of(segments.pop().words + segment.words)  # "12 Quay Road, Bank End"
+        segments.append(segment)
     found = {segment: _pair_in(segment) for segment in segments}
     pairs = [pair for pair in found.values() if pair]
     rest = [segment for segment, pair in found.items() if not pair]

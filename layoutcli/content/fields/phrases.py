@@ -58,7 +58,7 @@ class PagePhrase(Placed):
 
     @cached_property
     def size(self) -> float:
-        return type_size(self.words)
+        return type_size(self.words) or 1.0
 
     @cached_property
     def is_bold(self) -> bool:
@@ -67,6 +67,10 @@ class PagePhrase(Placed):
     @cached_property
     def datum(self) -> Datum | None:
         return datum_in(self.text)
+
+    @property
+    def is_amount(self) -> bool:
+        return self.datum in ("money", "number")
 
     @property
     def has_colon(self) -> bool:
@@ -304,7 +308,7 @@ def with_signs_joined(phrases: Sequence[PagePhrase], rules: RuleIndex) -> list[P
                 others = [p for p in page.left_of(sign.box)[:1] if p.topic in ("billing", "sum")]
         elif len(sign.words) == 1 and CURRENCY.fullmatch(sign.text):
             beside = page.right_of(sign.box)[:1] + page.left_of(sign.box)[:1]
-            others = [other for other in beside if other.datum in ("money", "number")]
+            others = [other for other in beside if other.is_amount]
         if others and others[0] in joined:
             words = *joined.pop(sign).words, *joined[others[0]].words
             joined[others[0]] = sign.of(sorted(words, key=lambda word: word.left))

@@ -19,6 +19,7 @@ NEAR, FAR = 4.0, 16.0  # between a label and the value beside it; a datum may li
 TOUCHING = 0.9  # between a rule and a label that hangs from it, or a value that sits on it
 TALLEST_BOX = 12.0
 WIDEST_BOX = 70.0
+TITLE = 1.3  # times the size of its value: too large for a label
 VALUE_LINES = 7  # at most
 BOXED_LABEL_WORDS = 16  # at most: on a form, a label may say how to fill it in
 
@@ -28,7 +29,7 @@ def _has_label(phrase: PagePhrase) -> bool:
     return has_colon and not ATTENTION.match(phrase.text)
 
 
-def _stands_out(label: PagePhrase, value: PagePhrase) -> bool:
+def stands_out(label: PagePhrase, value: PagePhrase) -> bool:
     """Whether the label is bolder than the value, or smaller."""
     return (label.is_bold and not value.is_bold) or value.size > LARGER * label.size
 
@@ -60,7 +61,7 @@ def with_further_lines(pair: Pair, page: PhraseIndex, taken: set[PagePhrase]) ->
         is_flush = label.topic == "party" and line.starts_with(label)
         is_in_line = line.is_aligned_with(last) if is_under else line.starts_with(last) or is_flush
         has_own_label = any(other.right > label.left for other in page.left_of(line.box))
-        is_label = line.topic and (_has_datum_beside(line, page) or _stands_out(line, last))
+        is_label = line.topic and (_has_datum_beside(line, page) or stands_out(line, last))
         is_parted = page.rules.level(middle(last.box)[1], middle(line.box)[1], middle(last.box)[0])
         is_alike = line.has_type_of(last) or (last.is_bold and len(lines) == 1 and not line.is_bold)
         if not (is_in_line and is_alike and _is_free_value(line, taken)):
@@ -123,7 +124,7 @@ def boxed(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
             continue
         is_filled_in = all(line.size > LARGER * label.size for line in value)
         is_filled_in &= not value[0].is_bold or value[0].datum is not None  # else it is a title
-        is_set_off = label.has_colon or all(_stands_out(label, line) for line in value)
+        is_set_off = label.has_colon or all(stands_out(label, line) for line in value)
         is_datum = len(value) == 1 and value[0].datum is not None
         is_printed = label.has_colon and not is_datum and value[0].size < label.size / LARGER
         if is_filled_in or (label.is_named and (is_set_off or is_datum) and not is_printed):
@@ -231,7 +232,7 @@ def in_columns(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
             is_proven = any(value.datum for value in values.values())
             for label, value in values.items():
                 is_inner = named[0].left <= label.left <= named[-1].left if named else False
-                is_set_off = value.datum or _stands_out(label, value)
+                is_set_off = value.datum or stands_out(label, value)
                 if _is_free_value(value, taken) and (is_set_off or (is_inner and is_proven)):
                     pair = Pair(label, (value,), "below", is_sure=True)
                     pair = with_further_lines(pair, page, taken)
@@ -241,14 +242,22 @@ def in_columns(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
 # Beside the label, or under it
 
 
+def _is_title_of(label: PagePhrase, value: PagePhrase) -> bool:
+    """Whether the label is a title, such as "Invoice", and the value only stands near it."""
+    is_large = label.size > TITLE * value.size and not label.has_colon
+    return is_large and label.topic != "party" and value.datum in (None, "date")
+
+
 def _beside(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pair | None:
     value, *further = page.right_of(label.box) or [label]
     if value is label or not _is_free_value(value, taken) or _is_another_label(value, label, page):
         return None
     if further and further[0].datum and further[0] not in taken:
-        is_row = not label.has_colon or value.datum in ("money", "number")
-        if is_row and (value.datum or further[0].datum in ("money", "number")):
+        is_row = not label.has_colon or value.is_amount
+        if is_row and (value.datum or further[0].is_amount):
             return None  # a row of a table
+    if _is_title_of(label, value):
+        return None
     if value.region in FURNITURE and not label.has_colon and page_number(value.text):
         return None
     if label.is_bold and value.is_bold and not value.datum and not label.topic:
@@ -256,13 +265,11 @@ def _beside(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pai
     gap = (value.left - label.right) / label.size
     if gap > FAR and not (value.datum and (label.topic or value.datum == "money")):
         return None
-    is_amount = value.datum in ("money", "number") and not YEAR.fullmatch(value.text)
+    is_amount = value.is_amount and not YEAR.fullmatch(value.text)
     if label.topic == "sum" and not label.has_colon:
         is_sure = is_amount
     else:
-        is_sure = label.has_colon or bool(
-            label.topic and (value.datum or _stands_out(label, value))
-        )
+        is_sure = label.has_colon or bool(label.topic and value.datum)
     return Pair(label, (value,), "right", is_sure)
 
 
@@ -270,7 +277,11 @@ def _beneath(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pa
     value = page.under(label.box, UNDER * label.size)
     if not value or not _is_free_value(value, taken) or not value.is_aligned_with(label):
         return None
-    if BULLET.match(value.text) or _is_another_label(value, label, page):
+    if (
+        BULLET.match(value.text)
+        or _is_title_of(label, value)
+        or _is_another_label(value, label, page)
+    ):
         return None
     if value.datum:
         after = page.under(value.box, UNDER * value.size)
@@ -284,7 +295,7 @@ def _beneath(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pa
     else:
         is_terse = len(label.words) <= TERSE_WORDS + 1 and not begins_small(label.text)
         is_sure = is_terse and (label.topic == "party" or label.has_colon)
-    if not is_sure and not _stands_out(label, value):
+    if not is_sure and not stands_out(label, value):
         return None
     return Pair(label, (value,), "below", is_sure)
 

@@ -33,7 +33,7 @@ def is_for_text(widget: Widget) -> bool:
     return widget.kind in ("text", "choice")
 
 
-def entries(words: Iterable[Word], widgets: Sequence[Widget]) -> dict[Word, Widget]:
+def entered_words(words: Iterable[Word], widgets: Sequence[Widget]) -> dict[Word, Widget]:
     """The words that widgets show as their values."""
     filled = [(w, grown(w.box, 1), "".join(w.value.split())) for w in widgets if w.value]
     return {
