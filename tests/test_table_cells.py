@@ -15,6 +15,7 @@ from layoutcli.content.tables.grid import cells_of
 from layoutcli.geometry import area, grown, shared_area, union
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
+from layoutcli.pages.rules import inked_rules
 from layoutcli.results.cells import column_count, header_count, row_count, rows_of
 from layoutcli.text.page_content import Content, page_rules
 from layoutcli.text.words import Word
@@ -264,6 +265,21 @@ def test_a_scan_has_its_rules_in_the_ink():
     )
     assert [round(top) for _, top, _, bottom in rules if top == bottom] == [100, 118, 148, 166]
     assert rows_of(cells_of(words, rules, box))[1] == ["North Bank", "Heron Egret"]
+
+
+def test_the_letters_of_a_scan_make_no_rules():
+    """An OCR layer's boxes are often a little smaller than the ink, and miss some words."""
+    page = Drawing()
+    for at in range(12):
+        page.text(60, 100 + 11 * at, "Illinois  1  Hill Mill 111", font="Times-Roman")
+    with pdfium.PdfDocument(pdfs.drawn(page)) as document:
+        pixels = np.asarray(document[0].render(scale=1).to_pil().convert("RGB"))
+    boxes = [
+        (x0, 94 + 11 * at, x1, 99.4 + 11 * at)
+        for at in range(12)
+        for x0, x1 in ((61, 88), (104, 154))
+    ]
+    assert inked_rules(pixels, Frame((0, 0, *pdfs.SIZE), raster=pdfs.SIZE), boxes) == ()
 
 
 @pytest.mark.parametrize("coords", ["page", "pdf", "normalized"])

@@ -1,4 +1,4 @@
-"""A page's rules: level and plumb lines, and the edges of shading, as boxes without thickness."""
+"""A page's rules: horizontal and vertical lines, and the edges of shading, as boxes without thickness."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -22,17 +22,19 @@ SHORTEST = 5.0
 SNAP = 1.0  # lines that lie closer are one
 BREAK = 1.6  # a shorter gap in a line is a seam
 SEAM = 0.5  # by which fills are widened, to close the hairlines between a row's cells
-SHORTEST_INKED = 18.0  # longer than the stroke of any letter in a table
+SHORTEST_PIECE = 11.0  # of a broken line in the ink: longer than a letter's stroke
+SHORTEST_INKED = 18.0
+SHORTEST_BESIDE_WORDS = 70.0
 INK_CONTRAST = 20
 PAPER = 0xFFFFFF
 
 
 def _swapped(boxes: Iterable[Box]) -> list[Box]:
-    """With x and y changing places, so that what is done for level lines serves plumb ones."""
+    """With x and y changing places, so that what is done for horizontal lines serves vertical ones."""
     return [(top, left, bottom, right) for left, top, right, bottom in boxes]
 
 
-def _level_rules(marks: Iterable[Box], step: float) -> list[Box]:
+def _horizontal_rules(marks: Iterable[Box], step: float) -> list[Box]:
     """Through the marks that are wider than high. Pieces that continue one another are joined."""
     pieces = sorted(((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in marks if x1 - x0 > y1 - y0)
     levels: list[list[tuple[float, float, float]]] = []
@@ -55,10 +57,10 @@ def _level_rules(marks: Iterable[Box], step: float) -> list[Box]:
 
 
 def _rules(marks: list[Box], step: float) -> tuple[Box, ...]:
-    return *_level_rules(marks, step), *_swapped(_level_rules(_swapped(marks), step))
+    return *_horizontal_rules(marks, step), *_swapped(_horizontal_rules(_swapped(marks), step))
 
 
-def _level_edges(canvas: Array, xs: list[float], ys: list[float]) -> list[Box]:
+def _horizontal_edges(canvas: Array, xs: list[float], ys: list[float]) -> list[Box]:
     differs = canvas[1:] != canvas[:-1]
     # The canvas has a margin of paper, so starts and ends take turns.
     rows, columns = (each.tolist() for each in (differs[:, 1:] != differs[:, :-1]).nonzero())
@@ -90,8 +92,8 @@ class _Shading:
 
     def edges(self) -> list[Box]:
         """Where the colour changes: fills of one colour that touch or overlap have none between."""
-        plumb = _swapped(_level_edges(self._canvas.T, self._ys, self._xs))
-        return _level_edges(self._canvas, self._xs, self._ys) + plumb
+        vertical = _swapped(_horizontal_edges(self._canvas.T, self._ys, self._xs))
+        return _horizontal_edges(self._canvas, self._xs, self._ys) + vertical
 
 
 def drawn_rules(objects: PageObjects) -> tuple[Box, ...]:
@@ -125,19 +127,29 @@ def drawn_rules(objects: PageObjects) -> tuple[Box, ...]:
     return _rules(lines + shading.edges(), step)
 
 
+def _runs(marks: Array, length: float) -> Array:
+    """The marks that lie in a horizontal run of this length. One that is askew stays whole."""
+    thickened = cv2.dilate(marks.view(np.uint8), np.ones((2, 1), np.uint8))
+    return cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones((1, round(length) | 1), np.uint8))
+
+
 def _inked_lines(grey: Array, lettered: Array, scale: float) -> list[Box]:
-    """The level ones, in pixels."""
-    thin, long = 2 * round(THIN * scale) + 1, round(SHORTEST_INKED * scale) | 1
-    darker = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((thin, 1), np.uint8))
-    marks: Array = ((darker > INK_CONTRAST) & ~lettered).view(np.uint8)
-    # Thickened and mended first, so that a line which is askew or broken stays whole.
-    for step, shape in (
-        (cv2.MORPH_DILATE, (3, 1)),
-        (cv2.MORPH_CLOSE, (1, thin)),
-        (cv2.MORPH_OPEN, (1, long)),
-    ):
-        marks = cv2.morphologyEx(marks, step, np.ones(shape, np.uint8))
-    return [(x, y, x + wide, y + high) for x, y, wide, high in outlines_in(marks, nested=False)]
+    """The horizontal ones, in pixels."""
+    thin = 2 * round(THIN * scale) + 1
+    is_dark = (
+        cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((thin, 1), np.uint8)) > INK_CONTRAST
+    )
+    # Letters blur past their boxes, so beside a word only a long run is a rule.
+    is_beside_word = cv2.dilate(lettered.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    pieces = _runs(is_dark & ~is_beside_word, SHORTEST_PIECE * scale)
+    pieces |= _runs(is_dark & ~lettered, SHORTEST_BESIDE_WORDS * scale)
+    mended = cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, np.ones((1, thin), np.uint8))
+    lines = outlines_in(mended, nested=False)
+    return [
+        (x, y, x + wide, y + high - 1)  # less the row by which it was thickened
+        for x, y, wide, high in lines
+        if wide >= SHORTEST_INKED * scale
+    ]
 
 
 def inked_rules(pixels: Pixels, frame: Frame, words: list[Box]) -> tuple[Box, ...]:
@@ -147,6 +159,8 @@ def inked_rules(pixels: Pixels, frame: Frame, words: list[Box]) -> tuple[Box, ..
     lettered = np.zeros(grey.shape, bool)
     for left, top, right, bottom in frame.to_raster(words).round().clip(0).astype(int).tolist():
         lettered[top:bottom, left:right] = True
-    level = _inked_lines(grey, lettered, scale)
+    horizontal = _inked_lines(grey, lettered, scale)
     swapped = _inked_lines(np.ascontiguousarray(grey.T), np.ascontiguousarray(lettered.T), scale)
-    return _rules(as_boxes(frame.from_raster(level + _swapped(swapped))), max(frame.size) / STEPS)
+    return _rules(
+        as_boxes(frame.from_raster(horizontal + _swapped(swapped))), max(frame.size) / STEPS
+    )
