@@ -12,12 +12,13 @@ import pytest
 from markdown_it import MarkdownIt
 
 from layoutcli import Region
-from layoutcli.content.tables.continuation import continues, joined
+from layoutcli.content.tables.continuation import continues, first_rows, joined
 from layoutcli.outputs.coco import coco
 from layoutcli.outputs.overlay import overlay
 from layoutcli.outputs.tables import table_csv, table_html, table_markdown
 from layoutcli.quality.cells import pair_counts
 from layoutcli.results.cells import rows_of
+from layoutcli.results.spans import Span
 from tests.support import pdfs
 from tests.support.command import WREN, layout
 from tests.support.tables import BOLD_HEAD, LOOKS, Drawing, grid
@@ -107,7 +108,7 @@ def test_html_has_spans_headers_and_a_caption():
         (grid([PONDS[1]], header=False), True),
         (grid([PONDS[1]], header=False, width=90), False),
         (grid([["Lake", "Nests", "Eggs"], PONDS[1]]), False),
-        (grid([PONDS[1][:2]], header=False), False),
+        (grid([PONDS[1][:2]], header=False, width=20), False),
     ],
 )
 def test_a_table_goes_on_in_the_same_columns(lower, goes_on):
@@ -115,6 +116,59 @@ def test_a_table_goes_on_in_the_same_columns(lower, goes_on):
     assert continues(upper, lower) == goes_on
     if goes_on:
         assert rows_of(joined([upper, lower])) == [HEAD, *PONDS[:2]]
+
+
+def at_sides(rows, sides, header=False):
+    return [
+        replace(cell, box=(sides[cell.column], cell.box[1], sides[cell.column + 1], cell.box[3]))
+        for cell in grid(rows, header)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sides", "row"),
+    [
+        ([0, 60, 245, 350, 420], ["3 May", "Rope", "", "9.50", "91.00"]),
+        ([0, 60, 195, 315, 420], ["3 May", "Rope", "9.50", "", "91.00"]),
+        ([0, 60, 225, 332, 420], None),  # it could be either, and a guess might make it a credit
+    ],
+)
+def test_a_column_that_is_empty_after_the_break_keeps_its_place(sides, row):
+    rows = [["Date", "Details", "Debit", "Credit", "Balance"], ["1 May", "Tar", "4.00", "", "96.00"],
+            ["2 May", "Fees", "", "4.50", "100.50"]]  # fmt: skip
+    upper = at_sides(rows, [0, 60, 210, 280, 350, 420], header=True)
+    lower = at_sides([["3 May", "Rope", "9.50", "91.00"]], sides)
+    assert continues(upper, lower) == bool(row)
+    if row:
+        assert rows_of(joined([upper, lower])) == [*rows, row]
+
+
+@pytest.mark.parametrize("repeats", [False, True])
+@pytest.mark.parametrize(
+    ("end", "rest", "whole"),
+    [
+        (["2", "Lift the old", ""], ["", "piles.", "80"], ["2", "Lift the old piles.", "80"]),
+        (["2", "Mend the break-", "80"], ["", "water", ""], ["2", "Mend the breakwater", "80"]),
+        (["2", "Lift the piles.", "80"], ["", "Paint them", ""], None),
+        (["2", "Lift piles", "80"], ["", "by night", "20"], None),
+        (["2", "Lift piles", ""], ["3", "iron rails", "20"], None),
+    ],
+)
+def test_a_row_that_the_break_cuts_is_one_row(end, rest, whole, repeats):
+    head, first, last = ["No.", "Work", "Cost"], ["1", "Dredge", "50"], ["4", "Tar", "7"]
+    parts = grid([head, first, end]), grid([*[head] * repeats, rest, last], header=repeats)
+    assert continues(*parts)
+    assert rows_of(joined(parts)) == [head, first, *([whole] if whole else [end, rest]), last]
+    assert first_rows(parts) == [0, 3]
+
+
+def test_emphasis_is_written_where_it_singles_something_out():
+    cells = grid([["Site", "Spring", "Autumn"], ["North", "4", "9"], ["Total", "14", "19"]])
+    bold = [c if c.text == "4" else replace(c, spans=(Span(0, len(c.text), True),)) for c in cells]
+    assert table_markdown(bold).splitlines() == [
+        "| Site | Spring | Autumn |", "| --- | --- | --- |", "| North | 4 | **9** |", "| Total | 14 | 19 |",
+    ]  # fmt: skip
+    assert "<td>4</td><td><b>9</b></td>" in table_html(bold)
 
 
 def test_an_overlay_shows_the_grid():

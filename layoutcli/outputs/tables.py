@@ -5,10 +5,12 @@ import html
 import io
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from layoutcli.outputs.document_tables import DocumentTable
-from layoutcli.outputs.markdown_text import inline, paragraph, printable
+from layoutcli.outputs.markdown_text import inline, inline_html, paragraph, printable
 from layoutcli.results.cells import row_count, rows_of
+from layoutcli.results.spans import Span
 from layoutcli.results.types import Cell
 
 # Where a spreadsheet may begin a cell: one that splits at semicolons or tabs heeds no quotes there.
@@ -42,17 +44,42 @@ def _html_text(text: str) -> str:
     return html.escape(" ".join(printable(text).split()), quote=False)
 
 
+def _without_house_style(cells: Sequence[Cell]) -> list[Cell]:
+    """Without the bold or italic of the header, of row labels and of whole rows.
+
+    What is left marks a few words, or one value among others, and so says something.
+    """
+
+    def is_emphasised(cell: Cell) -> bool:
+        marked = (cell.text[s.start : s.end] for s in cell.spans if s.bold or s.italic)
+        return "".join(marked).split() == cell.text.split()
+
+    mixed = {cell.row for cell in cells if cell.column and not is_emphasised(cell)}
+
+    def plain(cell: Cell) -> Cell:
+        spans = (replace(span, bold=False, italic=False) for span in cell.spans)
+        return replace(cell, spans=tuple(s for s in spans if s != Span(s.start, s.end)))
+
+    return [
+        plain(cell)
+        if cell.spans
+        and (cell.header or cell.row not in mixed or (not cell.column and is_emphasised(cell)))
+        else cell
+        for cell in cells
+    ]
+
+
 def _html_cell(cell: Cell) -> str:
     tag = "th" if cell.header else "td"
     spans = (("rowspan", cell.row_span), ("colspan", cell.column_span))
     attributes = "".join(f' {name}="{span}"' for name, span in spans if span > 1)
-    return f"<{tag}{attributes}>{_html_text(cell.text)}</{tag}>"
+    return f"<{tag}{attributes}>{inline_html(cell.text, cell.spans)}</{tag}>"
 
 
 def table_html(cells: Sequence[Cell], caption: str = "") -> str:
     """A `<table>` element. It has no blank line, which would end it in Markdown."""
     rows: list[list[str]] = [[] for _ in range(row_count(cells))]
-    for cell in sorted(cells, key=lambda cell: cell.column):
+    for cell in sorted(_without_house_style(cells), key=lambda cell: cell.column):
         rows[cell.row].append(_html_cell(cell))
     lines = [f"<caption>{_html_text(caption)}</caption>"] if caption else []
     lines += [f"<tr>{''.join(row)}</tr>" for row in rows]
@@ -72,7 +99,13 @@ def table_markdown(cells: Sequence[Cell]) -> str:
     """A pipe table, headed by the first row; HTML where cells span, which it cannot say."""
     if not cells:
         return ""
-    return table_html(cells) if has_spans(cells) else pipe_table(rows_of(cells))
+    if has_spans(cells):
+        return table_html(cells)
+    written = (
+        replace(c, text=inline(c.text, c.spans, also="|")) for c in _without_house_style(cells)
+    )
+    head, *body = rows_of(list(written))
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
 
 
 def html_page(table: DocumentTable) -> str:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 from layoutcli.results.types import Cell
 
@@ -61,6 +62,7 @@ class PrintedNumber:
         return values.pop() if len(values) == 1 else self.values.get(mark or "")
 
 
+@lru_cache(maxsize=4096)  # each cell is read for its page, and again for its document
 def printed_number(text: str) -> PrintedNumber | None:
     """None for anything but one number, with at most a sign and a currency or a per cent sign."""
     match = _PRINTED.fullmatch(" ".join(text.split()))
