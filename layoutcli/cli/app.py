@@ -12,6 +12,7 @@ from layoutcli.version import __version__
 COMMANDS = {
     "detect": "Find the regions of every page.",
     "tables": "Write each table to a file of its own.",
+    "tag": "Write a copy of a PDF that screen readers can follow.",
     "draw": "Draw the regions on each page, or cut them out.",
     "check": "Exit 1 when the layout differs from a saved result.",
     "sweep": "Show how much the resize filter changes the result.",

@@ -188,7 +188,7 @@ def _of_task(record: Record) -> Iterator[_Entry]:
             shape = converted(result.value, _Rectangle, strict=False)
             # A box that was drawn there is last in the list, wherever it stands on the page.
             order = place if _OUR_ID.fullmatch(result.id) else None
-            alt = " ".join(result.meta.text) if result.meta else None
+            alt = " ".join(result.meta.text) if result.meta and result.meta.text else None
             regions.append(_region(shape.rectanglelabels[0], _bounds(result, shape), order, alt))
             if result.original_width and result.original_height:
                 size = result.original_width, result.original_height

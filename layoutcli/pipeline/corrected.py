@@ -67,6 +67,8 @@ def corrected_page(
     prepared = with_form_words(prepared)
     blocks = given_layout(detections, prepared.content, prepared.plan.frame)
     page = page_of(prepared, blocks, options, entries_in(blocks, prepared))
-    alts = {d.box: r.alt for d, r in zip(detections, given.regions, strict=True) if r.alt}
+    alts = {
+        d.box: r.alt for d, r in zip(detections, given.regions, strict=True) if r.alt is not None
+    }
     regions = (replace(r, alt=alts.get(blocks[r.id].box, r.alt)) for r in page.regions)
     return replace(page, regions=tuple(regions))

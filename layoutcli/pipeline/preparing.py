@@ -9,6 +9,7 @@ from layoutcli.errors import InputError
 from layoutcli.geometry import Box
 from layoutcli.models.card import Card
 from layoutcli.options import Options
+from layoutcli.pages.alternative_texts import Described, described_figures
 from layoutcli.pages.ink import Ink
 from layoutcli.pages.source import Source
 from layoutcli.pages.upright import Pose
@@ -34,6 +35,7 @@ class Prepared:
     recognised: bool = False  # some of its words come from OCR
     unread: tuple[Box, ...] = ()  # lines in a script that OCR does not know, among others
     fine: Pixels | None = None  # a scan as it is displayed, in grey, for OCR
+    described: tuple[Described, ...] = ()  # the figures in the file's tags, as they are displayed
 
     @cached_property
     def rules(self) -> tuple[Box, ...]:
@@ -66,6 +68,7 @@ def prepare(
             raster = page.pixels(plan.frame.raster)
         with timed("text"):
             ink = Ink(raster, plan.frame)
+            described = described_figures(page)
             content = read_content(page, ink)
         with timed("upright"):
             found, fine = (
@@ -79,4 +82,4 @@ def prepare(
         if plan.frame.raster != plan.fitted:
             raster = resize(raster, plan.fitted, options.resize, options.antialias)
         image = padded(raster, card.input.size, card.input.pad)
-    return Prepared(number, plan, image, ink, content, pose, fine=fine)
+    return Prepared(number, plan, image, ink, content, pose, fine=fine, described=described)

@@ -10,10 +10,12 @@ from layoutcli.content.listings import as_typed
 from layoutcli.geometry import Box, union
 from layoutcli.labels import CHECKBOXES
 from layoutcli.options import Options
+from layoutcli.pages.alternative_texts import alt_of
 from layoutcli.pages.frame import as_boxes, as_rows
 from layoutcli.pipeline.planning import plan_warnings
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.pipeline.recognition import unread_warnings
+from layoutcli.pipeline.unwritten import unwritten_words
 from layoutcli.regions.block import Block
 from layoutcli.regions.fields import with_fields_set_out
 from layoutcli.results.types import Cell, Field, Page, Region
@@ -69,6 +71,12 @@ def _line_boxes(block: Block, prepared: Prepared, options: Options) -> tuple[Box
     return tuple(reported_boxes(boxes, prepared, options.coords))
 
 
+def _alt(block: Block, prepared: Prepared) -> str | None:
+    if block.label != "picture" or not prepared.described:
+        return None
+    return alt_of(reported_boxes([block.box], prepared, "page")[0], prepared.described)
+
+
 def _fields(
     block: Block, entries: Sequence[Entry], region: Region, prepared: Prepared, coords: str
 ) -> tuple[Field, ...]:
@@ -115,6 +123,7 @@ def _regions(
             cells=_cells(block, prepared, options, spans),
             lines=_line_boxes(block, prepared, options),
             spans=spans.spans(index) if spans else (),
+            alt=_alt(block, prepared),
             latex=spans.latex(index) if spans else None,
         )
         for index, block in kept.items()
@@ -151,4 +160,5 @@ def page_of(
         skew=prepared.pose.skew,
         ocr=prepared.recognised,
         user_unit=content.user_unit,
+        unwritten=unwritten_words(prepared, blocks) if options.structure else (),
     )

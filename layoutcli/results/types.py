@@ -27,6 +27,9 @@ Length = Annotated[float, described(minimum=0)]
 Share = Annotated[float, described(minimum=0, maximum=1)]
 Hash = Annotated[str, described(pattern="^[0-9a-f]{64}$")]
 QuarterTurn = Annotated[int, described(enum=[0, 90, 180, 270])]
+# A word that the file has no text for, as a scan's or a drawn tick: its letters, the two ends of
+# its baseline on the displayed page, and its size.
+UnwrittenWord = tuple[str, tuple[float, float, float, float], float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +133,7 @@ class Page:
     skew: float = 0.0  # the further degrees clockwise by which a crooked scan was straightened
     ocr: bool = False
     printed_page: str | None = None
+    unwritten: tuple[UnwrittenWord, ...] = field(default=(), compare=False, repr=False)  # for `tag`
 
 
 @dataclass(frozen=True, kw_only=True)

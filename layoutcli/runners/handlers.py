@@ -15,7 +15,7 @@ from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.results.steps import Done
 from layoutcli.results.types import Notice, Page
 from layoutcli.runners.memory import peak_memory
-from layoutcli.runners.tasks import Detect, Load, Open, Paint, Tensor
+from layoutcli.runners.tasks import Detect, Examine, Load, Open, Paint, Tag, Tensor
 
 
 class Handler:
@@ -45,11 +45,13 @@ class Handler:
         _require_same_file(task)
         return pages
 
-    def __call__(self, task: Load | Open | Detect | Paint | Tensor) -> object:
+    def __call__(self, task: Load | Open | Detect | Paint | Tensor | Examine | Tag) -> object:
         if isinstance(task, Load):
             self._model = None  # never two in memory
             self._model = Model(task.weights, task.device, task.threads)
             return self._model.device
+        if isinstance(task, Examine | Tag):
+            return _tagging(task)
         _require_same_file(task)
         timed, options = Stopwatch(self._on_stage), task.options
         data = task.file.data if isinstance(task, Detect | Paint) else task.path
@@ -73,6 +75,17 @@ class Handler:
                 return _painted(source, task.page, task)
             case Tensor():
                 return prepare(source, task.number, task.card, options, timed).image
+
+
+def _tagging(task: Examine | Tag) -> object:
+    from layoutcli.tagging.document import tag_pdf  # no other command waits for it
+    from layoutcli.tagging.refusals import open_for_tagging, read_pdf
+
+    if isinstance(task, Tag):
+        data = read_pdf(task.path, task.document.source_sha256)
+        return tag_pdf(data, task.document, task.options, task.password)
+    with open_for_tagging(read_pdf(task.path), task.password, task.options.replace_tags):
+        return None
 
 
 def _require_same_file(task: Open | Detect | Paint | Tensor) -> None:

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
@@ -23,7 +24,7 @@ from layoutcli.results.types import Document, Notice
 from layoutcli.runners.engine import Engine
 from layoutcli.runners.resources import Resources, batch_size, share_cpus
 from layoutcli.runners.stream import Job, ahead, gather, send
-from layoutcli.runners.tasks import Load, Open
+from layoutcli.runners.tasks import A, Load, Open, Task
 
 if TYPE_CHECKING:
     from layoutcli.outputs.picture_folder import PictureFolder
@@ -133,6 +134,10 @@ class Run(AbstractContextManager["Run"]):
 
     def close(self) -> None:
         self._engine.close()
+
+    def submit(self, task: Task[A]) -> Future[A]:
+        """Gives the workers something other than pages to do."""
+        return self._engine.submit(task)
 
     def steps(
         self,

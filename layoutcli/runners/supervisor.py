@@ -14,7 +14,7 @@ from layoutcli.results.steps import Done
 from layoutcli.results.types import Notice, Page
 from layoutcli.runners.resources import Resources
 from layoutcli.runners.spawn import new_worker
-from layoutcli.runners.tasks import Detect, Load, Open, Task
+from layoutcli.runners.tasks import Detect, Load, Open, Tag, Task
 from layoutcli.runners.worker import OVER_MEMORY, REACHED_OCR
 
 TICK = 0.1
@@ -125,6 +125,7 @@ class Supervisor:
             return self._loaded and self._loaded[1]
         self._prepare(task.load if isinstance(task, Detect) else None)
         pages = len(task.numbers) if isinstance(task, Detect) else 1
+        pages = task.document.page_count if isinstance(task, Tag) else pages
         may_read = isinstance(task, Detect) and task.options.ocr != "off"
         for_ocr = self._resources.ocr_timeout if may_read else 0
         try:

@@ -15,7 +15,8 @@ from layoutcli.outputs.painting import Painting
 from layoutcli.pipeline.document import Opened
 from layoutcli.results.corrections import GivenPage
 from layoutcli.results.steps import Done
-from layoutcli.results.types import Notice, Page
+from layoutcli.results.types import Document, Notice, Page
+from layoutcli.tagging.request import TaggedPdf, TagOptions
 
 if TYPE_CHECKING:
     from layoutcli.arrays import Pixels  # noqa: F401 (named in a quoted type)
@@ -71,3 +72,20 @@ class Tensor(Task["Pixels | Notice"]):
     number: int
     options: Options
     card: Card
+
+
+@dataclass(frozen=True)
+class Examine(Task[Notice | None]):
+    """Answer with the reason why a file cannot be tagged, if there is one."""
+
+    path: Path
+    options: TagOptions
+    password: str | None
+
+
+@dataclass(frozen=True)
+class Tag(Task[TaggedPdf | Notice]):
+    path: Path
+    document: Document
+    options: TagOptions
+    password: str | None

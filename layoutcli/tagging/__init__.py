@@ -1,0 +1,1 @@
+"""Writes a document's structure back into its PDF, as tags."""
