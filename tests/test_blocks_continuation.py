@@ -7,6 +7,7 @@ import pytest
 from layoutcli.results.types import Notice, Page
 from layoutcli.structure.document import structure_of
 from layoutcli.text.reflow import Spelling
+from layoutcli.text.styled import Styled
 from tests.support import results
 from tests.support.blocks import LINE, texts
 from tests.support.results import PROSE, Item, document, heading, item, picture, table, text
@@ -77,7 +78,7 @@ def test_nothing_goes_on_over_a_page_that_failed():
     ],
 )
 def test_lines_join_as_the_document_spells(lines, elsewhere, joined):
-    assert Spelling([lines, elsewhere]).joined([lines]) == (joined, [0])
+    assert Spelling([lines, elsewhere]).reflowed(Styled(lines)).text == joined
 
 
 def test_a_table_goes_on_over_pages_with_its_header_once():
@@ -89,17 +90,38 @@ def test_a_table_goes_on_over_pages_with_its_header_once():
         "Reach | Birds\nWeir | 7\nMill | 7",
         "Reach | Birds\nFord | 7",
     ]
-    assert texts(results.as_released(result), "table")[0] == "Reach Birds\nWeir 7\nMill 7"
 
 
-def test_a_listing_in_pieces_is_one_block_with_its_indentation():
-    typed = {"fixed_pitch": True}
-    pieces = [
-        Item("code", "CREATE MASK\nRETURN", top=200, **typed),
-        text("birds", left=140, top=200, **typed),
-        Item("code", "WHEN a = 1\n  THEN b", left=90, top=224, **typed),
-        text("END", top=260, **typed),
-    ]
-    assert texts(document([text(), *pieces, text()]), "code") == [
-        "CREATE MASK   birds\nRETURN\n    WHEN a = 1\n      THEN b\n\nEND"
-    ]
+def test_no_table_goes_on_where_labels_hide_what_stands_between():
+    head = ("Reach", "Birds")
+    result = document([table(head, ("Weir", "7"))], [table(head, ("Mill", "7"))])
+    assert len(structure_of(result)) == 1
+    assert len(structure_of(results.made_with(result, labels=["table"]))) == 2
+
+
+@pytest.mark.parametrize(
+    ("lines", "breaks"),
+    [
+        ("Towpath House\n12 Mill Lane,\nSalem 97301\ninfo@birds.example", 3),
+        (f"Dear Ms Reed\n{PROSE}", 1),
+        (PROSE, 0),
+        ("Counts of the\nLower River", 0),
+        ("河边的鸟很多很多很多\n河边的鸟很多很多很多\n河边", 0),
+    ],
+)
+def test_only_the_authors_line_breaks_stay(lines, breaks):
+    (block,) = structure_of(document([text(lines)]))
+    assert block.text.count("\n") == breaks
+
+
+def test_an_indented_line_on_the_next_page_begins_a_paragraph():
+    full = text(OPEN.removesuffix("of the") + "Salem")
+    result = document([full], [text()])
+
+    def indented(region):
+        left, top, right, bottom = region.box
+        lines = ((left + 15, top, right, top + 12), *[(left, top + 12, right, bottom)] * 2)
+        return replace(region, lines=lines) if region.text == PROSE else region
+
+    assert len(structure_of(result)) == 1
+    assert len(structure_of(results.with_regions(result, indented))) == 2

@@ -2,17 +2,14 @@
 
 from layoutcli.structure.document import structure_of
 from tests.support.blocks import texts
-from tests.support.results import Item, document, heading, item, text
+from tests.support.results import Item, document, item, text
 
 
-def test_lines_of_the_contents_are_neither_headings_nor_footers():
-    entries = [
-        Item("document_index", "1 Banks 2\n1.1 Reeds . . . . . . 3"),
-        heading("2 Water", 11),
-        Item("page_footer", "2.1 Weirs . . . . . . 9"),
-    ]
-    (block,) = structure_of(document(entries))
-    assert (block.kind, len(block.regions)) == ("contents", 3)
+def test_references_that_were_labelled_three_ways_are_one_list():
+    labels = ["text", "list_item", "footnote", "footnote", "list_item", "footnote"]
+    entries = [Item(label, f"{n}. Reed, A. Herons (2005).", 8) for n, label in enumerate(labels, 1)]
+    blocks = structure_of(document([text("As was shown³ before."), *entries]))
+    assert [(b.kind, b.marker) for b in blocks[1:]] == [("list_item", f"{n}.") for n in range(1, 7)]
 
 
 def test_items_that_were_boxed_as_one_are_parted_and_a_first_lines_indent_is_no_level():

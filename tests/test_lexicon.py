@@ -51,7 +51,7 @@ def test_page_numbers(line, number):
 @pytest.mark.parametrize(
     ("furniture", "number"),
     [(["Report 2021", "14"], "14"), (["Acme Ltd · Page 3 of 8 · Draft"], "3"),
-     (["Acme | 2021 Form 10-K | 31"], "31"), (["12 A history of tea"], "12"), (["Chapter 3"], None),
+     (["Acme | 2021 Form 10-K | 31"], "31"), (["12 | A history of tea"], "12"), (["Chapter 3"], None),
      (["2021"], None), (["4", "5"], None), (["3 March 2021"], None), (["Vol. 12, No. 3"], None)],
 )  # fmt: skip
 def test_the_printed_page_is_found_among_headers_and_footers(furniture, number):

@@ -194,9 +194,11 @@ def test_every_blocks_text_is_in_a_chunk_and_every_chunk_is_under_the_size(seed)
     chunks = list(chunks_of(result, size))
     assert all(0 < len(chunk.text) < size and chunk.regions for chunk in chunks)
     # In order: what a chunk adds, such as a marker or a table's header, may come between.
-    rest = iter("".join(chunk.text for chunk in chunks))
+    whole = "".join(chunk.text for chunk in chunks)
+    rest = iter(whole)
     for block in structure_of(result):
-        assert all(character in rest for character in "".join(block.text.split())), block
+        among = iter(whole) if block.kind == "note" else rest  # a note goes to its section
+        assert all(character in among for character in "".join(block.text.split())), block
     assert markdown(replace(result, structure=structure_of(result))) == markdown(result)
 
 

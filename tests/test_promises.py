@@ -150,7 +150,7 @@ def test_a_folder_from_before_ocr_keeps_its_results_and_reads_its_scans():
     layout("detect", "in", *FLAGS, "--pages", "1", "--format", "markdown", "--out-dir", "out")
     stored, now = tree(SECOND / "folder"), tree("out")
     assert all(now[name] == stored[name] for name in ("a.pdf.json", "a.pdf.md", "b.pdf.json"))
-    assert now["b.pdf.md"].split()[:5] == now["a.pdf.md"].split()[:5]
+    assert now["a.pdf.md"].splitlines()[0] in now["b.pdf.md"].splitlines()
     assert len(now["scan.png.md"].split()) > 5 > len(stored["scan.png.md"].split())
 
 

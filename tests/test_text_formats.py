@@ -61,11 +61,12 @@ def test_chunks_in_a_folder_resume_and_follow_their_size():
     layout(*command, "--chunk-size", "120")
     chunks = records(Path("out/report.pdf.chunks.jsonl").read_text())
     assert max(len(chunk["text"]) for chunk in chunks) < 120
-    assert list(chunks[-1]) == ["source", "text", "headings", "regions"]
-    assert (chunks[-1]["headings"], list(chunks[-1]["regions"][0])) == (
-        ["5 Next year"],
-        ["page", "id", "box"],
-    )
+    last = chunks[-1]
+    assert list(last) == [
+        "source", "text", "headings", "regions", "id", "source_sha256", "kinds", "printed_page",
+    ]  # fmt: skip
+    assert (last["headings"], last["printed_page"]) == (["5 Next year"], "2")
+    assert list(last["regions"][0]) == ["page", "id", "box", "printed_page"]
 
 
 def test_markdown_links_its_pictures_and_a_resumed_run_replaces_lost_ones():
@@ -104,7 +105,9 @@ def test_a_flag_of_another_format_is_refused(flags):
 def test_the_index_gives_each_crop_its_page_box_and_caption():
     Path("crops").mkdir()
     Path("crops/other.png").touch()
-    Path("crops/index.jsonl").write_text('{"file": "other.png"}\n{"file": "gone.png"}\n')
+    earlier = {"source": "b.pdf", "page": 1, "ids": [0], "label": "table", "box": [0, 0, 9, 9]}
+    lines = (json.dumps({"file": name} | earlier) + "\n" for name in ("other.png", "gone.png"))
+    Path("crops/index.jsonl").write_text("".join(lines))
     done = layout(
         "draw", REPORT, *WREN, "--pages", "2", "--crops", "--labels", "table", "--out-dir", "crops"
     )

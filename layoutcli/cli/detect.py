@@ -26,7 +26,7 @@ from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import UsageError
 from layoutcli.inputs.finding import Inputs, read_file_list
 from layoutcli.options import COORDS
-from layoutcli.results.structure import CHUNK_SIZE
+from layoutcli.results.structure import CHUNK_SIZE, FURNITURE_MODES
 from layoutcli.results.types import Document
 from layoutcli.runners.resources import ENGINES
 from layoutcli.runners.run import Run
@@ -112,6 +112,16 @@ def detect(
         int | None,
         option(f"For chunks: keep each under N characters. [default: {CHUNK_SIZE}]", "N"),
     ] = None,
+    chunk_tokens: Annotated[
+        int | None, option("For chunks: keep each under N tokens of --tokenizer.", "N")
+    ] = None,
+    tokenizer: Annotated[
+        str | None, option("A tokenizer.json, or a model on the Hugging Face hub.", "NAME|FILE")
+    ] = None,
+    furniture: Annotated[
+        str | None,
+        choice("For markdown and chunks: headers and footers. [default: once]", FURNITURE_MODES),
+    ] = None,
     images: Annotated[
         Path | None,
         option(
@@ -134,7 +144,18 @@ def detect(
         raise UsageError(f"--format {form} has its own coordinates, so it cannot take --coords")
     if structure and form != "json":
         raise UsageError(f"--structure serves --format json, not {form}")
-    chosen = Format(form, page_markers, chunk_size, images, image_url, overwrite, shared.remark)
+    chosen = Format(
+        form,
+        page_markers,
+        chunk_size,
+        images,
+        image_url,
+        overwrite,
+        shared.remark,
+        furniture,
+        chunk_tokens,
+        tokenizer,
+    )
     if output and out_dir:
         raise UsageError("choose --output or --out-dir, not both")
     text = text or form in (*TEXTS, "table")

@@ -10,10 +10,11 @@ from layoutcli.cli.terminal import table_text, write
 from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import UsageError
 from layoutcli.inputs.finding import Input
+from layoutcli.options import check_choice
 from layoutcli.outputs.painting import FIGURES, Painting
 from layoutcli.outputs.records import document_lines, dumps, page_line
 from layoutcli.results.steps import Step
-from layoutcli.results.structure import CHUNK_SIZE, check_chunk_size
+from layoutcli.results.structure import CHUNK_SIZE, FURNITURE_MODES, check_chunk_size
 from layoutcli.results.types import Document, Page
 from layoutcli.runners.stream import gather
 
@@ -58,6 +59,9 @@ class Format:
     image_url: str | None
     overwrite: bool
     notify: Callable[[str], None]
+    furniture: str | None = None
+    chunk_tokens: int | None = None
+    tokenizer: str | None = None
 
     def __post_init__(self) -> None:
         if self.images and self.name not in (*DATASETS, "markdown"):
@@ -66,10 +70,31 @@ class Format:
             raise UsageError("--image-url serves --format label-studio")
         if self.page_markers and self.name != "markdown":
             raise UsageError("--page-markers serves --format markdown")
-        if self.chunk_size is not None:
-            if self.name != "chunks":
-                raise UsageError("--chunk-size serves --format chunks")
-            check_chunk_size(self.chunk_size)
+        if self.furniture and self.name not in ("markdown", "chunks"):
+            raise UsageError("--furniture serves --format markdown and chunks")
+        check_choice("--furniture", self.furniture or "once", FURNITURE_MODES)
+        self._check_chunk_flags()
+
+    def _check_chunk_flags(self) -> None:
+        sizes = {"--chunk-size": self.chunk_size, "--chunk-tokens": self.chunk_tokens}
+        for flag, size in sizes.items():
+            if size is not None:
+                if self.name != "chunks":
+                    raise UsageError(f"{flag} serves --format chunks")
+                check_chunk_size(size, flag)
+        if self.chunk_size and self.chunk_tokens:
+            raise UsageError("choose --chunk-size or --chunk-tokens, not both")
+        if (self.chunk_tokens is None) != (self.tokenizer is None):
+            raise UsageError("--chunk-tokens and --tokenizer go together")
+        self._length("")  # a tokenizer that does not load stops the run before its first page
+
+    @cached_property
+    def _length(self) -> Callable[[str], int]:
+        if self.tokenizer is None:
+            return len
+        from layoutcli.outputs.chunks import token_counter
+
+        return token_counter(self.tokenizer)
 
     @property
     def painting(self) -> Painting | None:
@@ -102,11 +127,17 @@ class Format:
         from layoutcli.outputs.chunks import chunk_lines
         from layoutcli.outputs.markdown import markdown
 
+        furniture = self.furniture or "once"
         if self.name == "chunks":
-            return chunk_lines(document, self.chunk_size or CHUNK_SIZE)
+            size = self.chunk_tokens or self.chunk_size or CHUNK_SIZE
+            return chunk_lines(document, size, length=self._length, furniture=furniture)
         links = self._figures.addresses(document, folder) if self._figures else None
         return markdown(
-            document, page_markers=self.page_markers, images=links, note_prefix=note_prefix
+            document,
+            page_markers=self.page_markers,
+            images=links,
+            note_prefix=note_prefix,
+            furniture=furniture,
         )
 
     def _dataset(self, steps: Iterator[Step]) -> object:

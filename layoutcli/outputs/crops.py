@@ -26,6 +26,8 @@ class Crop:
 
 def _is_linked(block: StructureBlock) -> bool:
     """Markdown shows these as pictures."""
+    if block.kind == "formula":  # one that could not be read
+        return not (block.latex or any(span.latex for span in block.spans))
     return block.kind == "figure" or (block.kind in PICTURED and not block.text)
 
 

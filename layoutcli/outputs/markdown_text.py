@@ -55,7 +55,9 @@ _PLAIN = Span(0, 0)
 
 def _tidied(text: str, spans: Sequence[Span], keeps_lines: bool = False) -> Styled:
     """With single spaces, and without what a terminal would act on."""
-    styled = Styled(text.replace(_HELD, "\ufffd"), tuple(spans)).printable().strip()
+    styled = Styled(text.replace(_HELD, "\ufffd"), tuple(spans))
+    held_elsewhere = ((span.start, span.end, "") for span in spans if span.latex == "")
+    styled = styled.edited(held_elsewhere).printable().strip()
     gaps = re.finditer(r"\s{2,}|[^\S ]", styled.text)
     edits = [(*gap.span(), "\n" if keeps_lines and "\n" in gap[0] else " ") for gap in gaps]
     return styled.edited(edits)

@@ -4,7 +4,7 @@ import ctypes
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -145,6 +145,12 @@ class PdfPage:
 
     def dictionary(self) -> PdfObject:
         return self._source.dictionaries.page(self._index)
+
+    def label(self) -> str:
+        """Empty if it has none, or one that is not valid UTF-16."""
+        with suppress(UnicodeDecodeError):
+            return str(self.pdfium.pdf.get_page_label(self._index)).strip()
+        return ""
 
     def links(self) -> tuple[Hyperlink, ...]:
         has_any = raw.FPDF_ANNOT_LINK in self._annotation_kinds

@@ -8,7 +8,7 @@ from layoutcli.content.fields.entries import Entry
 from layoutcli.content.fields.ticks import cell_fields, checkbox_fields
 from layoutcli.content.listings import as_typed
 from layoutcli.geometry import Box, union
-from layoutcli.labels import CHECKBOXES
+from layoutcli.labels import CHECKBOXES, FURNITURE
 from layoutcli.options import Options
 from layoutcli.pages.alternative_texts import alt_of
 from layoutcli.pages.frame import as_boxes, as_rows
@@ -19,6 +19,7 @@ from layoutcli.pipeline.unwritten import unwritten_words
 from layoutcli.regions.block import Block
 from layoutcli.regions.fields import with_fields_set_out
 from layoutcli.results.types import Cell, Field, Page, Region
+from layoutcli.text.lexicon import printed_page
 
 if TYPE_CHECKING:
     from layoutcli.content.spans import PageSpans
@@ -138,6 +139,15 @@ def _regions(
     )
 
 
+def _printed_page(prepared: Prepared, blocks: Sequence[Block]) -> str | None:
+    """Many files only count their pages from 1 in their labels, whatever is printed."""
+    label = prepared.content.page_label
+    if label and label != str(prepared.number):
+        return label
+    margins = (block.text() for block in blocks if block.label in FURNITURE and block.words)
+    return printed_page(margins) or label or None
+
+
 def page_of(
     prepared: Prepared, blocks: Sequence[Block], options: Options, entries: Sequence[Entry] = ()
 ) -> Page:
@@ -161,4 +171,5 @@ def page_of(
         ocr=prepared.recognised,
         user_unit=content.user_unit,
         unwritten=unwritten_words(prepared, blocks) if options.structure else (),
+        printed_page=_printed_page(prepared, blocks),
     )

@@ -24,6 +24,7 @@ KINDS = (
 PICTURED = ("figure", "table", "formula")  # these are blocks even without a word
 CHECKED, UNCHECKED = "☒", "☐"  # the markers of items that are checkboxes
 CHUNK_SIZE, SMALLEST_CHUNK_SIZE = 1500, 20  # characters
+FURNITURE_MODES = ("once", "drop", "keep")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,10 @@ class StructureBlock:
     marks: tuple[NoteMark, ...] = ()
     starts: tuple[int, ...] = ()  # where in `text` each region begins, if one goes on from another
     spans: tuple[Span, ...] = ()
+    latex: str | None = None  # of a formula
+    alt: str | None = None  # of a figure
+    # A line in the margin that no page nearby repeats, such as an invoice's number.
+    furniture: Annotated[str, described(enum=["header", "footer"])] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,16 +81,23 @@ class Citation:
     page: int
     id: int
     box: Box
+    printed_page: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Chunk:
+    ALWAYS: ClassVar = ("id", "source_sha256", "kinds", "printed_page")
+
     source: str
     text: str
     headings: tuple[str, ...]  # outermost first
     regions: tuple[Citation, ...]
+    id: str = ""  # a UUID, from the source, its content, and the chunk's place and text
+    source_sha256: str | None = None
+    kinds: tuple[str, ...] = ()  # of its blocks, each once
+    printed_page: str | None = None  # of the page on which it begins
 
 
-def check_chunk_size(size: int) -> None:
+def check_chunk_size(size: int, flag: str = "--chunk-size") -> None:
     if size < SMALLEST_CHUNK_SIZE:
-        raise UsageError(f"--chunk-size {size}: must be at least {SMALLEST_CHUNK_SIZE}")
+        raise UsageError(f"{flag} {size}: must be at least {SMALLEST_CHUNK_SIZE}")

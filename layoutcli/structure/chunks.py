@@ -1,10 +1,11 @@
 """A document in pieces for a search index, each of which can say where it came from."""
 
 import re
+import uuid
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from layoutcli.results.cells import header_count
 from layoutcli.results.structure import (
@@ -16,12 +17,17 @@ from layoutcli.results.structure import (
     check_chunk_size,
 )
 from layoutcli.results.types import Document, Region
-from layoutcli.structure.document import blocks_of, regions_by_reference
+from layoutcli.structure.document import regions_by_reference
 from layoutcli.structure.drafts import HEADINGS
-from layoutcli.text.lexicon import raised, sentence_starts
-from layoutcli.text.styled import printable
+from layoutcli.structure.plain_text import content_of, opening_of, plain
+from layoutcli.structure.showing import shown_blocks
+from layoutcli.text.lexicon import sentence_starts
+from layoutcli.text.styled import Styled
 
 BETWEEN = "\n\n"
+
+Fits = Callable[[str], bool]  # whether a text is short enough for a chunk
+Regions = Mapping[RegionRef, Region]
 
 
 @dataclass(frozen=True)
@@ -29,42 +35,53 @@ class _Piece:
     """Some of a block, or all of it."""
 
     text: str
+    kind: str
     regions: tuple[RegionRef, ...]
-    leads: bool  # it belongs with what comes next: a heading, or a caption above its table
+    leads: bool = False  # it belongs with what comes next: a heading, or a caption above its table
     before: str = BETWEEN
 
 
-def _spans(text: str, start: int, room: int, taken: int) -> Iterator[tuple[int, int]]:
-    """Cuts between lines, else between sentences, else between words, else anywhere.
+def _places(content: Styled) -> list[list[int]]:
+    """Where the text may be cut, the best first: between lines, sentences and words.
 
-    The first span leaves `taken` characters free for a heading, if that cuts no line or sentence.
+    None of these is inside a formula.
     """
-    lines = [found.end() for found in re.finditer("\n", text)]
-    words = [found.end() for found in re.finditer(" ", text)]
-    sentences = [] if lines else sentence_starts(text)
-    while start + room < len(text):
-        choices = [(lines, room - taken), (sentences, room - taken)] if 0 < taken < room else []
-        end = start + room
-        for places, length in (*choices, (lines, room), (sentences, room), (words, room)):
-            # The space or line break before a cut is dropped, so it may lie just past the limit.
-            at = bisect_right(places, start + length + text[start + length].isspace())
-            if at and places[at - 1] > start:
-                end = places[at - 1]
-                break
-        yield start, end
-        start, taken = end, 0
-    yield start, len(text)
+    text = content.text
+    inside = {at for s in content.spans if s.latex for at in range(s.start + 1, s.end)}
+    lines, words = ([found.end() for found in re.finditer(gap, text)] for gap in ("\n", " "))
+    return [
+        [at for at in each if at not in inside] for each in (lines, sentence_starts(text), words)
+    ]
 
 
-def _header(block: StructureBlock, regions: Mapping[RegionRef, Region], room: int) -> str:
+def _first_cut(content: Styled, prefix: str, lead: str, fits: Fits) -> int:
+    """How much of the text goes after `prefix` in one chunk.
+
+    It leaves room for `lead`, a heading, if that cuts no line or sentence.
+    """
+    lines, sentences, words = _places(content)
+    choices: list[tuple[Sequence[int], str]] = [(lines, lead), (sentences, lead)] if lead else []
+    choices += [(lines, ""), (sentences, ""), (words, ""), (range(1, len(content)), "")]
+    for places, above in choices:
+
+        def is_too_long(end: int, above: str = above) -> bool:
+            return not fits(above + prefix + plain(content[:end]).rstrip())
+
+        if count := bisect_left(places, True, key=is_too_long):
+            return places[count - 1]
+    return 1
+
+
+def _header(block: StructureBlock, regions: Regions, fits: Fits) -> Styled:
     """The rows that each piece of a table repeats; none if they would leave no room for a row."""
     if block.kind != "table":
-        return ""
+        return Styled()
     count = max(1, header_count(regions[block.regions[0]].cells or ()))
     rows = block.text.split("\n")
-    header = "\n".join(rows[:count]) + "\n"
-    longest = max(map(len, rows[count:]), default=room)
-    return header if len(header) + min(longest, room // 2) <= room else ""
+    header = content_of(block)[: len("\n".join(rows[:count])) + 1]
+    longest = max(rows[count:], key=len, default=None)
+    has_room = longest is not None and fits(plain(header) + min(longest, plain(header), key=len))
+    return header if has_room else Styled()
 
 
 def _regions_within(block: StructureBlock, start: int, end: int) -> tuple[RegionRef, ...]:
@@ -74,38 +91,41 @@ def _regions_within(block: StructureBlock, start: int, end: int) -> tuple[Region
     return block.regions[first : bisect_left(block.starts, end) if end < len(block.text) else None]
 
 
-def _opening(block: StructureBlock) -> str:
-    if block.kind == "list_item":
-        marker = block.marker or "-"
-        is_shown = marker.isprintable() and marker != "\ufffd"
-        return f"{'  ' * ((block.level or 1) - 1)}{marker if is_shown else '-'} "
-    return f"{raised(block.marker)} " if block.marker else ""
-
-
-def _parts(block: StructureBlock, header: str, room: int, taken: int) -> Iterator[_Piece]:
+def _parts(block: StructureBlock, regions: Regions, lead: str, fits: Fits) -> Iterator[_Piece]:
     """A block that is too long for a chunk."""
-    opening = _opening(block)[-(room // 2) :]
-    for start, end in _spans(block.text, len(header), room - len(opening + header), taken):
-        cited = (*block.regions[: bool(header)], *_regions_within(block, start, end))
-        if text := block.text[start:end].rstrip():
-            yield _Piece(opening + header + text, cited, leads=False)
-        opening = ""
-
-
-def _pieces(
-    section: Sequence[StructureBlock], regions: Mapping[RegionRef, Region], room: int
-) -> Iterator[_Piece]:
-    captions_above = {block.caption for block in section if block.caption == block.id - 1}
-    taken, is_in_list = 0, False
-    for block in section:
-        text = _opening(block) + block.text
-        leads = block.kind in HEADINGS or block.id in captions_above or not block.text
-        if len(text) > room:
-            yield from _parts(block, _header(block, regions, room), room, taken)
+    content, header = content_of(block), _header(block, regions, fits)
+    opening = opening_of(block, regions)
+    opening = opening if fits(2 * opening) else opening.lstrip()  # a deep item in a tiny chunk
+    start, reach = len(header), CHUNK_SIZE
+    while start < len(content):
+        prefix, rest = opening + plain(header), content[start : start + reach]
+        if not fits(prefix + plain(rest)):
+            end = start + _first_cut(content[start : start + 2 * reach], prefix, lead, fits)
+        elif start + reach < len(content):
+            reach *= 2  # only so much is measured, or a long table would take quadratic time
+            continue
         else:
-            is_next_item = is_in_list and block.kind == "list_item"
-            yield _Piece(text, block.regions, leads, "\n" if is_next_item else BETWEEN)
-        taken = taken + len(BETWEEN + text) if leads else 0
+            end = len(content)
+        cited = (*block.regions[: bool(header)], *_regions_within(block, start, end))
+        if text := plain(content[start:end]).rstrip():
+            yield _Piece(prefix + text, block.kind, cited)
+        start, opening, lead = end, "", ""
+
+
+def _pieces(section: Sequence[StructureBlock], regions: Regions, fits: Fits) -> Iterator[_Piece]:
+    captions_above = {b.caption for b in section if b.caption is not None and b.caption < b.id}
+    lead, is_in_list = "", False
+    for block in section:
+        text = opening_of(block, regions) + plain(content_of(block))
+        is_above = block.kind in HEADINGS or block.furniture == "header"
+        leads = is_above or block.id in captions_above or not text
+        if fits(text):
+            before = "\n" if is_in_list and block.kind == "list_item" else BETWEEN
+            yield _Piece(text, block.kind, block.regions, leads, before)
+            lead = lead + text + BETWEEN if leads else ""
+        else:
+            yield from _parts(block, regions, lead, fits)
+            lead = ""
         is_in_list = block.kind == "list_item"
 
 
@@ -113,54 +133,94 @@ def _text(pieces: Sequence[_Piece]) -> str:
     return "".join(piece.before + piece.text for piece in pieces if piece.text).lstrip("\n")
 
 
-def _packed(pieces: Iterable[_Piece], room: int) -> Iterator[list[_Piece]]:
+def _packed(pieces: Iterable[_Piece], fits: Fits) -> Iterator[list[_Piece]]:
     """As many as fit. What leads to the next piece goes with it, where there is room."""
     held: list[_Piece] = []
-    length = 0
     for piece in pieces:
         held.append(piece)
-        if piece.text:
-            length += len(piece.text) + (len(piece.before) if length else 0)
-        if length > room:
+        if len(held) > 1 and not fits(_text(held)):
             cut = len(held) - 1
-            while cut and held[cut - 1].leads and len(_text(held[cut - 1 :])) <= room:
+            while cut and held[cut - 1].leads and fits(_text(held[cut - 1 :])):
                 cut -= 1
             yield held[:cut]
             held = held[cut:]
-            length = len(_text(held))
     yield held
 
 
 def _sections(
     blocks: Sequence[StructureBlock],
 ) -> Iterator[tuple[int | None, list[StructureBlock]]]:
-    """Headings with no text of their own go with their first subsection, which lies in them."""
+    """Each heading with its blocks. One with no text of its own opens its first subsection.
+
+    A page's header goes with the block below it, and a footnote with the text that cites it.
+    """
+    groups: dict[int | None, list[StructureBlock]] = {}
+    headers: list[StructureBlock] = []
+    section = None
+    for block in blocks:
+        if block.furniture == "header":
+            headers.append(block)
+            continue
+        if not block.furniture:
+            section = block.id if block.kind in HEADINGS else block.section
+        groups.setdefault(section, []).extend([*headers, block])
+        headers = []
+    groups.setdefault(section, []).extend(headers)
+    parents = {block.id: block.section for block in blocks if block.kind in HEADINGS}
     waiting: list[StructureBlock] = []
-    groups = [
-        (section, list(group))
-        for section, group in groupby(blocks, lambda b: b.id if b.kind in HEADINGS else b.section)
-    ]
-    for (section, group), after in zip(groups, [*groups[1:], None], strict=False):
+    for (section, group), after in zip(groups.items(), [*list(groups)[1:], None], strict=False):
         waiting += group
-        is_bare = all(block.kind in HEADINGS or not block.text for block in group)
-        if not (is_bare and after and after[1][0].section == section):
+        is_bare = all(b.kind in HEADINGS or b.furniture or not content_of(b) for b in group)
+        if not (is_bare and after is not None and parents.get(after) == section):
             yield section, waiting
             waiting = []
 
 
-def _path(blocks: Sequence[StructureBlock], section: int | None) -> tuple[str, ...]:
+def _path(headings: Mapping[int, StructureBlock], section: int | None) -> tuple[str, ...]:
     if section is None:
         return ()
-    return (*_path(blocks, blocks[section].section), printable(blocks[section].text))
+    return (*_path(headings, headings[section].section), plain(content_of(headings[section])))
 
 
-def chunks_of(document: Document, size: int = CHUNK_SIZE) -> Iterator[Chunk]:
-    """Plain text, shorter than `size` characters, and never of two sections."""
+def chunks_of(
+    document: Document,
+    size: int = CHUNK_SIZE,
+    *,
+    length: Callable[[str], int] = len,
+    furniture: str = "once",
+) -> Iterator[Chunk]:
+    """Plain text whose `length` is less than `size`, and never of two sections.
+
+    `length` counts characters, unless another function is given, such as one that counts tokens.
+    `furniture` says what becomes of headers and footers: "once", "drop" or "keep".
+    """
     check_chunk_size(size)
-    blocks, regions, room = blocks_of(document), regions_by_reference(document), size - 1
-    for section, own in _sections(blocks):
-        for held in _packed(_pieces(own, regions, room), room):
+    shown, regions = shown_blocks(document, furniture), regions_by_reference(document)
+    headings = {block.id: block for block in shown.blocks if block.kind in HEADINGS}
+    counted = {page: found.number for page, found in shown.page_numbers.items()}
+    printed = {page.page: page.printed_page or counted.get(page.page) for page in document.pages}
+    seen = Counter[str]()
+
+    def fits(text: str) -> bool:
+        return length(text) < size
+
+    for section, own in _sections(shown.blocks):
+        for held in _packed(_pieces(own, regions, fits), fits):
+            if not (text := _text(held)).strip():
+                continue
             cited = dict.fromkeys(reference for piece in held for reference in piece.regions)
-            if (text := printable(_text(held))).strip():
-                citations = tuple(Citation(r.page, r.id, regions[r].box) for r in cited)
-                yield Chunk(document.source, text, _path(blocks, section), citations)
+            citations = tuple(
+                Citation(r.page, r.id, regions[r].box, printed[r.page]) for r in cited
+            )
+            name = ascii((document.source, document.source_sha256, citations[0].page, text))
+            seen[name] += 1
+            yield Chunk(
+                document.source,
+                text,
+                _path(headings, section),
+                citations,
+                id=str(uuid.uuid5(uuid.NAMESPACE_URL, f"{name}{seen[name]}")),
+                source_sha256=document.source_sha256,
+                kinds=tuple(dict.fromkeys(piece.kind for piece in held)),
+                printed_page=citations[0].printed_page,
+            )

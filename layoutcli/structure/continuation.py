@@ -1,17 +1,16 @@
 """Paragraphs, list items, notes, listings and tables that go on in another column or page."""
 
-from collections.abc import Sequence
-from statistics import median
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from layoutcli.content.tables.continuation import continues, joined
 from layoutcli.geometry import x_overlap
-from layoutcli.labels import FURNITURE
-from layoutcli.results.cells import rows_of
-from layoutcli.results.types import Cell
+from layoutcli.results.cells import row_count
 from layoutcli.structure.drafts import (
-    CELL_GAP,
     DOUBLE_SPACED,
     FLOATS,
+    FLOWING,
     NEXT_LINE,
     SAME_GUESSED_SIZE,
     SAME_SIZE,
@@ -19,17 +18,11 @@ from layoutcli.structure.drafts import (
     Part,
     merged,
 )
-from layoutcli.text.lexicon import (
-    CONTINUED,
-    begins_small,
-    breaks_off,
-    ends_sentence,
-    is_caseless,
-)
+from layoutcli.structure.paragraphs import reflowed
+from layoutcli.structure.tables import table_text
+from layoutcli.text.lexicon import CONTINUED, begins_small, breaks_off, ends_sentence, is_caseless
 from layoutcli.text.reflow import Spelling
 
-FLOWING = ("paragraph", "list_item")
-FULL_LINE = 0.85  # of the characters in the paragraph's usual line
 RAGGED = 6  # ems by which a full line may fall short of the margin
 COLUMN = 12  # ems: running text is no narrower
 ASIDES = 12  # so many small paragraphs, such as a table's notes, may lie in a paragraph's way
@@ -38,10 +31,26 @@ FLOAT_PAGES = 3  # a paragraph goes on after so many pages of figures at the mos
 Chain = list[Draft]
 
 
+@dataclass(frozen=True)
+class Barriers:
+    """What nothing may be joined across, beside the blocks themselves."""
+
+    unread: Collection[int] = ()  # pages that failed or were not selected
+    record_starts: Collection[int] = ()  # pages that begin another document; they end a table
+    hides_regions: bool = False  # with --labels, what stands between two tables is not known
+    keeps_order: bool = False  # text does not go on past a figure, which would move it
+
+
 def _last_line_is_full(draft: Draft) -> bool:
-    *above, last = draft.lines
-    is_wide = draft.last.width > COLUMN * draft.style.size
-    return is_wide and bool(above) and len(last) >= FULL_LINE * median(map(len, above))
+    part, size = draft.last, draft.style.size
+    *above, last = (right - left for left, _, right, _ in part.lines)
+    return part.width > COLUMN * size and bool(above) and last > max(above) - RAGGED * size
+
+
+def _is_indented(draft: Draft) -> bool:
+    """Whether its first line begins further in than its second, as a new paragraph's does."""
+    lefts = [left for left, *_ in draft.first.lines[:2]]
+    return lefts[0] - lefts[-1] > draft.style.size / 2
 
 
 def _goes_on_below(upper: Draft, lower: Draft) -> bool:
@@ -65,12 +74,13 @@ def _goes_on_elsewhere(upper: Draft, lower: Draft) -> bool:
         return True
     if begins_small(lower.text):
         return _last_line_is_full(upper) or len(upper.lines) == 1
-    return _last_line_is_full(upper) and (lower.is_prose or is_caseless(lower.text))
+    is_text = lower.is_prose or is_caseless(lower.text)
+    return _last_line_is_full(upper) and is_text and not _is_indented(lower)
 
 
 def _text_goes_on(upper: Draft, lower: Draft, is_interrupted: bool) -> bool:
     above, below = upper.last, lower.first
-    if lower.marker or ends_sentence(upper.text):
+    if lower.marker or ends_sentence(upper.text) or upper.has_fields or lower.has_fields:
         return False
     # A paragraph that is full of file names has their size, which is a little less.
     is_plain = breaks_off(upper.text) and begins_small(lower.text)
@@ -90,8 +100,27 @@ def _text_goes_on(upper: Draft, lower: Draft, is_interrupted: bool) -> bool:
     return _goes_on_elsewhere(upper, lower)
 
 
-def _cells(parts: Sequence[Part]) -> tuple[Cell, ...]:
-    return joined([part.region.cells or () for part in parts])
+def _same_text(chains: Sequence[Chain], draft: Draft, barriers: Barriers) -> Chain | None:
+    """The paragraph or item that the draft goes on with, past floats and smaller type."""
+    is_interrupted, asides = False, 0
+    for chain in reversed(chains):
+        upper = chain[-1]
+        if upper.last.page < draft.page - FLOAT_PAGES or asides > ASIDES:
+            break
+        if upper.furniture:
+            continue
+        if upper.kind in FLOWING:
+            if _text_goes_on(upper, draft, is_interrupted):
+                return chain
+            if upper.style.size > draft.style.size or upper.last.has_size_of(draft.first):
+                break
+            asides += 1
+        elif upper.kind not in FLOATS:
+            break
+        if barriers.keeps_order:
+            break
+        is_interrupted = True
+    return None
 
 
 def _is_over_a_break(above: Part, below: Part) -> bool:
@@ -99,54 +128,33 @@ def _is_over_a_break(above: Part, below: Part) -> bool:
     return below.page == above.page + 1 or (below.page == above.page and is_next_column)
 
 
-def _table_goes_on(chain: Chain, lower: Draft) -> bool:
-    if not _is_over_a_break(chain[-1].last, lower.first) or not lower.text:
+def _table_goes_on(chain: Chain, lower: Draft, barriers: Barriers) -> bool:
+    above = chain[-1].last
+    begins_record = lower.page > above.page and lower.page in barriers.record_starts
+    if barriers.hides_regions or begins_record or not _is_over_a_break(above, lower.first):
         return False
-    if cells := lower.first.region.cells:
-        ends = [chain[0].first, chain[-1].last] if len(chain) > 1 else [chain[0].first]
-        return all(part.region.cells for part in ends) and continues(_cells(ends), cells)
-    return chain[0].lines[0] == lower.lines[0] and not chain[0].first.region.cells
+    if not chain[0].cells:
+        return False
+    ends = [chain[0].cells, chain[-1].cells] if len(chain) > 1 else [chain[0].cells]
+    return continues(joined(ends), lower.cells)
 
 
-def _is_continued_caption(draft: Draft) -> bool:
-    return draft.kind == "caption" and bool(CONTINUED.search(draft.line))
-
-
-def _same_float(chains: Sequence[Chain], draft: Draft, continued: set[Part]) -> Chain | None:
+def _same_float(
+    chains: Sequence[Chain], draft: Draft, continued: set[Part], barriers: Barriers
+) -> Chain | None:
     """The table or listing that the draft goes on with: only notes may lie between."""
     if draft.caption and draft.caption not in continued:
         return None
     for chain in reversed(chains[-ASIDES:]):
         upper = chain[-1]
         if upper.kind == draft.kind == "table":
-            return chain if _table_goes_on(chain, draft) else None
+            return chain if _table_goes_on(chain, draft, barriers) else None
         if upper.kind == draft.kind:
             is_same = upper.kind == "contents" or _is_over_a_break(upper.last, draft.first)
             return chain if is_same else None
-        if upper.kind != "note" and upper.first not in continued:
+        is_aside = upper.kind == "note" or upper.first in continued
+        if barriers.keeps_order or not (is_aside or (upper.furniture and draft.kind != "table")):
             break
-    return None
-
-
-def _same_text(chains: Sequence[Chain], draft: Draft) -> Chain | None:
-    """The paragraph or item that the draft goes on with, past floats and smaller type."""
-    is_interrupted, asides = False, 0
-    for chain in reversed(chains):
-        upper = chain[-1]
-        if upper.last.page < draft.page - FLOAT_PAGES or asides > ASIDES:
-            break
-        if upper.kind in FLOWING:
-            if _text_goes_on(upper, draft, is_interrupted):
-                return chain
-            is_smaller = upper.style.size < draft.style.size and not upper.last.has_size_of(
-                draft.first
-            )
-            if not is_smaller and upper.label not in FURNITURE:
-                break
-            asides += 1
-        elif upper.kind not in FLOATS:
-            break
-        is_interrupted = True
     return None
 
 
@@ -158,54 +166,45 @@ def _same_note(last: Chain | None, draft: Draft) -> Chain | None:
     return last if is_whole and (is_open or begins_small(draft.text)) else None
 
 
-def _table_texts(chain: Chain) -> list[str]:
-    """Each part's rows, a line to a row, without a header that is said again."""
-    head, *rest = chain
-    if not head.first.region.cells:
-        return [head.text, *(draft.text.partition("\n")[2] for draft in rest)]
-    rows = rows_of(head.first.region.cells)
-    parts = [rows, *(rows_of(_cells([head.first, d.first]))[len(rows) :] for d in rest)]
-    return ["\n".join(map(CELL_GAP.join, part)) for part in parts]
-
-
-def _stacked(texts: Sequence[str]) -> tuple[str, list[int]]:
-    starts, length = [], 0
-    for text in texts:
-        starts.append(length)
-        length += len(text) + bool(text)
-    return "\n".join(filter(None, texts)), starts
+def _whole_table(chain: Chain) -> Draft:
+    head = chain[0].cells
+    cells = joined([draft.cells for draft in chain])
+    whole = replace(merged(chain, table_text(cells)), cells=cells)
+    if len(chain) == 1:
+        return whole
+    added = (row_count(joined([head, d.cells])) - row_count(head) for d in chain[1:-1])
+    first_rows = [0, *accumulate(added, initial=row_count(head))]
+    row_starts = [0, *whole.line_starts(), len(whole.text)]
+    return replace(whole, starts=tuple(row_starts[min(r, row_count(cells))] for r in first_rows))
 
 
 def _whole(chain: Chain, spelling: Spelling) -> Draft:
-    kind = chain[0].kind
-    if kind == "table":
-        text, starts = _stacked(_table_texts(chain))
-    elif kind in ("code", "formula", "contents"):
-        text, starts = _stacked([draft.text for draft in chain])
-    else:
-        text, starts = spelling.joined(draft.text for draft in chain)
-    each = [start for draft, start in zip(chain, starts, strict=True) for _ in draft.parts]
-    return merged(chain, text, each if len(chain) > 1 else ())
+    if chain[0].cells:
+        return _whole_table(chain)
+    if chain[0].kind not in ("table", "code", "formula", "contents"):
+        return reflowed(chain, spelling)
+    starts = [0, *accumulate(len(draft.text) + len("\n") for draft in chain[:-1])]
+    return replace(merged(chain), starts=tuple(starts) if len(chain) > 1 else ())
 
 
 def with_continuations(
-    drafts: Sequence[Draft], spelling: Spelling, unread: set[int]
+    drafts: Sequence[Draft], spelling: Spelling, barriers: Barriers
 ) -> list[Draft]:
-    """Also reflows the lines of running text. Nothing goes on over a page that is `unread`."""
-    continued = {draft.first for draft in drafts if _is_continued_caption(draft)}
+    """One draft for each chain of drafts that go on from each other, with its text reflowed."""
+    continued = {d.first for d in drafts if d.kind == "caption" and CONTINUED.search(d.line)}
     done: list[Chain] = []
     chains: list[Chain] = []
     note: Chain | None = None
     page = 0
     for draft in drafts:
-        if draft.page != page and not unread.isdisjoint(range(page + 1, draft.page)):
+        if any(between in barriers.unread for between in range(page + 1, draft.page)):
             done, chains, note = done + chains, [], None
         page, chain = draft.page, None
-        if draft.kind in FLOWING:
-            chain = _same_text(chains, draft)
+        if draft.kind in FLOWING and not draft.furniture:
+            chain = _same_text(chains, draft, barriers)
         elif draft.kind in ("table", "code", "contents"):
-            chain = _same_float(chains, draft, continued)
-        elif draft.kind == "note":
+            chain = _same_float(chains, draft, continued, barriers)
+        elif draft.kind == "note" and not barriers.keeps_order:
             chain = _same_note(note, draft)
         if chain is None:
             chains.append(chain := [])

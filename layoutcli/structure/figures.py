@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from layoutcli.geometry import Box, gap, share_inside, union, x_overlap, y_overlap
-from layoutcli.labels import FURNITURE
-from layoutcli.structure.drafts import Draft, merged
-from layoutcli.text.lexicon import CAPTION, CONTINUED, SOURCE_NOTE, ends_sentence
+from layoutcli.structure.drafts import Draft, Part, merged
+from layoutcli.text.lexicon import CAPTION, CONTINUED, SOURCE_NOTE, any_word, ends_sentence
+from layoutcli.text.styled import stacked
 
 CAPTIONED = ("figure", "table", "code")
 REACH = 6  # ems between a caption and what it describes
@@ -18,26 +18,29 @@ PANEL_GAP = 6  # ems of the caption's type
 LEGEND_WORDS = 8  # to a line: a figure's own words are terser than text
 COVERED = 0.3
 DISPLAY = 0.03  # of a picture's width: type this large is a title on a cover
-_EXAMPLE = re.compile(r"(?i:example|algorithm|beispiel|exemple|ejemplo) \d[\d.-]*[:.]? +[A-Z]")
-_NAMES_TABLE = re.compile(r"\W?(?i:tab|cuadro|таблица|表|표|جدول)")
+_EXAMPLE = re.compile(rf"{any_word('examples')} \d[\d.-]*[:.]? +[A-Z]")
+_NAMES_TABLE = re.compile(rf"\W?{any_word('tables')}")
 _PANEL_LETTER = re.compile(r"\(?[a-hA-H]\)")
 # "Table 3-1 lists the registers." speaks of a table, and is not its caption.
 _MENTION = re.compile(r"(?:\d+\. )?(?:Figure|Table|Example) \d[\d.-]*(?<!\.) [a-z]+s\b")
 
 
 def is_named(draft: Draft) -> bool:
+    """Whether it begins as a caption does, with "Figure 3" or the like."""
     return bool(CAPTION.match(draft.text.lstrip("[<") + " ") or _EXAMPLE.match(draft.text))
 
 
 def _is_legend(draft: Draft) -> bool:
     """Ticks, keys and the like, as opposed to text that lies on a picture."""
     is_terse = draft.word_count <= LEGEND_WORDS * len(draft.lines)
+    if draft.first.region.latex or draft.has_fields:
+        return False
     is_whole = is_named(draft) or SOURCE_NOTE.match(draft.text) or ends_sentence(draft.text)
     return is_terse and not is_whole
 
 
 def _figure_of(group: Sequence[Draft]) -> Draft:
-    return merged(group, " ".join(draft.line for draft in group if draft.text))
+    return merged(group, stacked((draft.content for draft in group if draft.text), " "))
 
 
 def _regrouped(page: Sequence[Draft], groups: dict[Draft, list[Draft]]) -> list[Draft]:
@@ -51,7 +54,7 @@ def _regrouped(page: Sequence[Draft], groups: dict[Draft, list[Draft]]) -> list[
 
 
 def _belongs_to(draft: Draft, picture: Draft) -> bool:
-    if draft.kind == "table" or draft.label in FURNITURE or not _is_legend(draft):
+    if draft.kind == "table" or draft.furniture or not _is_legend(draft):
         return False
     is_display = draft.style.size > DISPLAY * picture.first.width and draft.word_count > 2
     is_own = is_display or draft.kind in ("caption", "list_item")
@@ -116,15 +119,16 @@ def _is_headnote(draft: Draft) -> bool:
     return draft.text[:1] + draft.text.rstrip(".")[-1:] in ("[]", "()")
 
 
-def _with_captions(page: Sequence[Draft]) -> list[Draft]:
+def _could_be_caption(draft: Draft) -> bool:
+    if draft.kind == "caption":
+        return not SOURCE_NOTE.match(draft.text)
+    if draft.kind == "heading" and CONTINUED.search(draft.line):
+        return True
+    return draft.kind in ("paragraph", "heading", "note") and is_named(draft)
+
+
+def _linked(page: Sequence[Draft], captions: Sequence[Draft]) -> list[Draft]:
     """The nearest pairs first; each caption and each figure is in one."""
-    captions = [
-        draft
-        for draft in page
-        if (draft.kind == "caption" and not SOURCE_NOTE.match(draft.text))
-        or (draft.kind in ("paragraph", "heading", "note") and is_named(draft))
-        or (draft.kind == "heading" and CONTINUED.search(draft.line))
-    ]
     targets = [draft for draft in page if draft.kind in CAPTIONED]
     prose = [d for d in page if d.is_prose and d not in captions and not _is_headnote(d)]
     pairs = [
@@ -134,12 +138,11 @@ def _with_captions(page: Sequence[Draft]) -> list[Draft]:
         if (distance := _distance(caption, target)) is not None
         and not _is_obstructed(caption.first.box, box_of(target), prose)
     ]
-    changed: dict[Draft, Draft] = {}
+    chosen: dict[Draft, Part] = {}
     for _, caption, target in sorted(pairs, key=lambda pair: pair[0]):
-        if caption not in changed and target not in changed:
-            changed[caption] = caption.called("caption")
-            changed[target] = replace(target, caption=caption.first)
-    return [changed.get(draft, draft) for draft in page]
+        if target not in chosen and caption.first not in chosen.values():
+            chosen[target] = caption.first
+    return [replace(draft, caption=chosen[draft]) if draft in chosen else draft for draft in page]
 
 
 def _panels_of(figure: Draft, page: Sequence[Draft]) -> list[Draft]:
@@ -147,7 +150,7 @@ def _panels_of(figure: Draft, page: Sequence[Draft]) -> list[Draft]:
     assert figure.caption is not None
     free = [d for d in page if d.kind == "figure" and d.caption is None]
     words = [d for d in page if d.kind not in CAPTIONED and d.first is not figure.caption]
-    words = [d for d in words if _is_legend(d) or _PANEL_LETTER.match(d.text)]
+    words = [d for d in words if not d.furniture and (_is_legend(d) or _PANEL_LETTER.match(d.text))]
     others = [d for d in page if d is not figure and d not in free and d not in words]
     box, panels = box_of(figure), list[Draft]()
     while free:
@@ -162,7 +165,7 @@ def _panels_of(figure: Draft, page: Sequence[Draft]) -> list[Draft]:
 
 
 def _with_panels(page: list[Draft]) -> list[Draft]:
-    named = {draft.first for draft in page if draft.kind == "caption" and is_named(draft)}
+    named = any(_could_be_caption(draft) and is_named(draft) for draft in page)
     # "(a) Before" is the caption of a panel, not of a figure.
     lettered = {draft.first for draft in page if named and _PANEL_LETTER.match(draft.text)}
     page = [replace(d, caption=None) if d.caption in lettered else d for d in page]
@@ -172,18 +175,25 @@ def _with_panels(page: list[Draft]) -> list[Draft]:
     return page
 
 
-def _is_text(caption: Draft) -> bool:
-    """A sentence that speaks of a table, or leads up to it."""
-    leads_up = caption.text.endswith(":") and caption.word_count > LEGEND_WORDS
-    return bool(_MENTION.match(caption.text)) or (leads_up and not is_named(caption))
+def speaks_of_a_float(draft: Draft) -> bool:
+    """Whether a caption is a sentence that refers to a table or figure, or leads up to one."""
+    if draft.kind != "caption":
+        return False
+    leads_up = draft.text.endswith(":") and draft.word_count > LEGEND_WORDS
+    return bool(_MENTION.match(draft.text)) or (leads_up and not is_named(draft))
+
+
+def with_captions_linked(page: Sequence[Draft]) -> list[Draft]:
+    """One page's drafts, in which figures, tables and listings know their labelled captions."""
+    return _linked(page, [draft for draft in page if draft.kind == "caption"])
 
 
 def with_figures(page: Sequence[Draft]) -> list[Draft]:
-    """One page's drafts, with each figure whole and each caption linked."""
-    page = [d.called("paragraph") if d.kind == "caption" and _is_text(d) else d for d in page]
+    """One page's drafts, with each figure whole, and linked to its caption whatever its label."""
     if not any(draft.kind in CAPTIONED for draft in page):
-        return page
-    return _with_panels(_with_captions(_with_legends(page)))
+        return list(page)
+    page = _with_legends(page)
+    return _with_panels(_linked(page, list(filter(_could_be_caption, page))))
 
 
 def with_captions_beside(drafts: Sequence[Draft]) -> list[Draft]:

@@ -4,27 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from layoutcli.results.types import Style
 from layoutcli.structure.drafts import SAME_GUESSED_SIZE, Draft
+from layoutcli.structure.headings import Look, look_of
 from layoutcli.structure.numbering import Number, numbers_of
 from layoutcli.text.lexicon import BACK_MATTER, CONTENTS, STOCK_HEADINGS, letters
 
 SAME_SIZE = 0.03
-CAPITALS = 0.8  # share of a heading's letters
-FEWEST_CAPITALS = 5  # fewer are an abbreviation
 DISPLAY = 1.3  # times the body's size
-
-
-class Look(NamedTuple):
-    """Of two looks, the greater is the more prominent."""
-
-    has_its_own_line: bool
-    size: float
-    is_bold: bool
-    is_in_capitals: bool
-    is_upright: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,20 +41,17 @@ def _common_sizes(drafts: Sequence[Draft]) -> dict[float, float]:
     return common
 
 
-def _look(draft: Draft, number: Number | None, sizes: dict[float, float]) -> Look:
-    text = draft.line[number.end :] if number else draft.line
-    capitals, style = sum(map(str.isupper, text)), draft.style
-    is_in_capitals = capitals >= max(FEWEST_CAPITALS, CAPITALS * len(letters(text)))
-    return Look(
-        not draft.is_run_in, sizes[style.size], style.bold, is_in_capitals, not style.italic
-    )
+def _is_next(own: Number, later: Number) -> bool:
+    """A division's count may have a gap, or a letter: "Item 7A" comes after "Item 7"."""
+    return later.follows(own) or (own.is_division and later.path >= own.path != (1,))
 
 
 def _have_next(numbers: Sequence[Number | None]) -> list[bool]:
     later: dict[str, Number] = {}
     found = []
     for number in reversed(numbers):
-        found.append(bool(number and (after := later.get(number.series)) and after.follows(number)))
+        after = number and later.get(number.series)
+        found.append(bool(number and after and _is_next(number, after)))
         if number:
             later[number.series] = number
     return found[::-1]
@@ -75,7 +60,7 @@ def _have_next(numbers: Sequence[Number | None]) -> list[bool]:
 def _headings(drafts: Sequence[Draft]) -> list[Heading]:
     own = [draft for draft in drafts if draft.kind == "heading"]
     sizes, numbers = _common_sizes(own), numbers_of([draft.line for draft in own])
-    looks = {d: _look(d, number, sizes) for d, number in zip(own, numbers, strict=True)}
+    looks = {draft: look_of(draft, sizes[draft.style.size]) for draft in own}
     leading = {
         d for d, after in pairwise(drafts) if after in looks and looks.get(d) == looks[after]
     }
@@ -131,7 +116,7 @@ def _by_number(open_: Sequence[Heading], heading: Heading) -> int | None:
     is_nested = len(own.path) > 1  # "2.1" says where it stands, and "1." may stand anywhere
     numbered = [(at, above, above.number) for at, above in enumerate(open_) if above.number][::-1]
     for at, above, other in numbered:
-        is_alike = is_nested or above.look.size == heading.look.size
+        is_alike = is_nested or own.is_division or above.look.size == heading.look.size
         if other.series == own.series and own.follows(other) and is_alike:
             return at
     for at, _, other in numbered:
@@ -161,9 +146,29 @@ def _encloses(above: Heading, coming: Heading | None) -> bool:
     return is_sibling or other.lies_under(own)
 
 
+def _awaits_its_next(open_: Sequence[Heading], heading: Heading) -> bool:
+    """Whether the innermost open section goes on past this heading, up to its next number.
+
+    All between "Item 8" and "Item 9" is in Item 8, however large, but for the like of its parents.
+    """
+    *parents, above = open_
+    if not (above.has_next and above.number):
+        return False
+    if above.number.is_division and not (heading.number and heading.number.series == "chapter"):
+        is_like_a_parent = any(
+            parent.look == heading.look and bool(parent.number) == bool(heading.number)
+            for parent in parents
+        )
+        is_outer = bool(heading.number) and heading.look > above.look
+        return not is_like_a_parent and not is_outer
+    is_smaller = heading.look.size <= above.look.size
+    return is_smaller and not heading.number and heading.name not in STOCK_HEADINGS
+
+
 def _stay_open(
     open_: Sequence[Heading], heading: Heading, coming: Heading | None, body: Style
 ) -> int:
+    """How many of the open sections the heading stands in. Its level is one more."""
     if level := heading.bookmarked:
         outer = (at for at, above in enumerate(open_, 1) if (above.bookmarked or level) < level)
         return max(outer, default=0)
@@ -171,13 +176,8 @@ def _stay_open(
         return count
     for count in range(len(open_), 0, -1):
         above = open_[count - 1]
-        awaits_its_next = (
-            above.has_next
-            and not heading.number
-            and heading.look.size <= above.look.size
-            and heading.name not in STOCK_HEADINGS
-        )
-        if _outranks(above, heading, body) or _encloses(above, coming) or awaits_its_next:
+        is_inside = _outranks(above, heading, body) or _encloses(above, coming)
+        if is_inside or _awaits_its_next(open_[:count], heading):
             return count
     return 0
 

@@ -1,24 +1,127 @@
 """List items: their markers, and how they nest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from layoutcli.geometry import y_overlap
 from layoutcli.labels import CHECKBOXES
 from layoutcli.results.structure import CHECKED, UNCHECKED
-from layoutcli.structure.drafts import FLOATS, HEADINGS, Draft, Part
+from layoutcli.structure.drafts import FLOATS, FLOWING, HEADINGS, Draft, Part
 from layoutcli.structure.numbering import Number, number_of
-from layoutcli.text.lexicon import BULLET, DASHES, LEADING_BULLET, YEAR, is_right_to_left
+from layoutcli.text.lexicon import PRIVATE_USE, YEAR, ListMarker, is_right_to_left, list_marker
 
 INDENT = 0.6  # ems: an item that begins so much further in belongs to the one before
 WIDE_INDENT = 1.4  # the same under a like marker, where less is a paragraph's first line
 COLUMN = 8  # and one that begins so much further is in another column
-_COUNT = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
-_COUNTER = re.compile(rf"(?:\(?{_COUNT}\)|{_COUNT}\.|\[\d{{1,3}}\]|[①-⑳])\s+")
 _INITIAL = re.compile(r"[A-Z]\.")
-_BOX = re.compile(r"[☐☑☒□■✓✔✗✘\ue000-\uf8ff\ufffd]\s*|\[[ xX]?\]\s*")
+_BOX = re.compile(rf"[☐☑☒□■✓✔✗✘{PRIVATE_USE}\ufffd]\s*|\[[ xX]?\]\s*")
+
+
+def _marker(draft: Draft) -> ListMarker | None:
+    """One that has text after it. "2.1" and "[Knu84]" are names, and stay in the text."""
+    found = list_marker(draft.text)
+    if found is None or found.end == len(draft.text) or found.kind == "decimal":
+        return None
+    return None if found.kind == "key" and not found.text[1].isdecimal() else found
+
+
+def _number(marker: str | None, letter_before: int = 0) -> Number | None:
+    return number_of(f"{marker} ", letter_before) if marker else None
+
+
+def _counts_on(upper: Draft, lower: Draft) -> bool:
+    """Whether the lower one's marker is the next after the upper one's: "(b)" after "(a)"."""
+    above, below = _marker(upper), _marker(lower)
+    if not (above and below and (before := _number(above.text))):
+        return False
+    own = _number(below.text, before.path[0] if before.is_letter else 0)
+    return own is not None and own.series == before.series and own.follows(before)
+
+
+def _notes_in_lists(drafts: Sequence[Draft]) -> Iterator[Draft]:
+    """Notes that go on with the count of the list just above them, in its type: references."""
+    last: Draft | None = None
+    for draft in drafts:
+        is_next = last and last.first.has_size_of(draft.first) and _counts_on(last, draft)
+        if draft.kind == "note" and is_next:
+            yield draft
+        last = draft if draft.kind in FLOWING or (draft.kind == "note" and is_next) else None
+
+
+def counted_items(drafts: Sequence[Draft]) -> Iterator[Draft]:
+    """Paragraphs and notes that have a bullet, or whose number is one of a count."""
+    yield from _notes_in_lists(drafts)
+    last: Draft | None = None  # the latest item with a marker
+    follows_item = False
+    for draft, after in zip(drafts, [*drafts[1:], None], strict=False):
+        marker = _marker(draft) if draft.kind in FLOWING else None
+        is_item = draft.kind == "list_item"
+        if marker and not is_item and not draft.has_fields:
+            is_counted = (last and _counts_on(last, draft)) or (after and _counts_on(draft, after))
+            is_dashed = marker.kind == "dash" and follows_item
+            if is_item := bool(is_counted) or is_dashed or marker.kind == "bullet":
+                yield draft
+        last, follows_item = draft if is_item and marker else last, is_item
+
+
+def _is_bibliography(items: Sequence[Draft]) -> bool:
+    """Most name a year, and what might be markers are initials, which make no series."""
+    if not all(_INITIAL.fullmatch(marker.text) for marker in map(_marker, items) if marker):
+        return False
+    in_series = sum(_counts_on(upper, lower) for upper, lower in pairwise(items))
+    dated = sum(YEAR.search(item.text) is not None for item in items)
+    return in_series < (len(items) - 1) / 2 and dated > len(items) / 2
+
+
+def _lists(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:
+    text = (draft for draft in drafts if not draft.furniture)
+    return (list(run) for kind, run in groupby(text, lambda d: d.kind) if kind == "list_item")
+
+
+def unmarked_among_marked(drafts: Sequence[Draft]) -> Iterator[Draft]:
+    """Items without a marker in a list whose others have one: they are its paragraphs."""
+    for items in _lists(drafts):
+        unmarked = [item for item in items if item.label not in CHECKBOXES]
+        unmarked = [item for item in unmarked if not list_marker(item.text)]
+        if len(unmarked) <= len(items) / 2 and not _is_bibliography(items):
+            yield from unmarked
+
+
+def _checkbox(draft: Draft) -> Draft:
+    end = len(draft.text.removesuffix(f" {CHECKED}").removesuffix(f" {UNCHECKED}"))
+    box = _BOX.match(draft.text, 0, end)
+    marker = CHECKED if draft.label == "checkbox_selected" else UNCHECKED
+    return replace(draft, marker=marker, content=draft.content[box.end() if box else 0 : end])
+
+
+def _items(draft: Draft) -> Iterator[Draft]:
+    """The model may box several items as one. A dash or a number may begin any line."""
+    first = _marker(draft)
+    starts = draft.line_starts() if first and first.kind == "bullet" else []
+    starts = [at for at in starts if first and draft.text.startswith(f"{first.text} ", at)]
+    for item in draft.cut_at(starts):
+        marker = _marker(item)
+        yield (
+            replace(item, marker=marker.text, content=item.content[marker.end :])
+            if marker
+            else item
+        )
+
+
+def with_markers(drafts: Sequence[Draft]) -> list[Draft]:
+    """One draft for each item, with its marker taken off its text."""
+    references = {item for items in _lists(drafts) if _is_bibliography(items) for item in items}
+    result: list[Draft] = []
+    for draft in drafts:
+        if draft.kind != "list_item":
+            result.append(draft)
+        elif draft.label in CHECKBOXES:
+            result.append(_checkbox(draft))
+        else:
+            result += [draft] if draft in references else _items(draft)
+    return result
 
 
 @dataclass(frozen=True)
@@ -45,66 +148,9 @@ def _margin(part: Part) -> float:
     return -part.right if is_mirrored else part.left
 
 
-def _opened(item: Draft, above: Sequence[_Open] = ()) -> _Open:
+def _opened(item: Draft, above: Sequence[_Open]) -> _Open:
     letters = [one.number.path[0] for one in above if one.number and one.number.is_letter]
-    number = number_of(f"{item.marker} ", letters[-1] if letters else 0) if item.marker else None
-    return _Open(item, _margin(item.first), number)
-
-
-def _marked(draft: Draft) -> Draft:
-    if draft.label in CHECKBOXES:
-        text = draft.text.removesuffix(f" {CHECKED}").removesuffix(f" {UNCHECKED}")
-        box = _BOX.match(text)
-        marker = CHECKED if draft.label == "checkbox_selected" else UNCHECKED
-        return replace(draft, marker=marker, text=text[box.end() if box else 0 :])
-    found = LEADING_BULLET.match(draft.text) or _COUNTER.match(draft.text)
-    if not found or found.end() == len(draft.text):
-        return draft
-    return replace(draft, marker=found[0].strip(), text=draft.text[found.end() :])
-
-
-def _at_bullets(item: Draft) -> list[str]:
-    """The model may box several items as one. A dash or a number may begin any line."""
-    if item.marker and not item.marker.isascii() and item.marker not in DASHES:
-        return item.text.split(f"\n{item.marker} ")
-    return [item.text]
-
-
-def _is_bibliography(items: Sequence[Draft]) -> bool:
-    """Most name a year, and what might be markers are initials, which make no series."""
-    marked = [_marked(item) for item in items]
-    if not all(_INITIAL.fullmatch(item.marker) for item in marked if item.marker):
-        return False
-    in_series = sum(_opened(b, [_opened(a)]).follows(_opened(a)) for a, b in pairwise(marked))
-    dated = sum(YEAR.search(item.text) is not None for item in items)
-    return in_series < (len(items) - 1) / 2 and dated > len(items) / 2
-
-
-def _references(drafts: Sequence[Draft]) -> set[Draft]:
-    lists = (list(run) for kind, run in groupby(drafts, lambda d: d.kind) if kind == "list_item")
-    return {item for items in lists if _is_bibliography(items) for item in items}
-
-
-def with_markers(drafts: Sequence[Draft]) -> list[Draft]:
-    """Takes each item's marker off its text. A paragraph with a bullet, or in a count, is one."""
-    result: list[Draft] = []
-    last: _Open | None = None
-    references = _references(drafts)
-    for draft, after in zip(drafts, [*drafts[1:], None], strict=False):
-        if draft.kind == "list_item" and draft not in references:
-            draft = _marked(draft)
-        elif draft.kind == "paragraph" and (item := _marked(draft)).marker:
-            is_next = last is not None and _opened(item, [last]).follows(last)
-            is_dashed = item.marker in DASHES and bool(result) and result[-1].kind == "list_item"
-            is_first = after is not None and _opened(_marked(after)).follows(_opened(item))
-            if is_next or is_first or is_dashed or BULLET.match(item.marker):
-                draft = item.called("list_item")
-        if draft.kind == "list_item" and draft.marker:
-            last = _opened(draft, [last] if last else [])
-            result += [replace(draft, text=text) for text in _at_bullets(draft)]
-        else:
-            result.append(draft)
-    return result
+    return _Open(item, _margin(item.first), _number(item.marker, letters[-1] if letters else 0))
 
 
 def _is_in_column_of(above: Part, below: Part) -> bool:
@@ -150,19 +196,17 @@ def _placed(open_: Sequence[_Open], own: _Open) -> list[_Open]:
 
 
 def _ends_the_list(draft: Draft, open_: Sequence[_Open]) -> bool:
+    if draft.furniture or draft.kind in FLOATS:
+        return False
     is_inside = _margin(draft.first) > open_[0].margin + INDENT * draft.style.size
-    return draft.kind in HEADINGS or not (is_inside or draft.kind in FLOATS)
+    return draft.kind in HEADINGS or not is_inside
 
 
 def with_nesting(drafts: Sequence[Draft]) -> list[Draft]:
-    """Gives each item its level. Beside items with markers, one without is a paragraph."""
+    """Gives each item its level."""
     result = []
     open_: list[_Open] = []
-    for at, draft in enumerate(drafts, 1):
-        if draft.kind == "list_item" and not draft.marker:
-            beside = [one.item for one in open_] or drafts[at : at + 1]
-            if any(other.kind == "list_item" and other.marker for other in beside):
-                draft = draft.called("paragraph")
+    for draft in drafts:
         if draft.kind == "list_item":
             if not (open_ and _is_beside(open_[-1].item, draft)):
                 open_ = _placed(open_, _opened(draft, open_))
@@ -171,3 +215,22 @@ def with_nesting(drafts: Sequence[Draft]) -> list[Draft]:
             open_ = []
         result.append(draft)
     return result
+
+
+def with_asides_after_lists(drafts: Sequence[Draft]) -> list[Draft]:
+    """A note does not cut a list in two, and a header or footer not an item from its inner ones."""
+    ordered: list[Draft] = []
+    held: list[Draft] = []
+    for draft in drafts:
+        if (
+            (draft.kind == "note" or draft.furniture)
+            and ordered
+            and ordered[-1].kind == "list_item"
+        ):
+            held.append(draft)
+            continue
+        if draft.kind != "list_item" or (draft.level == 1 and any(d.furniture for d in held)):
+            ordered += held
+            held = []
+        ordered.append(draft)
+    return ordered + held

@@ -5,18 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from layoutcli.structure.drafts import CELL_GAP, HEADINGS, Draft
-from layoutcli.text.lexicon import NOTE_SIGNS, RAISED_DIGITS, letters
+from layoutcli.structure.drafts import FLOWING, HEADINGS, Draft
+from layoutcli.structure.tables import cell_starts
+from layoutcli.text.lexicon import (
+    ENDNOTES,
+    NOTE_SIGNS,
+    RAISED,
+    OpeningMark,
+    letters,
+    lowered,
+    note_mark,
+)
 
 CITING = ("title", "heading", "paragraph", "list_item", "caption")
 BRACKETS = "()[]"
-_PLAIN = str.maketrans(RAISED_DIGITS + "∗⁾", "0123456789*)")
-_MARKER = re.compile(
-    rf"([{RAISED_DIGITS}]{{1,3}}|[{NOTE_SIGNS.replace('§', '')}]{{1,3}}|§(?! ?\d))[)⁾]?\s*(?=\S)"
-    r"|([(\[][0-9]{1,3}[)\]]|[0-9]{1,3})(?:[.)]?\s+|(?=[A-Z“\"]|http))(?=\S)"
-)
 _RAISED = re.compile(
-    rf"(?<=\S)(?: ?⁽?([{RAISED_DIGITS}]{{1,3}})⁾?(?![{RAISED_DIGITS}])|([{NOTE_SIGNS}]{{1,3}})(?!\w))"
+    rf"(?<=\S)(?: ?⁽?([{RAISED}]{{1,3}})⁾?(?![{RAISED}])|([{NOTE_SIGNS}]{{1,3}})(?!\w))"
 )
 # Where no superscript was known, the mark is a plain number that clings to a word or ends a sentence.
 _CLINGING = re.compile(
@@ -28,13 +32,11 @@ _CLINGING = re.compile(
 _BASE = re.compile(r"(?:\d|\b[^\W\d]{1,2}|[⁻⁺])$")
 # In a table a mark may also open its cell or follow a number, but not a unit or a ten.
 _IN_A_CELL = re.compile(
-    rf"(?:^|(?<![⁻⁺{RAISED_DIGITS}]) ?)(?:⁽([{RAISED_DIGITS}]{{1,3}})⁾|([{RAISED_DIGITS}]{{1,3}})⁾?)"
+    rf"(?:^|(?<![⁻⁺{RAISED}]) ?)(?:⁽([{RAISED}]{{1,3}})⁾|([{RAISED}]{{1,3}})⁾?)"
     rf"|(?:^|(?<=\S)(?=[{NOTE_SIGNS}]++(?!\w))| (?=[{NOTE_SIGNS}]+$))([{NOTE_SIGNS}]{{1,3}})"
 )
 _BASE_IN_A_CELL = re.compile(r"(?:(?<![\d.,])10|\b[^\W\d]{1,2})$")
-_CELL = re.compile(rf"(.*?)(?:{re.escape(CELL_GAP)}|\n|\Z)")
 _SIGNIFICANCE = re.compile(r"(?i)\bp ?[<≤]|signifi[ck]")  # stars that are part of a value
-_ENDNOTES = ("notes", "endnotes", "footnotes", "anmerkungen", "notas")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,73 +46,87 @@ class Mention:
     end: int
     doubt: int  # 0 for a raised mark after a word, 1 for what could be an exponent, 2 if not raised
 
+    @property
+    def page(self) -> int:
+        starts = zip(self.draft.starts, self.draft.parts, strict=False)
+        pages = (part.page for start, part in starts if start <= self.start)
+        return max(pages, default=self.draft.page)
+
+    @property
+    def is_in_formula_or_code(self) -> bool:
+        spans = (s for s in self.draft.content.spans if s.latex is not None or s.code)
+        return any(span.start < self.end and self.start < span.end for span in spans)
+
 
 Links = dict[Draft, list[Mention]]  # by note
 
 
-def note_marker(text: str) -> tuple[str, str] | None:
-    """The mark in plain characters, and the rest."""
-    found = _MARKER.match(text)
-    return found and ((found[1] or found[2]).translate(_PLAIN), text[found.end() :])
-
-
-def _is_next(marker: str, before: str) -> bool:
-    own, other = marker.strip(BRACKETS), before.strip(BRACKETS)
-    return not other.isdecimal() or int(own) == int(other) + 1
-
-
-def _separated(note: Draft) -> Iterator[Draft]:
-    """The model may box several notes as one. A number begins one only if it is the next."""
-    marker, lines = None, list[str]()
-    for line in note.lines:
-        found = note_marker(line)
-        is_plain = line.lstrip(BRACKETS)[:1].isdecimal()
-        if found and (not lines or not is_plain or (marker and _is_next(found[0], marker))):
-            if lines:
-                yield replace(note, marker=marker, text="\n".join(lines))
-            marker, lines = found[0], [found[1]]
-        else:
-            lines.append(line)
-    yield replace(note, marker=marker, text="\n".join(lines))
-
-
-def with_notes(drafts: Sequence[Draft]) -> list[Draft]:
-    """One draft for each note, with its mark taken off. So too under a heading such as "Endnotes"."""
-    result: list[Draft] = []
+def unlabelled_notes(drafts: Sequence[Draft]) -> Iterator[Draft]:
+    """Texts that begin with a raised mark, or with any mark under a heading such as "Endnotes"."""
     are_endnotes = False
     for draft in drafts:
         if draft.kind in HEADINGS:
-            are_endnotes = letters(draft.text) in _ENDNOTES
-        elif draft.kind in ("paragraph", "list_item") and note_marker(draft.text):
-            is_raised = draft.text[0] in RAISED_DIGITS
-            draft = draft.called("note") if are_endnotes or is_raised else draft
-        result += _separated(draft) if draft.kind == "note" else [draft]
-    return result
+            are_endnotes = letters(draft.text) in ENDNOTES
+        elif draft.kind in FLOWING and not draft.has_fields and _mark(draft.lines[0]):
+            is_raised = (
+                draft.text[0] in RAISED and not Mention(draft, 0, 1, 0).is_in_formula_or_code
+            )
+            if are_endnotes or is_raised:
+                yield draft
 
 
-def _page_at(draft: Draft, offset: int) -> int:
-    starts = zip(draft.starts, draft.parts, strict=False)
-    return max((part.page for start, part in starts if start <= offset), default=draft.page)
+def _mark(line: str) -> OpeningMark | None:
+    found = note_mark(line)
+    return found if found and found.end < len(line) else None
 
 
-def _mentions(draft: Draft) -> Iterator[tuple[str, Mention]]:
+def _is_next(mark: str, before: str) -> bool:
+    own, other = mark.strip(BRACKETS), before.strip(BRACKETS)
+    if own.isdecimal():
+        return not other.isdecimal() or int(own) == int(other) + 1
+    return len(own) == len(other) == 1 and ord(own) == ord(other) + 1
+
+
+def _separated(note: Draft) -> Iterator[Draft]:
+    """The model may box several notes as one. A plain mark begins one only if it is the next."""
+    starts, last = [], _mark(note.lines[0])
+    for start, line in zip(note.line_starts(), note.lines[1:], strict=True):
+        mark, is_plain = _mark(line), line.lstrip(BRACKETS)[:1] not in RAISED + NOTE_SIGNS
+        if mark and (not is_plain or (last and _is_next(mark.text, last.text))):
+            starts.append(start)
+            last = mark
+    for one in note.cut_at(starts):
+        mark = _mark(one.text)
+        yield replace(one, marker=mark.text, content=one.content[mark.end :]) if mark else one
+
+
+def with_note_marks(drafts: Sequence[Draft]) -> list[Draft]:
+    """One draft for each note, with its mark taken off its text."""
+    return [one for d in drafts for one in (_separated(d) if d.kind == "note" else [d])]
+
+
+def _marks_in_text(draft: Draft) -> Iterator[tuple[str, Mention]]:
     for found in _RAISED.finditer(draft.text):
         doubt = bool(_BASE.search(draft.text, max(0, found.start() - 3), found.start()))
-        marker = (found[1] or found[2]).translate(_PLAIN)
-        yield marker, Mention(draft, found.start(), found.end(), doubt)
+        yield lowered(found[1] or found[2]), Mention(draft, *found.span(), doubt)
     for found in _CLINGING.finditer(draft.text):
         # With styles come superscripts, and the digit of "Python3" is then known to be none.
         if draft.first.is_guessed or not draft.text[found.start() - 1].isalpha():
-            yield found[1] or found[2], Mention(draft, found.start(), found.end(), 2)
+            yield found[1] or found[2], Mention(draft, *found.span(), 2)
 
 
 def _marks_in_cells(table: Draft) -> Iterator[tuple[str, Mention]]:
-    for cell in _CELL.finditer(table.text):
-        for found in _IN_A_CELL.finditer(cell[1]):
-            if not (found[2] and _BASE_IN_A_CELL.search(cell[1], 0, found.start())):
-                start, end = (cell.start() + edge for edge in found.span())
-                marker = (found[1] or found[2] or found[3]).translate(_PLAIN)
-                yield marker, Mention(table, start, end, 0)
+    for start, cell in cell_starts(table.cells):
+        for found in _IN_A_CELL.finditer(cell.text):
+            if not (found[2] and _BASE_IN_A_CELL.search(cell.text, 0, found.start())):
+                mention = Mention(table, start + found.start(), start + found.end(), 0)
+                yield lowered(found[1] or found[2] or found[3]), mention
+
+
+def _mentions(draft: Draft) -> Iterator[tuple[str, Mention]]:
+    """What could cite a note in the draft, each with its mark in plain characters."""
+    found = _marks_in_cells(draft) if draft.kind == "table" else _marks_in_text(draft)
+    return ((mark, mention) for mark, mention in found if not mention.is_in_formula_or_code)
 
 
 def _table_links(drafts: Sequence[Draft]) -> Links:
@@ -120,24 +136,28 @@ def _table_links(drafts: Sequence[Draft]) -> Links:
     for draft in drafts:
         if draft.kind == "table":
             own = defaultdict(list)
-            for marker, mention in _marks_in_cells(draft):
-                own[marker].append(mention)
+            for mark, mention in _mentions(draft):
+                own[mark].append(mention)
             waiting |= own  # each table counts its notes afresh
         elif draft.kind == "note" and draft.marker and not _SIGNIFICANCE.search(draft.text):
-            marker = draft.marker.strip(BRACKETS)
-            near = [m for m in waiting[marker] if m.draft.last.page >= draft.page]
-            waiting[marker] = [m for m in near if _page_at(m.draft, m.start) > draft.page]
-            if cited_by := [m for m in near if _page_at(m.draft, m.start) <= draft.page]:
+            mark = draft.marker.strip(BRACKETS)
+            near = [mention for mention in waiting[mark] if mention.draft.last.page >= draft.page]
+            waiting[mark] = [mention for mention in near if mention.page > draft.page]
+            if cited_by := [mention for mention in near if mention.page <= draft.page]:
                 links[draft] = cited_by
     return links
 
 
 def linked_notes(drafts: Sequence[Draft]) -> Links:
     """A footnote's mark is on its page; an endnote's is the last of its number before it."""
+    if not any(draft.kind == "note" and draft.marker for draft in drafts):
+        return {}
     on_page: defaultdict[tuple[int, str], list[Mention]] = defaultdict(list)
     for draft in drafts:
-        for marker, mention in _mentions(draft) if draft.kind in CITING else ():
-            on_page[_page_at(draft, mention.start), marker].append(mention)
+        for marker, mention in (
+            _mentions(draft) if draft.kind in CITING and not draft.furniture else ()
+        ):
+            on_page[mention.page, marker].append(mention)
     links = _table_links(drafts)
     # The text's marks go first to the notes that no table cites.
     for note in sorted((draft for draft in drafts if draft.kind == "note"), key=links.__contains__):
@@ -158,29 +178,3 @@ def linked_notes(drafts: Sequence[Draft]) -> Links:
             if waiting:
                 links[note] = [waiting.pop()[1]]
     return links
-
-
-def with_notes_placed(drafts: Sequence[Draft], links: Links) -> list[Draft]:
-    """A footnote comes before the section that cites it ends, and does not cut a list in two."""
-    cited: defaultdict[Draft, list[Draft]] = defaultdict(list)
-    for note, (mention, *_) in links.items():
-        if _page_at(mention.draft, mention.start) == note.page:
-            cited[mention.draft].append(note)
-    ordered: dict[Draft, None] = {}  # a note that is added again keeps its first place
-    due: list[Draft] = []
-    held: list[Draft] = []
-    is_in_list = False
-    for draft in drafts:
-        if draft.kind == "note" and is_in_list:
-            held.append(draft)
-            continue
-        if draft.kind != "list_item":
-            ordered |= dict.fromkeys(held)
-            held = []
-        if draft.kind in HEADINGS:
-            ordered |= dict.fromkeys(due)
-            due = []
-        ordered[draft] = None
-        due += cited.get(draft, ())
-        is_in_list = draft.kind == "list_item"
-    return list(ordered | dict.fromkeys(held))

@@ -3,17 +3,10 @@
 import re
 from dataclasses import dataclass
 
-# The words for the outermost divisions, whose numbers "2.1" goes on from.
-_CHAPTERS = (
-    "chapter|appendix|annex|kapitel|anhang|chapitre|annexe|capítulo|capitolo|anexo|apéndice|"
-    "hoofdstuk|глава|приложение"
-)
-_DIVISIONS = (
-    "part|section|article|title|subpart|item|note|step|lesson|unit|module|"
-    "teil|abschnitt|artikel|partie|parte|sección|artículo|часть|раздел"
-)
+from layoutcli.text.lexicon import any_word
+
 _NAMED = re.compile(
-    rf"(?i:(?P<chapter>{_CHAPTERS})|(?P<word>{_DIVISIONS}))\s+"
+    rf"(?:(?P<chapter>{any_word('chapters')})|(?P<word>{any_word('divisions')}))\s+"
     r"(?P<value>\d{1,3}(?:\.\d{1,3})*|[IVXL]+|[A-Z])(?:[A-Z]?\b)[.:]?"
     r"|[第제]\s*(?P<count>[\d一二三四五六七八九十百]+)\s*(?P<unit>[章节節条條部编장절조])"
 )
@@ -41,6 +34,11 @@ class Number:
     def is_letter(self) -> bool:
         return self.series.strip("(.)") in ("a", "A")
 
+    @property
+    def is_division(self) -> bool:
+        """Whether a word says what it counts, as in "Item 8", and that is not chapters."""
+        return self.series.isalpha() and self.series != "chapter"
+
     def follows(self, other: "Number") -> bool:
         """It is the next after `other`, or the first below it, or the next at a level above."""
         *stem, last = self.path
@@ -54,7 +52,7 @@ class Number:
         return other.is_decimal and len(self.path) > depth and self.path[:depth] == other.path
 
 
-def _roman(text: str) -> int:
+def roman(text: str) -> int:
     values = [_ROMAN[letter] for letter in text.upper()]
     pairs = zip(values, [*values[1:], 0], strict=True)
     return sum(-value if value < after else value for value, after in pairs)
@@ -80,7 +78,7 @@ def number_of(text: str, letter_before: int = 0) -> Number | None:
             series = "chapter" if named["unit"] in "章장" else named["unit"]
             return Number(series, (count,), named.end())
         value = named["value"]
-        path = (_roman(value),) if _is_roman(value) else _path(value)
+        path = (roman(value),) if _is_roman(value) else _path(value)
         series = "chapter" if named["chapter"] else named["word"].lower()
         return Number(series if len(path) == 1 else ".".join("1" * len(path)), path, named.end())
     if labelled := _LABELLED.match(text):
@@ -93,7 +91,7 @@ def number_of(text: str, letter_before: int = 0) -> Number | None:
         if value.isdecimal():
             first, count = "1", int(value)
         elif len(value) > 1 or (value in "IVXivx" and _letter(value) != letter_before + 1):
-            first, count = "i", _roman(value)
+            first, count = "i", roman(value)
         else:
             first, count = "a", _letter(value)
         first = first.upper() if value.isupper() else first

@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from layoutcli.results.types import Style
-from layoutcli.structure.drafts import DOUBLE_SPACED, LARGER, Draft, by_page, merged
+from layoutcli.structure.drafts import DOUBLE_SPACED, LARGER, SENTENCE_WORDS, Draft, by_page
 from layoutcli.structure.numbering import number_of
-from layoutcli.text.lexicon import RAISED_DIGITS, STOCK_HEADINGS, ends_sentence, letters
+from layoutcli.text.lexicon import RAISED_DIGITS, STOCK_HEADINGS, any_word, ends_sentence, letters
 
 FIRST_PAGES = 3  # a cover may be a picture, or follow a blank leaf
 COVER_WORDS = 120
 MOST_WORDS = 40
 LOGO = 2.5  # times the size of the title
 FAR_LARGER, DISPLAY = 1.4, 1.7  # times the body's size
-SENTENCE_WORDS = 6
-_MONTH = "jan|ene|f[eé][bv]|m[aä]r|a[pbv]r|ma[yi]|ju[nil]|a[uog][gûo]|sep|o[ck]t|nov|d[eéi][cz]"
-_DATE = re.compile(rf"(?:\d\d?\.? )?(?i:{_MONTH})\w{{0,6}}\.? (?:\d\d?, )?\d{{4}}")
+_DATE = re.compile(rf"(?:\d\d?\.? )?{any_word('months')}\w{{0,6}}\.? (?:\d\d?, )?\d{{4}}")
 _NAMES = re.compile(rf"[^\W\d][{RAISED_DIGITS}\d*∗†‡]+ ?[,&]|, .+, |\b[A-Z]\. [A-Z]")
 
 
@@ -51,7 +49,7 @@ def _could_be_title(draft: Draft, body: Style) -> bool:
     if draft.kind != "heading" and not (draft.kind == "paragraph" and is_display):
         return False
     is_name = len(letters(draft.text)) > 1 and not _DATE.fullmatch(draft.line)
-    return is_name and draft.word_count <= MOST_WORDS
+    return is_name and draft.word_count <= MOST_WORDS and not draft.has_fields
 
 
 def _largest(able: Sequence[Draft]) -> Draft:
@@ -141,23 +139,24 @@ def _lines_of(title: Draft, page: Sequence[Draft]) -> list[Draft]:
     return lines
 
 
-def with_title(drafts: Sequence[Draft], body: Style) -> list[Draft]:
-    """Looks at the first page that has words. Pages from the middle of a file have no title."""
+def title_of(drafts: Sequence[Draft], body: Style) -> tuple[list[Draft], list[Draft]]:
+    """The drafts that are the title's lines, and the headings around it that head no section.
+
+    It is on the first page that has words. Pages from the middle of a file have no title.
+    """
     opening = takewhile(lambda draft: draft.page <= FIRST_PAGES, drafts)
     page = next((p for p in by_page(opening) if any(letters(draft.text) for draft in p)), None)
     if page is None:
-        return list(drafts)
+        return [], []
     is_cover = page[-1] is not drafts[-1] and _is_cover(page, body)
     title = _title_on(page, is_cover, drafts, body)
     if title is None:
-        return list(drafts)
+        return [], []
     # A title page after the cover says the title again.
     near = takewhile(lambda draft: draft.page <= title.page + FIRST_PAGES, drafts)
     front = [
         *(page if is_cover else _front_matter(page, title)),
-        *(d for d in near if _repeats(d, title)),
+        *(draft for draft in near if _repeats(draft, title)),
     ]
-    changed = {draft: draft.called("paragraph") for draft in front if draft.kind == "heading"}
-    _, *rest = lines = _lines_of(title, page) if is_cover else [title]
-    changed[title] = merged(lines, "\n".join(line.text for line in lines)).called("title")
-    return [changed.get(draft, draft) for draft in drafts if draft not in rest]
+    lines = _lines_of(title, page) if is_cover else [title]
+    return lines, [draft for draft in front if draft.kind == "heading"]

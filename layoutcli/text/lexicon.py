@@ -179,47 +179,82 @@ _WORDED_PAGE = re.compile(
     rf"(?<![\w.])(?:{any_word('page')}[.:]?\s*|第\s*(?=\d+\s*[页頁]))"
     rf"(?P<number>{_NUMERAL}){_TOTAL}(?:\s*[页頁](?:\W*共\s*\d+\s*[页頁])?)?(?![\w/–-]|[.,]\d)"
 )
-_BARE_PAGE = re.compile(rf"(?P<number>{_NUMERAL}|{_ROMAN.upper()}){_TOTAL}")
+_BARE_PAGE = re.compile(rf"(?P<number>{_NUMERAL}|{_ROMAN.upper()}|\d{{5}}){_TOTAL}")
 _ORNAMENTS = "-–—|·•~[]() "
+_END_NUMBER = rf"(?P<number>\d{{1,4}}|{_ROMAN}){_TOTAL}"
+_NUMBER_FIRST = re.compile(rf"{_END_NUMBER}(?P<gap>\s*[|•·]\s*|\s+(?:[-–—]\s+)?)(?P<rest>\S.*)")
+_NUMBER_LAST = re.compile(rf"(?P<rest>.*?\S)(?P<gap>\s*[|•·]\s*|\s+(?:[-–—]\s+)?){_END_NUMBER}")
 _NOT_A_PAGE = re.compile(  # what a number at the end of a running header may count instead
     rf"(?:\b(?:{any_word('chapters', 'divisions', 'figures', 'tables')}|{any_word('months')}\w*"
-    r"|(?i:no|nr|vol|volume|issue|version|rev|revision|form))\.?|[\d:#,])$"
+    r"|(?i:no|nr|number|vol|volume|issue|version|rev|revision|form))\.?|[:#,$€£¥])$"
 )
+_DATE = re.compile(rf"{any_word('months')}\w*\.?,? \d{{4}}")
+_LONGEST_HEADER = 200  # characters
+
+
+@dataclass(frozen=True, slots=True)
+class PageNumber:
+    """A number that could be the page's, in a line of a header or footer."""
+
+    number: str  # "7", "vii" or "F-7"
+    rest: str = ""  # what else the line says
+    is_named: bool = False  # as in "Page 7"
+    is_apart: bool = False  # a bar or a bullet parts it from the rest
+    is_first: bool = False  # it stands before the rest
+
+    @property
+    def is_usual(self) -> bool:
+        """Only the pages around can tell a gazette's page 47702 from an invoice's number."""
+        return not re.fullmatch(r"\d{5}", self.number)
+
+
+def _is_in_range(found: re.Match[str]) -> bool:
+    number, total = found["number"], found["total"]
+    return bool(number) and not (total and number.isdecimal() and int(number) > int(total))
 
 
 def page_number(line: str) -> str | None:
     """The number, if the line could be a page number and no more: "7", "- vii -", "Page 7 of 9"."""
-    line = line.strip(_ORNAMENTS)
-    found = _WORDED_PAGE.fullmatch(line) or _BARE_PAGE.fullmatch(line)
-    if not found:
-        return None
-    number, total = found["number"], found["total"]
-    return None if total and number.isdecimal() and int(number) > int(total) else number
-
-
-def worded_page_number(line: str) -> re.Match[str] | None:
-    """Where a longer line says "Page 7" or "Seite 7 von 9". The group `number` is the 7."""
-    return _WORDED_PAGE.search(line)
-
-
-def _number_at_an_end(line: str) -> str | None:
-    first, _, after = line.partition(" ")
-    before, _, last = line.rpartition(" ")
-    if last.isdecimal() and letters(before) and not _NOT_A_PAGE.search(before):
-        return page_number(last)
-    begins_a_date = re.match(rf"{any_word('months')}\w*\.? \d{{4}}", after)
-    return (
-        page_number(first) if first.isdecimal() and letters(after) and not begins_a_date else None
+    return next(
+        (one.number for one in page_numbers_in(line) if one.is_usual and not one.rest), None
     )
 
 
+def page_numbers_in(line: str) -> list[PageNumber]:
+    """Each number that could be the page's: the whole line, "Page 7" in it, or one at an end."""
+    if len(line) > _LONGEST_HEADER:
+        return []
+    if (found := _BARE_PAGE.fullmatch(line.strip(_ORNAMENTS))) and _is_in_range(found):
+        return [PageNumber(found["number"])]
+    if (found := _WORDED_PAGE.search(line)) and _is_in_range(found):
+        rest = f"{line[: found.start()]} {line[found.end() :]}".strip(_ORNAMENTS)
+        return [PageNumber(found["number"], rest, is_named=True)]
+    numbers = []
+    for pattern in (_NUMBER_FIRST, _NUMBER_LAST):
+        if not (found := pattern.fullmatch(line)) or not _is_in_range(found):
+            continue
+        number, rest, is_first = found["number"], found["rest"], pattern is _NUMBER_FIRST
+        is_apart = bool(found["gap"].strip("-–— "))
+        if rest.casefold() in words_for("page"):  # "7 | Page"
+            return [PageNumber(number, is_named=True)]
+        counts_other = _DATE.match(rest) if is_first else _NOT_A_PAGE.search(rest)
+        if letters(rest) and (is_apart or not counts_other):
+            numbers.append(PageNumber(number, rest, is_apart=is_apart, is_first=is_first))
+    return numbers
+
+
 def printed_page(furniture: Iterable[str]) -> str | None:
-    """A page's number, given the texts of its headers and footers. None when they disagree."""
+    """A page's number, given the texts of its headers and footers. None where they leave doubt."""
     lines = [line for text in furniture for line in text.split("\n")]
-    worded = {found["number"] for found in map(worded_page_number, lines) if found}
-    for numbers in (set(map(page_number, lines)), worded, set(map(_number_at_an_end, lines))):
-        if likely := [number for number in numbers if number and not YEAR.fullmatch(number)]:
-            return likely[0] if len(likely) == 1 else None
+    found = [one for line in lines for one in page_numbers_in(line)]
+    found = [one for one in found if one.is_usual and not YEAR.fullmatch(one.number)]
+    for numbers in (
+        {one.number for one in found if one.is_named and not one.rest},
+        {one.number for one in found if not one.rest},
+        {one.number for one in found if one.is_named or one.is_apart},
+    ):
+        if numbers:
+            return numbers.pop() if len(numbers) == 1 else None
     return None
 
 

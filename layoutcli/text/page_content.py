@@ -33,6 +33,7 @@ class Content:
     links: tuple[Hyperlink, ...] = ()  # one for each line of a link
     widgets: tuple[Widget, ...] = ()
     strikeouts: tuple[Box, ...] = ()  # the text under annotations that strike it out
+    page_label: str = ""  # what a viewer shows as the page's number
 
     def unknown_characters(self) -> tuple[Notice, ...]:
         """A warning, if any characters of its words have no known meaning."""

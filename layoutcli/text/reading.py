@@ -172,4 +172,5 @@ def read_content(page: SourcePage, ink: Ink) -> Content:
         links=page.links(),
         widgets=page.widgets(),
         strikeouts=page.strikeouts(),
+        page_label=page.label(),
     )

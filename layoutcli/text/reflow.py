@@ -123,21 +123,6 @@ class Spelling:
         """The text as one line."""
         return text.edited(self.edits(text.text)).strip().fused()
 
-    def joined(self, texts: Iterable[str]) -> tuple[str, list[int]]:
-        """The texts' lines as one line, and where in it each text begins."""
-        pieces, starts, length = [""], [], 0
-        for text in texts:
-            for index, line in enumerate(" ".join(line.split()) for line in text.split("\n")):
-                lost, between = self.seam(pieces[-1], line)
-                pieces[-1] = pieces[-1][: len(pieces[-1]) - lost] + between
-                length += len(between) - lost
-                if index == 0:
-                    starts.append(length)
-                if line:
-                    pieces.append(line)
-                    length += len(line)
-        return "".join(pieces), starts
-
 
 def one_line(text: str) -> str:
     """The text's lines as one, where no more of the document is at hand than the text itself."""

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from layoutcli.results.types import Cell, Document, Page, Region, Style
+from layoutcli.options import Options
+from layoutcli.results.spans import Span
+from layoutcli.results.types import Cell, Document, Page, Region, Settings, Style
 
 WIDTH, HEIGHT = 600, 800
 PROSE = (
@@ -29,6 +31,8 @@ class Item:
     rows: tuple = ()
     lead: int = 0
     fixed_pitch: bool = False
+    spans: tuple = ()
+    latex: str | None = None
 
 
 def text(words=PROSE, **options):
@@ -75,10 +79,12 @@ def page(number, items):
         bottom = top + (one.height or 1.2 * one.size * len(lines))
         box = (one.left, top, one.left + (one.width or one.size / 2 * max(map(len, lines))), bottom)
         style = Style(one.size, one.bold, fixed_pitch=one.fixed_pitch, lead=one.lead)
+        bold = (Span(0, min(one.lead, len(one.text)), bold=True),) if one.lead and one.text else ()
         regions.append(
             Region(
                 id=index, label=one.label, score=0.9, box=box, order=index, parent=one.parent, text=one.text,
                 cells=_cells(one.rows, one.left, top) or None, style=style if one.text else None,
+                spans=one.spans or bold, latex=one.latex,
             )
         )  # fmt: skip
     return Page(number, WIDTH, HEIGHT, text_layer="native", regions=tuple(regions))
@@ -95,9 +101,16 @@ def with_regions(result, change):
     return replace(result, pages=tuple(pages))
 
 
+def made_with(result, **options):
+    settings = Settings(
+        model="wren", model_sha256="0" * 64, device="cpu", options=Options(**options)
+    )
+    return replace(result, settings=settings)
+
+
 def as_released(result):
     """As the first release saved it: without styles or cells."""
-    return with_regions(result, lambda region: replace(region, style=None, cells=None))
+    return with_regions(result, lambda region: replace(region, style=None, cells=None, spans=()))
 
 
 def random_document(dice, words):
