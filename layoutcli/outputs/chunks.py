@@ -44,9 +44,9 @@ def token_counter(name: str) -> Callable[[str], int]:
         raise UsageError("--tokenizer needs an extra: pip install 'layoutcli[tokens]'") from error
     try:
         tokenizer = Tokenizer.from_file(_tokenizer_file(name))
-    except Exception as error:  # the library raises nothing more particular
+        # Many files ask for these, and every long text would then seem to fit.
+        tokenizer.truncation = tokenizer.padding = None
+        compiled = tokenizer.compile()
+    except Exception as error:  # the two libraries share nothing more particular
         raise UsageError(f"--tokenizer {as_text(name)}: {first_line(error)}") from error
-    # Many files ask for these, and every long text would then seem to fit.
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return lambda text: len(tokenizer.encode(text).ids)
+    return lambda text: len(compiled.encode(text).ids)

@@ -74,7 +74,7 @@ def _linked(content: Styled, context: _Context) -> Styled:
         if not span.link or not span.link.startswith("#"):
             return span
         target = context.finder.heading(span.link, content.text[span.start : span.end])
-        return replace(span, link=target and f"#{context.anchors[target.id]}")
+        return replace(span, link=f"#{context.anchors[target.id]}" if target else None)
 
     return Styled(content.text, tuple(map(resolved, content.spans)))
 

@@ -22,12 +22,14 @@ _WORD_OR_NUMBER = re.compile(r"[-−(]?\d[\d.,]*(?<![.,])|[^\s.,:;|•·–—-]
 
 
 @dataclass(frozen=True)
-class PrintedNumber:
+class Folio:
+    """The number that is printed on a page."""
+
     number: str
     rests: Mapping[str, str]  # each line that bears it, and what else that line says
 
 
-PageNumbers = Mapping[int, PrintedNumber]  # by the page's place in the file
+PageNumbers = Mapping[int, Folio]  # by the page's place in the file
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,7 @@ def page_numbers(drafts: Sequence[Draft], page_count: int) -> PageNumbers:
             )
             number = best.found.number
             rests = {one.line: one.found.rest for one in likely if one.found.number == number}
-            numbers[page] = PrintedNumber(number, rests)
+            numbers[page] = Folio(number, rests)
     return numbers
 
 

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from layoutcli.text.languages import words_for
 
@@ -108,13 +108,15 @@ def sentence_starts(text: str) -> list[int]:
 
 # List markers and notes' marks
 
+# "•"; "-" or a glyph without a name; "3." or "(b)"; "2.1"; "[12]" or "[Knu84]".
+MarkerKind = Literal["bullet", "dash", "counter", "decimal", "key"]
+
 
 @dataclass(frozen=True, slots=True)
 class ListMarker:
     text: str
     end: int  # where the item's own text begins
-    # "•"; "-" or a glyph without a name; "3." or "(b)"; "2.1"; "[12]" or "[Knu84]".
-    kind: Literal["bullet", "dash", "counter", "decimal", "key"]
+    kind: MarkerKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,8 +150,8 @@ def list_marker(text: str) -> ListMarker | None:
     """The bullet or number that the text begins with. The text may be the marker alone."""
     if not (found := _LIST_MARKER.match(text)):
         return None
-    kinds = ("bullet", "dash", "counter", "decimal", "key")
-    return next(ListMarker(found[kind], found.end(), kind) for kind in kinds if found[kind])
+    kind = next(kind for kind in get_args(MarkerKind) if found[kind])
+    return ListMarker(found[kind], found.end(), kind)
 
 
 def note_mark(text: str) -> OpeningMark | None:
