@@ -98,6 +98,19 @@ def test_lists_nest_and_their_labels_are_cut_from_their_lines():
     assert [each.A.ListNumbering for each in tags.all("L")] == [Name.Decimal, Name.Disc]
 
 
+def test_a_note_at_the_foot_of_a_page_does_not_end_a_list():
+    texts = ["Walk.", "In winter.", "Count.", "Then rest.", "Go home."]
+    data, regions = page(*(line("text", 60, 100 + 20 * n, text) for n, text in enumerate(texts)))
+    kinds = ["list_item", "note", "list_item", "paragraph", "list_item"]
+    tags = with_blocks(data, regions, *((kind, texts[n], [n], {}) for n, kind in enumerate(kinds)))
+    first = ("LI", ("LBody", "Walk. ", ("Note", ("P", "In winter. "))))
+    assert tags.outline == [
+        ("L", first, ("LI", ("LBody", "Count. "))),
+        ("P", "Then rest. "),
+        ("L", ("LI", ("LBody", "Go home. "))),
+    ]
+
+
 def test_a_row_that_is_one_operation_becomes_cells_with_scoped_headers():
     rows = [
         ("Bird", "Spring", "Autumn"),
@@ -251,6 +264,23 @@ def test_links_widgets_and_comments_stand_among_the_words():
     assert tags.pdf.pages[0].Tabs == Name.S
 
 
+def test_a_highlight_and_a_field_are_described_by_the_words_of_the_page():
+    def annotate(pdf, page):
+        quad = [59, 610, 94, 610, 59, 597, 94, 597]
+        page.Annots = [
+            annotation(pdf, "/Highlight", (59, 90, 94, 103), QuadPoints=quad),
+            annotation(pdf, "/Widget", (100, 138, 200, 152), FT=Name.Tx, T="f1"),
+        ]
+        pdf.Root.AcroForm = Dictionary(Fields=[page.Annots[1]])
+
+    lines = line("text", 60, 100, "Herons wait."), line("text", 60, 150, "Name:")
+    data, regions = page(*lines, edit=annotate)
+    tags = tags_of(data, regions)
+    highlight, widget = tags.pdf.pages[0].Annots
+    assert (tags.all("Annot")[0].Alt, highlight.get("/Contents")) == ("Herons", None)
+    assert widget.TU == "Name"
+
+
 def test_a_form_that_is_drawn_twice_is_tagged_at_each_place():
     def add_form(pdf, page):
         inner = (
@@ -388,11 +418,12 @@ def test_layers_keep_an_automatic_state_only_if_it_switches_something(printed, s
     assert ("layers" in {notice.code for _, notice in result.to_do}) == stays
 
 
-def test_an_encrypted_file_keeps_its_passwords_and_permissions():
+@pytest.mark.parametrize("kind", [{}, {"R": 3, "aes": False, "metadata": False}])
+def test_an_encrypted_file_keeps_its_passwords_and_permissions(kind):
     data, regions = page(line("text", 60, 100, "Herons wait."))
     rights = pikepdf.Permissions(modify_other=False, print_highres=False)
     data = pdfs.edited(
-        data, encryption=pikepdf.Encryption(user="user", owner="owner", allow=rights)
+        data, encryption=pikepdf.Encryption(user="user", owner="owner", allow=rights, **kind)
     )
     with pytest.raises(InputError, match="permissions forbid changes"):
         tagged(data, regions, password="user")

@@ -1,5 +1,6 @@
 """Puts a page's links, widgets and other annotations among its words, and marks those words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from layoutcli.pages.dictionaries import (
     members,
     number_of,
     text_of,
+    with_parents,
 )
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.results.types import Notice, Page
@@ -30,7 +32,9 @@ HIDDEN = 2  # a flag
 OPAQUE = ("Figure", "Formula")  # a reader gets their alternative text in place of their kids
 ROW_WEIGHT = 4  # a word above or below an annotation counts as so many times as far away
 INSIDE = 0.5  # share of an annotation in a cell, a figure or a field's value
+ROW_STEP = 6  # page units: the widgets of one row are seldom quite level
 QUAD = 8  # numbers
+_LABEL = re.compile(r"([^:_]*\w[^:_]*):[_ ]*$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,30 +75,42 @@ def annotations_of(pdf: pikepdf.Pdf, page: PdfObject, frame: Frame) -> list[Page
     return list(found.values())
 
 
-def _describe(annotation: PageAnnotation, words: str, page: Page) -> Notice | None:
-    """Gives it the description that the page offers, unless it has one. Else says what is lacking."""
-    dictionary = annotation.dictionary
+def _by_rows(annotation: PageAnnotation) -> tuple[int, float]:
+    left, _, _, bottom = annotation.box
+    return round(bottom / ROW_STEP), left
+
+
+def _label_of(widget: Box, page: Page) -> str:
+    for field in (field for region in page.regions for field in region.fields):
+        if (
+            max(share_inside(field.value_box, widget), share_inside(widget, field.value_box))
+            > INSIDE
+        ):
+            return field.label
+    return ""
+
+
+def _describe(annotation: PageAnnotation, element: Element, words: str, page: Page) -> str | None:
+    """Gives it the description that the page offers, unless it has one. Else says what lacks one."""
+    dictionary, words = annotation.dictionary, " ".join(words.split())
     is_hidden = int(number_of(entry(dictionary, "/F"))) & HIDDEN
     if is_hidden or not shared_area(annotation.box, (0, 0, page.width, page.height)):
         return None
     if annotation.subtype == "Widget":
-        is_field = "/T" in dictionary or not isinstance(
-            entry(dictionary, "/Parent"), pikepdf.Dictionary
+        field = next(
+            (f for f in with_parents(dictionary) if entry(f, "/T") is not None), dictionary
         )
-        holder, key = dictionary if is_field else dictionary.Parent, "/TU"
-        fields = (field for region in page.regions for field in region.fields)
-        labels = (f.label for f in fields if share_inside(f.value_box, annotation.box) > INSIDE
-                  or share_inside(annotation.box, f.value_box) > INSIDE)  # fmt: skip
-        words = text_of(inherited(dictionary, "/TU")) or next(labels, "")
-        lack = f"the form field {text_of(inherited(dictionary, '/T'))!r} has no description"
-    else:
-        holder, key = dictionary, "/Contents"
-        words = words or text_of(entry(dictionary, "/A", "/URI"))
-        lack = f"a {annotation.subtype} annotation has no description"
-    if not text_of(entry(holder, key)):
-        if not words:
-            return Notice("no_description", lack)
-        holder[key] = " ".join(words.split())
+        if not (tooltip := text_of(inherited(dictionary, "/TU")) or words):
+            return f"the form field {text_of(entry(field, '/T'))!r}"
+        if not text_of(entry(field, "/TU")):
+            field.TU = tooltip
+    elif not text_of(entry(dictionary, "/Contents")):
+        if not (words := words or text_of(entry(dictionary, "/A", "/URI"))):
+            return f"a {annotation.subtype} annotation"
+        if annotation.subtype == "Link":
+            dictionary.Contents = words
+        else:  # a viewer would show its /Contents as a comment
+            element.alt = words
     return None
 
 
@@ -181,18 +197,32 @@ class Annotator:
     def add(self, annotations: Sequence[PageAnnotation]) -> list[Notice]:
         """Gives what is left for a person to do."""
         to_do = []
-        # By rows: widgets of one row seldom have quite the same top.
-        for each in sorted(annotations, key=lambda a: (round(a.box[3] / 6), a.box[0])):
+        for each in sorted(annotations, key=_by_rows):
             role = ROLES.get(each.subtype, "Annot")
             element = Element(role, [AnnotationRef(self._page.page, each.dictionary)])
             marks_words = role == "Link" or "/QuadPoints" in each.dictionary
             covered = self._covered(each) if marks_words else []
             if not (role == "Link" and self._wrap(element, covered)):
                 self._put(element, each.box)
-            words = self._text_of(covered) or (self._region_text(each.box) if marks_words else "")
-            if lack := _describe(each, words, self._page):
-                to_do.append(lack)
+            if role == "Form":
+                words = _label_of(each.box, self._page) or self._words_before(each.box)
+            else:
+                words = self._text_of(covered) or self._region_text(each.box) if marks_words else ""
+            if lacking := _describe(each, element, words, self._page):
+                to_do.append(Notice("no_description", f"{lacking} has no description"))
         return to_do
+
+    def _words_before(self, widget: Box) -> str:
+        """Those at its left, if they end in a colon: the label of a field that is blank."""
+        [level] = self._level([widget])
+        gaps = distances(self._boxes, level)
+        at_left = np.flatnonzero((gaps[:, 1] == 0) & (self._boxes[:, 0] < level[0]))
+        if not len(at_left):
+            return ""
+        slot, last = self._words[self._glyphs[at_left[gaps[at_left, 0].argmin()]][0]]
+        line = [word for word in self._filling.words[slot] if word.line == last.line]
+        label = _LABEL.search(" ".join(word.text for word in line[: line.index(last) + 1]))
+        return label[1].strip() if label else ""
 
     def _region_text(self, box: Box) -> str:
         """For a link on a picture or in a running header."""

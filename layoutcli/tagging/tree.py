@@ -49,6 +49,18 @@ def _inline(block: StructureBlock, at: int) -> tuple[object, Element] | None:
     return next(((mark, Element("Reference")) for mark in marks), None)
 
 
+def _in_lists(blocks: Sequence[StructureBlock]) -> set[int]:
+    """The blocks between two items that do not end the list: a page's foot, or all before a sub-item."""
+    found = set[int]()
+    for item, following in pairwise(block for block in blocks if block.kind == "list_item"):
+        between = blocks[item.id + 1 : following.id]
+        is_aside = all(block.kind == "note" or block.furniture for block in between)
+        has_heading = any(block.kind in ("title", "heading") for block in between)
+        if is_aside or ((following.level or 1) > 1 and not has_heading):
+            found.update(block.id for block in between)
+    return found
+
+
 def _has_row_headers(cells: Sequence[Cell]) -> bool:
     """Whether the first column names rows of numbers."""
     body = [cell for cell in cells if cell.text and not cell.header]
@@ -95,14 +107,20 @@ class Tree:
             if self._has_cells(block) and block.caption in (block.id - 1, block.id + 1)
         }
         waiting = sorted(self.pages, reverse=True)
+        in_lists = _in_lists(self.blocks)
         for block in self.blocks:
-            if block.kind != "list_item":
+            if block.kind != "list_item" and block.id not in in_lists:
                 self._lists = []
                 while waiting and waiting[-1] < block.regions[0].page:
                     self.root.kids.append(self.pages[waiting.pop()].last)
             if block.id not in in_tables:
                 self._add(block)
         self.root.kids += [self.pages[number].last for number in reversed(waiting)]
+
+    @property
+    def _holder(self) -> Element:
+        """What the next block goes into."""
+        return self._lists[-1][1] if self._lists else self.root
 
     def _has_cells(self, block: StructureBlock) -> bool:
         return block.kind == "table" and any(self.regions[ref].cells for ref in block.regions)
@@ -121,12 +139,12 @@ class Tree:
         elif block.kind == "contents":
             self._add_contents(block)
         elif block.kind == "code":
-            self._write(self.root.add(Element("P")).add(Element("Code")), block)
+            self._write(self._holder.add(Element("P")).add(Element("Code")), block)
         elif block.kind == "heading":
             level = min(block.level or 1, DEEPEST_HEADING)
-            self._write(self.root.add(Element(f"H{level}")), block)
+            self._write(self._holder.add(Element(f"H{level}")), block)
         else:
-            self._write(self.root.add(Element(ROLES.get(block.kind, "P"))), block)
+            self._write(self._holder.add(Element(ROLES.get(block.kind, "P"))), block)
 
     def _take(self, stretch: Stretch, slot: Slot) -> None:
         of_region = self.pages[stretch.region.page].stretches.setdefault(stretch.region.id, [])
@@ -166,8 +184,7 @@ class Tree:
                 kind for kind, form in NUMBERINGS.items() if form.fullmatch(block.marker or "")
             )
             numbering = {"/O": Name.List, "/ListNumbering": Name("/" + next(kinds, "None"))}
-            holder = self._lists[-1][1] if self._lists else self.root
-            items = holder.add(Element("L", attributes=numbering))
+            items = self._holder.add(Element("L", attributes=numbering))
         item = items.add(Element("LI"))
         self._label(item, block)
         self._lists.append((items, body := item.add(Element("LBody"))))
@@ -175,7 +192,7 @@ class Tree:
 
     def _add_note(self, block: StructureBlock) -> None:
         placement = {"/O": Name.Layout, "/Placement": Name.Block}
-        note = self.root.add(Element("Note", attributes=placement, id=f"note{block.id:06d}"))
+        note = self._holder.add(Element("Note", attributes=placement, id=f"note{block.id:06d}"))
         self._label(note, block)
         self._write(note.add(Element("P")), block, with_marker=False)
 
@@ -191,7 +208,7 @@ class Tree:
                 yield line[0], [Stretch(whole.region, start, end) for start, end in edges]
 
     def _add_contents(self, block: StructureBlock) -> None:
-        contents, entry = self.root.add(Element("TOC")), None
+        contents, entry = self._holder.add(Element("TOC")), None
         for line, stretches in self._lines(block):
             if entry is None or not (line[0].islower() or line.isdecimal() or _LEADER.match(line)):
                 entry = contents.add(Element("TOCI")).add(Element("Reference"))
@@ -212,7 +229,7 @@ class Tree:
     def _add_pictured(self, block: StructureBlock, role: str, alt: str | None) -> None:
         for page, refs in groupby(block.regions, key=lambda ref: ref.page):
             box = union(self.regions[ref].box for ref in refs)
-            slot = self._add_area(self.root, Element(role, alt=alt), page, box)
+            slot = self._add_area(self._holder, Element(role, alt=alt), page, box)
             slot.text = " ".join(block.text.split()) + " "
             for stretch in self._parts[block.id][1]:
                 if stretch.region.page == page:
@@ -222,7 +239,7 @@ class Tree:
         """Also for a table without words. An empty `alt` says that a picture is decoration."""
         alts = [alt for ref in block.regions if (alt := self.regions[ref].alt) is not None]
         if alts and not "".join(alts).strip():
-            self._write(self.root.add(Element("P")), block)
+            self._write(self._holder.add(Element("P")), block)
             return
         caption = None if block.caption is None else self.blocks[block.caption].text
         alt = " ".join(dict.fromkeys(filter(None, alts))) or caption
@@ -264,17 +281,14 @@ class Tree:
         parts = [ref for ref in block.regions if self.regions[ref].cells]
         tables = []
         for _, alike in groupby(parts, key=lambda ref: column_count(self.regions[ref].cells or ())):
-            tables.append(self.root.add(Element("Table")))
+            tables.append(self._holder.add(Element("Table")))
             for ref in alike:
                 on_page = (each for each in block.regions if each.page == ref.page)
                 inner = [each for each in on_page if self.regions[each].parent == ref.id]
                 self._add_rows(tables[-1], ref, [each for each in inner if each not in parts])
-        others = [
-            s
-            for s in self._parts[block.id][1]
-            if s.region.id not in self.pages[s.region.page].cells
-        ]
-        self._fill(self.root.add(Element("P")), others, block.text)
+        in_cells = {ref for ref in block.regions if ref.id in self.pages[ref.page].cells}
+        others = [each for each in self._parts[block.id][1] if each.region not in in_cells]
+        self._fill(self._holder.add(Element("P")), others, block.text)
         if block.caption is not None and abs(block.caption - block.id) == 1:
             self._write(caption := Element("Caption"), self.blocks[block.caption])
             if block.caption < block.id:
