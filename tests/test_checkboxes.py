@@ -300,14 +300,15 @@ def test_the_empty_cells_of_a_grid_are_no_boxes():
     assert "☐" not in region.text
 
 
-def test_boxes_on_a_scan_are_read_from_its_pixels():
+@pytest.mark.parametrize("stroke", [2, 6])
+def test_boxes_on_a_scan_are_read_from_its_pixels(stroke):
     scan = Image.new("L", (1000, 1400), 235)
     pen, hidden = ImageDraw.Draw(scan), ""
     for y, bird in ((100, "Herons"), (120, "Wrens"), (140, "Swifts")):
         pen.rectangle((140, 2 * y - 18, 160, 2 * y + 2), outline=30, width=2)
         pen.text((170, 2 * y), bird, fill=30, font_size=20, anchor="ls")
         hidden += put(85, y, bird, before="3 Tr")
-    pen.line([(143, 230), (150, 238), (166, 214)], fill=30, width=2)
+    pen.line([(134, 226), (148, 236), (170, 212)], fill=30, width=stroke)
 
     def add_scan(pdf, page):
         page.Resources.XObject.Noise.write(scan.tobytes())

@@ -172,6 +172,15 @@ def test_a_title_is_no_label_and_a_comma_ends_no_address():
     assert found(content) == [*HEAD, ("Address", "12 Quay Road, Bank End")]
 
 
+def test_values_on_the_blanks_of_a_flattened_form_need_no_colons():
+    rows = [("Name of vessel", "Morning Tern"), ("Home port", "Slate Isle"), ("Date", "4 May 2031")]
+    content = "".join(
+        put(70, y, label) + frame(170, y - 12, 400, y + 5) + put(173, y, value)
+        for y, (label, value) in zip((100, 128, 156), rows, strict=True)
+    )
+    assert found(content) == rows
+
+
 def comb(x, y, text):
     return "".join(
         frame(x + 16 * at, y - 12, x + 16 * at + 16, y + 4) + put(x + 16 * at + 5, y, character)

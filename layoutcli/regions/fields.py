@@ -12,7 +12,7 @@ from layoutcli.text.lines import Line, type_size
 from layoutcli.text.words import Word
 
 # A table's cells show such a value with its label. Any other they would part from it, or bury.
-TABULAR = ("right", "column", "described")
+TABULAR = ("right", "blank", "column", "described")
 RULED_FORM = 0.5  # share of a table's words that are in fields, when it is no table
 
 Owners = Mapping[Word, Block]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import median
 
 from msgspec import structs
@@ -15,6 +15,7 @@ from layoutcli.text.words import Word
 # Lengths are in ems.
 WIDEST_BOX = 2.4
 TALLEST_BOX = 3.2  # a longer rule is a table's
+SAME_LINE = 0.2
 SKIPPED = 1.6  # times the pitch: a box was left empty between two words
 LONGEST_SKIP = 2.3  # likewise: anything further off is another value
 FEWEST = 4  # characters, in boxes that are only drawn
@@ -49,12 +50,13 @@ def _in_widgets(
 
 
 def _rows(characters: Sequence[Word]) -> Iterator[list[Word]]:
-    """Characters of one size that follow one another closely on a baseline."""
-
-    def line_of(word: Word) -> tuple[int, int]:
-        return round(word.size), round(word.body[3])
-
-    for _, alike in groupby(sorted(characters, key=line_of), line_of):
+    """Characters that follow one another closely on a baseline."""
+    lines: list[list[Word]] = []
+    for word in sorted(characters, key=lambda word: word.body[3]):
+        if not lines or word.body[3] - lines[-1][0].body[3] > SAME_LINE * word.size:
+            lines.append([])
+        lines[-1].append(word)
+    for alike in (line for line in lines if len(line) >= FEWEST):
         row: list[Word] = []
         for word in sorted(alike, key=_centre):
             if row and _centre(word) - _centre(row[-1]) > LONGEST_SKIP * WIDEST_BOX * word.size:
@@ -64,7 +66,21 @@ def _rows(characters: Sequence[Word]) -> Iterator[list[Word]]:
         yield row
 
 
-def _in_drawn_boxes(row: Sequence[Word], rules: Sequence[Box]) -> Iterator[tuple[list[Word], str]]:
+def _is_framed(row: Sequence[Word], rules: Sequence[Box], pitch: float) -> bool:
+    """Whether the row has a rule over it and one under it, which begin where it does."""
+    first, last = row[0], row[-1]
+    heights = [
+        y0
+        for x0, y0, x1, y1 in rules
+        if y0 == y1 and 0 < first.left - x0 < pitch and x1 > last.right
+    ]
+    is_roofed = any(0 < first.top - y < first.size for y in heights)
+    return is_roofed and any(0 < y - first.bottom < first.size for y in heights)
+
+
+def _in_drawn_boxes(
+    row: Sequence[Word], rules: Sequence[Box], is_scan: bool
+) -> Iterator[tuple[list[Word], str]]:
     size, (_, top, _, bottom) = row[0].size, row[0].body
     walls = [
         x
@@ -74,10 +90,12 @@ def _in_drawn_boxes(row: Sequence[Word], rules: Sequence[Box]) -> Iterator[tuple
     pitch = median(_centre(after) - _centre(before) for before, after in pairwise(row))
     if pitch > WIDEST_BOX * size:
         return
+    is_framed = is_scan and _is_framed(row, rules, pitch)  # a scan's rules lack the short ones
     combs, texts = [[row[0]]], [row[0].text]
     for before, word in pairwise(row):
         step = (_centre(word) - _centre(before)) / (pitch or 1)
-        if step < LONGEST_SKIP and any(before.right < x < word.left for x in walls):
+        is_walled = is_framed or any(before.right < x < word.left for x in walls)
+        if step < LONGEST_SKIP and is_walled:
             combs[-1].append(word)
             texts[-1] += " " * (step > SKIPPED) + word.text
         else:
@@ -99,7 +117,7 @@ def with_combs_whole(content: Content, rules: Callable[[], Sequence[Box]]) -> Co
     taken = {word for comb, _ in combs for word in comb}
     for row in _rows([word for word in characters if word not in taken]):
         if len(row) >= FEWEST:
-            combs += _in_drawn_boxes(row, rules())
+            combs += _in_drawn_boxes(row, rules(), content.text_layer != "native")
     if not combs:
         return content
     whole = {comb[0]: _joined(comb, text) for comb, text in combs}

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from layoutcli.content.fields.wording import topic_of_word
 from layoutcli.labels import CHECKBOXES
-from layoutcli.text.lines import Line
+from layoutcli.text.lines import SPACE_LIMIT, Line
 
 COLONS = (":", "：")
 CLOSED = CHECKBOXES | {"formula", "document_index"}  # regions that hold no label or value
@@ -21,7 +22,13 @@ _FIGURE = re.compile(
 )
 
 
-def _weight(texts: Sequence[str], at: int, region: str) -> float:
+def _has_a_tab(line: Line) -> bool:
+    return any(
+        after.left - word.right > SPACE_LIMIT * word.size for word, after in pairwise(line.words)
+    )
+
+
+def _weight(line: Line, texts: Sequence[str], at: int, region: str) -> float:
     """Of a word with a colon or one that labels have, if it stands where a label might."""
     text, is_table = texts[at], region == "table"
     has_colon = text.endswith(COLONS)
@@ -33,7 +40,9 @@ def _weight(texts: Sequence[str], at: int, region: str) -> float:
         return WEAK if has_colon and not leads_in and region not in UNLIKELY else 0
     if has_colon:
         return STRONG if is_strong else FAIR
-    is_lone = len(texts) <= LONE_WORDS and not texts[0][0].islower()
+    is_lone = not texts[0][0].islower() and (
+        len(texts) <= LONE_WORDS or (at < LONE_WORDS and _has_a_tab(line))
+    )
     if not is_lone and not any(map(str.isdigit, "".join(texts[at : at + 3]))):
         return FAIR if is_table and topic == "billing" and not text.islower() else 0
     if is_table:
@@ -57,7 +66,7 @@ def may_hold_fields(regions: Sequence[tuple[str, Sequence[Line]]]) -> bool:
                     is_cue = text.endswith(COLONS) or (
                         not text[0].isdigit() and topic_of_word(text)
                     )
-                    if is_cue and (weight := _weight(texts, at, label)):
+                    if is_cue and (weight := _weight(line, texts, at, label)):
                         cues[texts[at - 1] + text if text in COLONS or text.islower() else text] = (
                             weight
                         )

@@ -11,6 +11,7 @@ from layoutcli.text.words import Word
 Place = Literal[
     "inline",  # a space after its label
     "right",  # a wide gap after it
+    "blank",  # there too, on a line or in a box of its own
     "below",
     "column",  # below it, in a row of labels over a row of values
     "box",  # in a ruled box with it

@@ -51,7 +51,11 @@ def _claim(pairs: Iterable[Pair], taken: set[PagePhrase]) -> list[Pair]:
 def _are_neighbours(one: Pair, other: Pair) -> bool:
     """Whether they stand in one block of fields, and are set alike."""
     label, value = one.label, one.value[0]
-    if one.place != other.place or -y_overlap(one.box, other.box) > NEIGHBOURING * label.size:
+    is_beside = {one.place, other.place} <= {"right", "blank"}
+    if (
+        not (one.place == other.place or is_beside)
+        or -y_overlap(one.box, other.box) > NEIGHBOURING * label.size
+    ):
         return False
     are_totals = value.datum == other.value[0].datum == "money"  # the last is often bold
     is_alike = (
@@ -62,7 +66,7 @@ def _are_neighbours(one: Pair, other: Pair) -> bool:
     if not is_alike or is_address:
         return False
     in_line = label.is_aligned_with(other.label), value.is_aligned_with(other.value[0])
-    if one.place == "right":
+    if is_beside:
         return all(in_line)
     return any(in_line) or y_overlap(label.box, other.label.box) > 0
 
@@ -84,7 +88,7 @@ def _is_record(group: Sequence[Pair]) -> bool:
     first, kinds = group[0], {pair.value[0].datum for pair in group}
     if len({pair.label.text for pair in group}) < STACK or first.place == "below":
         return False
-    if first.label.has_colon or first.place in ("box", "caption"):
+    if first.label.has_colon or first.place in ("blank", "box", "caption"):
         return kinds != {None} or any(pair.label.topic for pair in group)
     return first.label.region != "table" and "date" in kinds and len(kinds) > 2
 
@@ -103,7 +107,7 @@ def _beyond_doubt(group: Sequence[Pair]) -> Sequence[Pair]:
     named = sum(bool(pair.label.topic) and stands_out(pair.label, pair.value[0]) for pair in group)
     if not (sure or _is_record(group) or 1 < dated == len(group) or named > 1):
         return []
-    if first.has_colon or group[0].place == "caption":
+    if first.has_colon or group[0].place in ("blank", "caption"):
         return group
     if sure and sure.value[0].is_amount and sure.label.topic != "general":
         return group[group.index(sure) :]  # above the first total are the goods
@@ -116,7 +120,7 @@ def _proof(pair: Pair) -> float:
     is_known = label.topic not in (None, "contact")
     if pair.place in ("widget", "described"):
         return STRONG
-    if pair.place == "box":
+    if pair.place in ("box", "blank"):
         return FAIR if is_known else WEAK if value.datum else 0
     if label.region == "table" and value.is_amount and not label.has_colon:
         # Any report's tables have totals.
@@ -197,8 +201,8 @@ def _entry(pair: Pair, origins: dict[Word, Word]) -> Entry:
         union(word.box for word in pair.label.words),
         union(word.box for word in value),
     )
-    line = Line(shown, union(word.body for word in shown), pair.value[0].size)
-    return Entry(field, pair.place, tuple(dict.fromkeys(words.values())), line)
+    set_out = Line(shown, union(word.body for word in shown), pair.value[0].size)
+    return Entry(field, pair.place, tuple(dict.fromkeys(words.values())), set_out)
 
 
 def entries_of(

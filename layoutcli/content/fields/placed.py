@@ -93,7 +93,7 @@ def _in_its_box(label: PagePhrase, page: PhraseIndex) -> list[PagePhrase]:
     heights = y, (label.bottom + floors[0]) / 2  # a scan's wall is broken where letters touch it
     before = [wall for at in heights for wall in page.rules.plumb(left, label.left + size, at)]
     after = [wall for at in heights for wall in page.rules.plumb(label.right, right, at)]
-    if not before and not after:
+    if not page.rules.plumb(left, right, y):
         return []
     after += [other.left for other in page.right_of(label.box) if other.has_type_of(label)]
     before += [label.left - size for _ in page.left_of(label.box)[:1]]
@@ -161,7 +161,7 @@ def captioned(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
             if o is not value and o.has_type_of(value)
         )
         is_boxed = page.rules.plumb(
-            value.left - WIDEST_BOX * size, value.right + WIDEST_BOX * size, y
+            value.left - WIDEST_BOX * size, value.right + WIDEST_BOX * size, value.top - size / 3
         )
         if is_whole and not is_boxed:
             yield Pair(label, (value,), "caption", is_sure=label.topic is not None)
@@ -248,6 +248,20 @@ def _is_title_of(label: PagePhrase, value: PagePhrase) -> bool:
     return is_large and label.topic != "party" and value.datum in (None, "date")
 
 
+def _is_on_a_blank(value: PagePhrase, label: PagePhrase, page: PhraseIndex) -> bool:
+    """Whether the value is on a line or in a box that has room for more, and the label is not."""
+    (x, y), size = middle(value.box), value.size
+    low = value.bottom + TOUCHING * size
+    floors = set(page.rules.level(y, low, x)) - set(
+        page.rules.level(y, low, label.right - size / 2)
+    )
+    beyond = page.rules.level(y, low, value.right + size) + page.rules.level(
+        y, low, value.left - size
+    )
+    is_column = value.is_amount and not label.has_colon and value.region == "table"  # of sums
+    return not floors.isdisjoint(beyond) and not is_column
+
+
 def _beside(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pair | None:
     value, *further = page.right_of(label.box) or [label]
     if value is label or not _is_free_value(value, taken) or _is_another_label(value, label, page):
@@ -263,6 +277,8 @@ def _beside(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pai
     if label.is_bold and value.is_bold and not value.datum and not label.topic:
         return None  # both are printed, with a blank between them
     gap = (value.left - label.right) / label.size
+    if _is_on_a_blank(value, label, page) and gap < 2 * FAR:
+        return Pair(label, (value,), "blank", is_sure=label.is_named)
     if gap > FAR and not (value.datum and (label.topic or value.datum == "money")):
         return None
     is_amount = value.is_amount and not YEAR.fullmatch(value.text)

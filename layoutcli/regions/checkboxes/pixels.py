@@ -24,6 +24,9 @@ STRAIGHT = 0.6  # the shortest stroke that can be a side
 SMALLEST, LARGEST = 0.7, 2.4
 SQUARE = 0.8  # the least ratio of its sides
 SIDE = 0.85  # share of each side that is inked
+MARK = 0.12  # share of its inside that a tick covers, at least
+
+Rectangle = tuple[int, int, int, int]  # left, top, width and height in pixels
 
 
 def _grey(box: Box, ink: Ink) -> Array:
@@ -88,33 +91,68 @@ def inked_over(boxes: Sequence[Box], ink: Ink) -> list[bool]:
     ]
 
 
-def scanned_squares(ink: Ink, size: float) -> Iterator[tuple[Box, bool]]:
-    """The squares in a scan whose type has this size, and whether each has a mark.
+def _is_square(dark: Array) -> bool:
+    rim = max(2, round(CORNER * max(dark.shape)))
+    each_side_up = dark, dark[::-1], dark.T, dark.T[::-1]
+    inked = min(turned[:rim].any(axis=0).mean() for turned in each_side_up)
+    return bool(inked > SIDE) and has_corners(dark)
 
-    Only straight strokes are kept, so a tick that overshoots its box does not spoil the square.
-    """
-    pixels, frame = ink.reduced
-    em = size * frame.raster[0] / frame.size[0]
-    if SMALLEST * em < FEWEST_PIXELS:
-        return
-    grey, window = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), 2 * round(em) + 1
-    dark = cv2.adaptiveThreshold(
-        grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, CLEAR / 2
-    )
+
+def _squares(dark: Array, em: float) -> dict[Rectangle, bool]:
+    """With whether each has a mark. Only straight strokes count, so a tick may overshoot."""
     length = round(STRAIGHT * em) | 1
     level, plumb = (
         cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
         for shape in ((1, length), (length, 1))
     )
-    for x, y, width, height in outlines_in(level | plumb, nested=True):
+    squares = {}
+    for x, y, width, height in outlines_in(cv2.bitwise_or(level, plumb), nested=True):
         short, long = sorted((width, height))
-        if short < max(SMALLEST * em, SQUARE * long) or long > LARGEST * em:
-            continue
-        square, rim = dark[y : y + height, x : x + width] > 0, max(2, round(CORNER * long))
-        sides = (
-            turned[:rim].any(axis=0).mean()
-            for turned in (square, square[::-1], square.T, square.T[::-1])
-        )
-        if min(sides) > SIDE and has_corners(square) and (marked := has_mark(square)) is not None:
-            [box] = as_boxes(frame.from_raster([(x, y, x + width, y + height)]))
-            yield box, marked
+        if short >= max(SMALLEST * em, SQUARE * long) and long <= LARGEST * em:
+            square = dark[y : y + height, x : x + width] > 0
+            if _is_square(square) and (marked := has_mark(square)) is not None:
+                squares[x, y, width, height] = marked
+    return squares
+
+
+def _ticked_twins(dark: Array, empty: Sequence[Rectangle]) -> Iterator[Rectangle]:
+    """The places that have all of an empty box's outline and a mark, in a row or column of those.
+
+    A heavy tick hides the shape of its box.
+    """
+    x, y, width, height = sorted(empty, key=lambda square: square[2])[len(empty) // 2]
+    outline = dark[y : y + height, x : x + width]
+    thickened = cv2.dilate(dark, np.ones((2, 2), np.uint8))
+    covered = cv2.matchTemplate(thickened, outline, cv2.TM_CCORR) / outline.sum()
+    for left, top, wide, high in outlines_in((covered > SIDE).view(np.uint8), nested=False):
+        peak = covered[top : top + high, left : left + wide]
+        down, across = np.unravel_index(peak.argmax(), peak.shape)
+        x, y = left + int(across), top + int(down)
+        is_in_line = any(min(abs(x - x0), abs(y - y0)) < RIM * width for x0, y0, _, _ in empty)
+        inside = _within(dark[y : y + height, x : x + width], RIM).mean()
+        if (
+            is_in_line
+            and max(wide, high) < width / 2
+            and inside > _within(outline, RIM).mean() + MARK
+        ):
+            yield x, y, width, height
+
+
+def scanned_squares(ink: Ink, size: float) -> list[tuple[Box, bool]]:
+    """The squares in a scan whose type has this size, and whether each has a mark."""
+    pixels, frame = ink.reduced
+    em = size * frame.raster[0] / frame.size[0]
+    if SMALLEST * em < FEWEST_PIXELS:
+        return []
+    grey, window = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), 2 * round(em) + 1
+    dark = cv2.adaptiveThreshold(
+        grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, CLEAR / 2
+    )
+    squares = _squares(dark, em)
+    if len(empty := [square for square, marked in squares.items() if not marked]) > 1:
+        for x, y, width, height in _ticked_twins(dark, empty):
+            if all(max(abs(x - x0), abs(y - y0)) > width / 2 for x0, y0, _, _ in squares):
+                squares[x, y, width, height] = True
+    corners = [(x, y, x + width, y + height) for x, y, width, height in squares]
+    boxes = as_boxes(frame.from_raster(corners)) if corners else []
+    return list(zip(boxes, squares.values(), strict=True))
