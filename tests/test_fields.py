@@ -181,6 +181,11 @@ def test_values_on_the_blanks_of_a_flattened_form_need_no_colons():
     assert found(content) == rows
 
 
+@pytest.mark.parametrize("blank", [put(110, 200, "_" * 16), rule(110, 202, 200, 202)])
+def test_what_follows_an_empty_blank_is_not_its_value(blank):
+    assert found(stack(HEAD) + put(70, 200, "Name:") + blank + put(215, 200, "Signature")) == HEAD
+
+
 def comb(x, y, text):
     return "".join(
         frame(x + 16 * at, y - 12, x + 16 * at + 16, y + 4) + put(x + 16 * at + 5, y, character)

@@ -45,8 +45,8 @@ def _weight(line: Line, texts: Sequence[str], at: int, region: str) -> float:
     )
     if not is_lone and not any(map(str.isdigit, "".join(texts[at : at + 3]))):
         return FAIR if is_table and topic == "billing" and not text.islower() else 0
-    if is_table:
-        return STRONG if topic == "billing" else 0 if topic == "sum" else WEAK
+    if is_table and topic == "sum":  # any report's tables have totals
+        return 0
     return STRONG if is_strong else FAIR
 
 

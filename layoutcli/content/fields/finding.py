@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from layoutcli.content.fields.beside import beside_or_beneath
 from layoutcli.content.fields.cues import COLONS, FAIR, STRONG, UNLIKELY, WEAK
 from layoutcli.content.fields.entries import Entry
 from layoutcli.content.fields.inline import split_inline
@@ -16,14 +17,9 @@ from layoutcli.content.fields.phrases import (
     phrases_in,
     with_signs_joined,
 )
-from layoutcli.content.fields.placed import (
-    beside_or_beneath,
-    boxed,
-    captioned,
-    in_columns,
-    stands_out,
-    with_further_lines,
-)
+from layoutcli.content.fields.rows import in_columns
+from layoutcli.content.fields.ruled import boxed, captioned
+from layoutcli.content.fields.values import stands_out, with_further_lines
 from layoutcli.content.fields.widgets import entered_words, is_for_text, widget_pairs
 from layoutcli.geometry import Box, union, y_overlap
 from layoutcli.pages.annotations import Widget

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from layoutcli.content.fields.cues import CLOSED, COLONS
 from layoutcli.content.fields.phrases import LABEL_WORDS, PagePhrase, Pair
+from layoutcli.content.fields.values import TERSE_WORDS, VALUE_WORDS, is_value
 from layoutcli.content.fields.wording import (
     ATTENTION,
     BANK_CODE,
@@ -14,31 +15,15 @@ from layoutcli.content.fields.wording import (
     topic_of,
     topic_of_word,
 )
-from layoutcli.results.structure import CHECKED, UNCHECKED
-from layoutcli.text.lexicon import CAPTION, SOURCE_NOTE, YEAR, breaks_off, ends_sentence
+from layoutcli.text.lexicon import CAPTION, SOURCE_NOTE, YEAR
 from layoutcli.text.words import Word
 
-VALUE_WORDS = 9  # at most
 BARE_LABEL_WORDS = 4  # at most, without a colon
-TERSE_WORDS = 3  # at most, in a label and in a value that need no other sign than a colon
 SHORTEST_CODE = 4  # characters: "Order 66" and "No. 5" are names
 SEPARATORS = frozenset("|•·●▪♦/–—-")
 _DIGIT = re.compile(r"[\d@]")
 _DATUM = re.compile(r"[\d@]|BIC|SWIFT")
 _NUMBER_SIGN = re.compile(r"(?i:n[°º]|n[or]\.?|[#№])")
-
-
-def is_value(phrase: PagePhrase) -> bool:
-    """Whether it is short, and neither a label nor a sentence."""
-    if phrase.is_prose or phrase.has_colon or len(phrase.words) > VALUE_WORDS:
-        return False
-    text = phrase.text
-    if phrase.word_count > VALUE_WORDS or CHECKED in text or UNCHECKED in text:
-        return False
-    if len(text) == 1 and not text.isascii():  # what OCR makes of a tick
-        return False
-    is_sentence = len(phrase.words) > 4 and (ends_sentence(text) or breaks_off(text.rstrip(",")))
-    return any(map(str.isalnum, text)) and (phrase.datum is not None or not is_sentence)
 
 
 def _colon_at(words: Sequence[Word]) -> int | None:
