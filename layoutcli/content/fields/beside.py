@@ -58,7 +58,7 @@ def _is_past_a_blank(value: PagePhrase, label: PagePhrase, page: PhraseIndex) ->
         *page.rules.level(y, low, label.left + size),
     }
     has_cell = len(walls) > 1 and walls[-1] - walls[0] > NEAR * size
-    return label.is_led or bool(has_line) or has_cell
+    return bool(has_line) or has_cell
 
 
 def _beside(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pair | None:

@@ -15,6 +15,7 @@ from layoutcli.content.fields.phrases import (
     RuleIndex,
     cleaned,
     phrases_in,
+    typed_blanks,
     with_signs_joined,
 )
 from layoutcli.content.fields.rows import in_columns
@@ -215,7 +216,7 @@ def entries_of(
     if entered:
         printed = ((p, [word for word in p.words if word not in entered]) for p in phrases)
         phrases = [phrase.of(words) for phrase, words in printed if words]
-    ruling, origins = RuleIndex(rules), dict[Word, Word]()
+    ruling, origins = RuleIndex([*rules, *typed_blanks(phrases)]), dict[Word, Word]()
     phrases = [part for phrase in phrases for part in cleaned(phrase, ruling, origins)]
     pairs = _proposed(with_signs_joined(phrases, ruling), ruling, widgets, entered)
     pairs = list(filter(_suits_its_region, pairs))

@@ -28,6 +28,7 @@ FULL_LINE = 0.85  # share of its region's width
 
 LEADER = re.compile(r"_{3,}|\.{4,}|…{2,}")
 _ONLY_LEADER = re.compile(r"[_.…]+")
+_MAY_BE_GLUED = re.compile(r"[_…:：#°º]|^\.|\.\.|^[Nn]")
 _GLUED = re.compile(r"(\D*[^\W\d]{2}\.?[:：](?![/:\\])|[Nn][°º]|[Nn][or]\.(?=\d)|#(?=\d))(.*\w.*)")
 _IDENTIFIER = re.compile(r"[^\W_]_[^\W_]|^[^\W\d]\W*$")  # of a program or a formula
 _LABEL_START = re.compile(r"[(*]?(?:\d{1,2}[a-z]?[.)]? |\d[\d,.]* ?% )?[^\W\d_]|[#№]")
@@ -49,7 +50,7 @@ class PagePhrase(Placed):
 
     @cached_property
     def text(self) -> str:
-        return Line(self.words, self.box, 0).text()
+        return Line(self.words, self.box, 0).text() if self.words[1:] else self.words[0].text
 
     @cached_property
     def word_count(self) -> int:
@@ -217,6 +218,14 @@ class RuleIndex:
         return self._crossed(self._plumb, left, right, y)
 
 
+def typed_blanks(phrases: Iterable[PagePhrase]) -> Iterator[Box]:
+    """The rules that rows of underscores make."""
+    for word in (word for phrase in phrases for word in phrase.words if "___" in word.text):
+        step, (_, _, _, y) = word.width / len(word.text), word.box
+        for blank in re.finditer("___+", word.text):
+            yield word.left + blank.start() * step, y, word.left + blank.end() * step, y
+
+
 def middle(box: Box) -> tuple[float, float]:
     left, top, right, bottom = box
     return (left + right) / 2, (top + bottom) / 2
@@ -225,6 +234,8 @@ def middle(box: Box) -> tuple[float, float]:
 def cleaned(phrase: PagePhrase, rules: RuleIndex, origins: dict[Word, Word]) -> list[PagePhrase]:
     """Parted at leaders and plumb rules. `origins` gains the word that each new piece is from."""
     if phrase.is_prose and not _ONLY_LEADER.fullmatch(phrase.words[-1].text):
+        return [phrase]
+    if len(phrase.words) == 1 and not _MAY_BE_GLUED.search(phrase.words[0].text):
         return [phrase]
     parts: list[list[Word]] = [[]]
     led = set[Word]()
@@ -303,10 +314,10 @@ def with_signs_joined(phrases: Sequence[PagePhrase], rules: RuleIndex) -> list[P
         others = []
         if sign.words[0].text in COLONS:
             others = page.left_of(sign.box)[:1]
-        elif sign.text.endswith("%") and PERCENTAGE.fullmatch(sign.text):
+        elif sign.words[-1].text.endswith("%") and PERCENTAGE.fullmatch(sign.text):
             if sum(other.datum is not None for other in page.right_of(sign.box)) == 1:
                 others = [p for p in page.left_of(sign.box)[:1] if p.topic in ("billing", "sum")]
-        elif len(sign.words) == 1 and CURRENCY.fullmatch(sign.text):
+        elif len(sign.words) == 1 and CURRENCY.fullmatch(sign.words[0].text):
             beside = page.right_of(sign.box)[:1] + page.left_of(sign.box)[:1]
             others = [other for other in beside if other.is_amount]
         if others and others[0] in joined:

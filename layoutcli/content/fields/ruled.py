@@ -59,9 +59,9 @@ def _as_lines(phrases: Sequence[PagePhrase]) -> tuple[PagePhrase, ...]:
 def boxed(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
     """A label at the top of a ruled box, and in other type what was filled in under it."""
     for label in page.phrases:
-        if label in taken or label.is_prose or label.word_count > BOXED_LABEL_WORDS:
+        if label in taken or label.is_prose or not _hangs_from_a_rule(label, page):
             continue
-        if not _hangs_from_a_rule(label, page) or not label.begins_as_label or label.datum:
+        if not label.begins_as_label or label.word_count > BOXED_LABEL_WORDS or label.datum:
             continue
         value = _in_its_box(label, page)
         if not 0 < len(value) <= VALUE_LINES or not all(is_free_value(v, taken) for v in value):
@@ -83,8 +83,10 @@ def captioned(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
     """
     captions: set[PagePhrase] = set()
     for value in page.phrases:
+        if value.is_prose:
+            continue
         (x, y), size = middle(value.box), value.size
-        if value.is_prose or not page.rules.level(y, value.bottom + TOUCHING * size, x):
+        if not page.rules.level(y, value.bottom + TOUCHING * size, x):
             continue
         label = page.under(value.box, UNDER * size)
         if not label or size < LARGER * label.size or not is_free_value(value, taken):
