@@ -8,9 +8,10 @@ import pytest
 from layoutcli.labels import FURNITURE
 from layoutcli.options import Options
 from layoutcli.pages.frame import Frame, as_boxes, turned
-from layoutcli.results.structure import Bookmark
+from layoutcli.results.structure import Bookmark, RegionRef
 from layoutcli.results.types import Settings
 from layoutcli.structure.document import structure_of
+from layoutcli.structure.drafts import KIND_OF
 from tests.support import results
 from tests.support.results import Item, document, item, table
 
@@ -40,6 +41,18 @@ def test_any_result_gives_blocks_that_hold_its_text_and_point_truly(seed):
         assert all(blocks[m.note].kind == "note" and m.end <= len(block.text) for m in block.marks)
         assert (block.level is not None) == (block.kind in ("heading", "list_item"))
         assert len(block.starts) in (0, len(block.regions))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_corrected_regions_keep_their_labels_and_their_order(seed):
+    result = results.made_with(results.random_document(random.Random(seed), WORDS), corrected=True)
+    labels = {RegionRef(p.page, r.id): r.label for p in result.pages for r in p.regions}
+    blocks = structure_of(result, [Bookmark("reeds", 2, 1)])
+    assert [b.kind for b in blocks] == [
+        KIND_OF.get(labels[b.regions[0]], "paragraph") for b in blocks
+    ]
+    order = [(r.page, r.id) for b in blocks if not b.furniture for r in b.regions]
+    assert order == sorted(order)
 
 
 @pytest.mark.parametrize(

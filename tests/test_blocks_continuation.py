@@ -47,6 +47,7 @@ def test_an_item_goes_on_in_the_next_column():
         ([text(OPEN)], [heading("Reeds"), text(REST)]),
         ([text(OPEN)], [item("• wrens")]),
         ([text(OPEN)], [text(REST, size=7)]),
+        ([text(f"{OPEN} reach,")], [text(f"Theorem 2. {PROSE}", lead=10)]),
     ],
 )
 def test_what_does_not_go_on(pages):

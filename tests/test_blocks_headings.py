@@ -121,6 +121,38 @@ def test_a_line_set_like_the_headings_is_one():
     assert outline(result)[-1] == (1, "Walls")
 
 
+def test_one_heading_does_not_make_every_line_in_its_type_one():
+    assert texts(sections(heading("Reeds"), text("Walls", size=14, bold=True)), "heading") == [
+        "Reeds"
+    ]
+
+
+def test_two_headings_do_not_make_a_forms_bold_labels_headings():
+    labels = [text(f"Walker {name}", bold=True) for name in "ABCDEFG"]
+    result = sections(heading("Reeds", 10), heading("Hedges", 10), *labels)
+    assert texts(result, "heading") == ["Reeds", "Hedges"]
+
+
+def test_all_up_to_the_next_item_is_in_this_one_however_large():
+    long = "ITEM 9. CHANGES IN AND DISAGREEMENTS WITH\nACCOUNTANTS ON ACCOUNTING\nAND DISCLOSURE"
+    names = [("PART II", 26), ("ITEM 7. RESULTS", 17), ("ITEM 7A. MARKET RISK", 17),
+             ("ITEM 8. STATEMENTS", 17), ("RIVER TRUST", 26), ("Note 1: Policies", 17)]  # fmt: skip
+    parts = [heading(*one) for one in names]
+    result = sections(*parts, text(long, size=17, bold=True), heading("PART III", 26))
+    assert [level for level, _ in outline(result)] == [1, 2, 2, 2, 3, 4, 2, 1]
+
+
+def test_titles_above_a_note_of_units_are_headings_of_one_level_whatever_their_label():
+    names = [f"STATEMENT OF {name} (Unaudited)" for name in ("INCOME", "CASH FLOWS", "EQUITY")]
+    boxed = [
+        results.Item(label, f"{name}\n(In millions)", bold=bold, lead=len(name))
+        for name, label, bold in zip(
+            names, ("text", "section_header", "text"), (0, 1, 1), strict=True
+        )
+    ]
+    assert outline(sections(*boxed)) == [(1, name) for name in names]
+
+
 def test_bold_openings_are_headings_unless_they_are_a_glossarys_terms():
     names = ("Data analysis", "Weather", "Route", "Lists")
     led = [text(f"{name}. {PROSE}", lead=len(name) + 1) for name in names]

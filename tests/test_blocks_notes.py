@@ -1,5 +1,6 @@
 """Notes, and the marks that cite them."""
 
+from layoutcli.results.spans import Span
 from layoutcli.structure.document import structure_of
 from tests.support import results
 from tests.support.results import Item, document, heading, item, table, text
@@ -20,6 +21,11 @@ def test_notes_are_linked_to_their_marks_and_not_to_exponents():
         (" 1987³", "Or 1988."),
     ]
     assert {block.section for block in structure_of(result) if block.kind == "note"} == {None}
+
+
+def test_a_lettered_note_is_linked_but_not_to_a_formulas_exponent():
+    body = text("With xᵃ known, it was cleared.ᵃ It grew.", spans=(Span(5, 7, latex="x^a"),))
+    assert cited(document([body, Item("footnote", "ᵃ By hand.", 8)])) == [("ared.ᵃ", "By hand.")]
 
 
 def cited_notes(*items):

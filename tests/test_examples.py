@@ -21,6 +21,7 @@ CASES = {
     "ci-smoke-test.sh": ([REPORT, REPORT.with_suffix(".json")], " matches "),
     "cited_chunks.py": (["Who may join a walk?", "hits", REPORT], "hits/hit-p2.png"),
     "invoices_to_csv.py": ([REPORT], "report.pdf,,,,"),
+    "load_chunks.py": ([REPORT], "page 2, as a LangChain Document and a LlamaIndex TextNode"),
     "python_api.py": ([REPORT], "Species Winter Spring Summer"),
 }
 

@@ -1,4 +1,4 @@
-"""Markdown and chunks, from results made by hand."""
+"""Markdown, from results made by hand."""
 
 import random
 import re
@@ -7,10 +7,11 @@ from dataclasses import replace
 import pytest
 from markdown_it import MarkdownIt
 
-from layoutcli import UsageError
 from layoutcli.outputs.markdown import markdown
 from layoutcli.outputs.markdown_text import paragraph
+from layoutcli.results.spans import Span
 from layoutcli.results.structure import RegionRef
+from layoutcli.results.types import Notice
 from layoutcli.structure.chunks import chunks_of
 from layoutcli.structure.document import structure_of
 from tests.support import results
@@ -146,62 +147,86 @@ def test_controls_and_overrides_reach_no_output():
     assert not set(made) & set("\x1b\u202e\x9b")
 
 
-def test_a_chunk_stays_in_its_section_and_cites_its_regions():
+def spanning(words, part, **style):
+    return (Span(words.index(part), words.index(part) + len(part), **style),)
+
+
+def test_spans_follow_their_words_over_a_hyphen_a_page_and_a_marker():
+    first, second = "• The walkers wrote down the name of the long-lived her-", "on colony there."
     result = document(
-        [heading("1 Banks"), heading("1.1 Reeds"), text()], [heading("1.2 Hedges"), text()]
+        [item(first, spans=spanning(first, "her-", bold=True))],
+        [text(second, spans=spanning(second, "on colony", bold=True))],
     )
-    first, second = chunks_of(result)
-    assert (first.text, first.headings) == (
-        f"1 Banks\n\n1.1 Reeds\n\n{LINE}",
-        ("1 Banks", "1.1 Reeds"),
-    )
-    assert second.headings == ("1 Banks", "1.2 Hedges")
-    assert [(c.page, c.id, c.box) for c in second.regions] == [
-        (2, r.id, r.box) for r in result.pages[1].regions
+    assert markdown(result).endswith("of the long-lived **heron colony** there.\n")
+
+
+def test_a_heading_or_caption_is_not_emphasised_twice():
+    name, words = "Counts of Ardea", "Figure 1: n herons"
+    spans = (Span(0, 9, bold=True), Span(10, 15, bold=True, italic=True))
+    caption = Item("caption", words, spans=(Span(0, 9, bold=True), Span(10, 11, latex="n")))
+    blocks = markdown(document([text(), heading(name, spans=spans), caption])).split("\n\n")
+    assert blocks[1:] == ["## Counts of *Ardea*", "*Figure 1: $n$ herons*\n"]
+
+
+def test_a_formula_is_displayed_with_its_number_and_one_that_was_not_read_keeps_its_text():
+    pieces = [
+        Item("formula", "a\nb", latex=r"\frac{a}{b} \tag{3}"),
+        text("(3)", latex="", left=400),
     ]
-
-
-def test_a_long_paragraph_breaks_between_sentences_and_each_part_cites_its_own_page():
-    first = (
-        "Dr. Reed counted the birds of the upper reach.\nShe then walked on down to the mill and to"
+    result = document([*pieces, Item("formula", "∮ x")])
+    assert [len(block.regions) for block in structure_of(result)] == [2, 1]
+    assert markdown(result, images={RegionRef(1, 2): "f.png"}) == (
+        "$$\n\\frac{a}{b} \\tag{3}\n$$\n\n![formula](f.png)\n\n```\n∮ x\n```\n"
     )
-    result = document([text(first)], [text("the ford. Nothing at all was seen on the way back.")])
-    assert [(c.text, [r.page for r in c.regions]) for c in chunks_of(result, 60)] == [
-        ("Dr. Reed counted the birds of the upper reach.", [1]),
-        ("She then walked on down to the mill and to the ford.", [1, 2]),
-        ("Nothing at all was seen on the way back.", [2]),
-    ]
 
 
-def test_a_heading_goes_with_the_start_of_a_long_paragraph():
-    first, *_ = chunks_of(document([heading("1 Banks"), text("They are green. " * 9)]), 66)
-    assert first.text == "1 Banks\n\n" + " ".join(["They are green."] * 3)
+@pytest.mark.parametrize(
+    ("words", "link", "anchor"),
+    [
+        ("below", "#page=2&top=0.08", "2-mills--weirs"),
+        ("Section 2", "#page=2&top=0.08", "2-mills--weirs"),
+        ("Reeds", "#page=2", "reeds-1"),
+        ("17", "#page=2&top=0.08", None),
+        ("below", "#page=2&top=0.8", None),
+        ("below", "#page=9&top=0.08", None),
+    ],
+)
+def test_a_link_within_the_document_leads_to_a_heading_or_nowhere(words, link, anchor):
+    line = f"See {words} now."
+    first = [text(line, spans=spanning(line, words, link=link)), text(), heading("Reeds"), text()]
+    second = [heading("2 Mills & Weirs"), text(), heading("Reeds"), text()]
+    written = f"See [{words}](#{anchor}) now." if anchor else line
+    assert markdown(document(first, second)).startswith(written)
 
 
-def test_a_long_table_breaks_between_rows_and_repeats_its_header():
-    rows = [(f"Reach {number}", "7") for number in range(30)]
-    chunks = list(chunks_of(document([table(("Name", "Birds"), *rows)]), 100))
-    assert len(chunks) > 3
-    assert {chunk.text.split("\n")[0] for chunk in chunks} == {"Name | Birds"}
-    assert [row for c in chunks for row in c.text.split("\n")[1:]] == list(map(" | ".join, rows))
+def test_an_algorithm_keeps_its_formulas_and_its_indentation():
+    words = "while x₁ is small\n  - double it"
+    result = document([Item("code", words, spans=spanning(words, "x₁", latex="x_1"))])
+    assert markdown(result) == "while $x_1$ is small  \n&ensp;&ensp;\\- double it\n"
 
 
-@pytest.mark.parametrize("seed", range(100))
-def test_every_blocks_text_is_in_a_chunk_and_every_chunk_is_under_the_size(seed):
-    dice = random.Random(seed)
-    words = ["reeds", "Wren", "1.", "•", "Figure 3:", "the", "end.", "¹", "河边", "x" * 45]
-    result, size = results.random_document(dice, words), dice.choice([20, 50, 200, 1500])
-    chunks = list(chunks_of(result, size))
-    assert all(0 < len(chunk.text) < size and chunk.regions for chunk in chunks)
-    # In order: what a chunk adds, such as a marker or a table's header, may come between.
-    whole = "".join(chunk.text for chunk in chunks)
-    rest = iter(whole)
-    for block in structure_of(result):
-        among = iter(whole) if block.kind == "note" else rest  # a note goes to its section
-        assert all(character in among for character in "".join(block.text.split())), block
-    assert markdown(replace(result, structure=structure_of(result))) == markdown(result)
+def test_no_gap_stays_between_a_formula_and_its_full_stop():
+    words = "It is a b . Then"
+    result = document([text(words, spans=spanning(words, "a b", latex="a/b"))])
+    assert markdown(result) == "It is $a/b$. Then\n"
 
 
-def test_a_chunk_must_have_room():
-    with pytest.raises(UsageError, match="--chunk-size 5"):
-        list(chunks_of(document([text()]), 5))
+def test_an_address_keeps_its_lines():
+    assert html(document([text("Towpath House\n12 Mill Lane\nSalem")])) == (
+        "<p>Towpath House<br />12 Mill Lane<br />Salem</p>"
+    )
+
+
+def test_a_pictures_alternative_text_is_its_text():
+    result = results.with_regions(document([picture()]), lambda r: replace(r, alt="A *grey* heron"))
+    assert markdown(result) == "<!-- picture -->\n\nA \\*grey\\* heron\n"
+    assert markdown(result, images={RegionRef(1, 0): "a.png"}) == "![A \\*grey\\* heron](a.png)\n"
+    assert [chunk.text for chunk in chunks_of(result)] == ["A *grey* heron"]
+
+
+@pytest.mark.parametrize(("region", "place"), [(None, 0), (1, 1)])
+def test_what_could_not_be_read_has_a_mark_in_its_place(region, place):
+    (page,) = document([text(), text("", width=300, height=40), text()]).pages
+    page = replace(page, warnings=(Notice("unreadable_script", "not read", region),))
+    blocks = markdown(replace(document(), pages=(page,))).split("\n\n")
+    assert blocks.index("<!-- unreadable text on page 1 -->") == place

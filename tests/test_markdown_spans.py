@@ -83,7 +83,7 @@ def test_a_printed_address_is_written_once():
 
 
 def test_a_price_never_becomes_a_formula():
-    assert inline("from $5 to $6") == "from $5 to $6"
+    assert inline("from $5 to $6") == r"from \$5 to \$6"
     assert inline("$5 (US$)") == r"\$5 (US\$)"
     assert inline("$5 for x2", [Span(7, 9, latex="x^{2}")]) == r"\$5 for $x^{2}$"
 

@@ -139,6 +139,19 @@ def _formula(block: StructureBlock, context: _Context) -> str:
     return "\n\n".join(filter(None, [_image(block, context), fenced(block.text)]))
 
 
+def _listing(block: StructureBlock, context: _Context) -> str:
+    """A fence would not show an algorithm's formulas, so that is lines of text, indented alike."""
+    if not any(span.latex for span in block.spans):
+        return fenced(block.text)
+    content = _content(block, context)
+    lines = (
+        "&ensp;" * len(found[1]) + paragraph(line.text, line.spans)
+        for found in re.finditer(r"( *)(\S.*)", content.text)
+        if plain(line := content[found.start(2) : found.end()]).strip()
+    )
+    return "  \n".join(lines)
+
+
 def _can_cite(block: StructureBlock, regions: Mapping[RegionRef, Region]) -> bool:
     """No reference works inside HTML or a fence, and a renderer drops a footnote that has none."""
     if block.kind != "table" or not block.marks:
@@ -162,9 +175,11 @@ def _table(block: StructureBlock, context: _Context) -> str:
 
 
 def _contents(content: Styled) -> str:
-    content = content.edited((*found.span(), " … ") for found in _LEADER.finditer(content.text))
-    lines = (content[line.start() : line.end()] for line in re.finditer(".+", content.text))
-    entries = (paragraph(line.text, _unemphasised(line)) for line in lines)
+    entries = []
+    for found in re.finditer(".+", content.text):
+        line = content[found.start() : found.end()]
+        line = line.edited((*leader.span(), " … ") for leader in _LEADER.finditer(line.text))
+        entries.append(paragraph(line.text, _unemphasised(line)))
     return "\n".join(f"- {entry}" for entry in entries if entry)
 
 
@@ -196,7 +211,7 @@ def _block(block: StructureBlock, context: _Context) -> str:
         case "formula":
             return _formula(block, context)
         case "code":
-            return fenced(block.text)
+            return _listing(block, context)
     return _cited(_text(block, context), block, context)
 
 

@@ -26,12 +26,12 @@ _ALWAYS = (
     r"(?i:(?<=http)|(?<=https)|(?<=ftp)):(?=//)|(?<=\bwww)(?<!/www)\.|(?<=[\w.+-])@(?=[\w-]+\.\w)",  # GFM links these
 )
 # A mark that can open emphasis or a formula, and one that can close it. Inside a word, `_` does
-# neither. No formula ends before a digit, so "$5 to $6" needs no escape.
+# neither. GitHub would leave "$5 to $6" alone, but notebooks pair any two dollar signs.
 _PAIRS = {
     "*": (re.compile(r"\*(?=[^\s*])"), re.compile(r"(?<=[^\s*])\*")),
     "~": (re.compile(r"~(?=[^\s~])"), re.compile(r"(?<=[^\s~])~")),
     "_": (re.compile(r"(?<!\w)_++(?=\S)"), re.compile(r"(?<=[^\s_])_++(?!\w)")),
-    "$": (re.compile(r"\$(?=\S)"), re.compile(r"(?<=\S)\$(?!\d)")),
+    "$": (re.compile(r"\$"), re.compile(r"\$")),
 }
 _BLOCK_START = re.compile(
     r"`{3,}|~{3,}|[-*_](?=[-*_ ]*$)|[-+*](?= |$)|#(?=#{0,5}(?: |$))|[>|]|\[(?=.*\]:|[ xX]\](?: |$))"

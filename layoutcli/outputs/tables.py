@@ -90,11 +90,6 @@ def has_spans(cells: Sequence[Cell]) -> bool:
     return any(cell.row_span > 1 or cell.column_span > 1 for cell in cells)
 
 
-def pipe_table(rows: Sequence[Sequence[str]]) -> str:
-    head, *body = ([inline(text, also="|") for text in row] for row in rows)
-    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
-
-
 def table_markdown(cells: Sequence[Cell]) -> str:
     """A pipe table, headed by the first row; HTML where cells span, which it cannot say."""
     if not cells:

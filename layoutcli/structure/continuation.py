@@ -4,9 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from layoutcli.content.tables.continuation import continues, joined
+from layoutcli.content.tables.continuation import continues, first_rows, joined
 from layoutcli.geometry import x_overlap
-from layoutcli.results.cells import row_count
 from layoutcli.structure.drafts import (
     DOUBLE_SPACED,
     FLOATS,
@@ -18,6 +17,7 @@ from layoutcli.structure.drafts import (
     Part,
     merged,
 )
+from layoutcli.structure.heading_lines import bold_opening
 from layoutcli.structure.paragraphs import reflowed
 from layoutcli.structure.tables import table_text
 from layoutcli.text.lexicon import CONTINUED, begins_small, breaks_off, ends_sentence, is_caseless
@@ -90,7 +90,8 @@ def _text_goes_on(upper: Draft, lower: Draft, is_interrupted: bool) -> bool:
         begins_small(lower.text) and _last_line_is_full(upper)
     ):
         return False
-    if above.style.bold != below.style.bold and not begins_small(lower.text):
+    is_led = upper.text.endswith(",") and bold_opening(lower)  # "Theorem 2." begins a paragraph
+    if (is_led or above.style.bold != below.style.bold) and not begins_small(lower.text):
         return False
     if above.style.fixed_pitch != below.style.fixed_pitch and len(upper.lines) == 1:
         return False
@@ -167,15 +168,13 @@ def _same_note(last: Chain | None, draft: Draft) -> Chain | None:
 
 
 def _whole_table(chain: Chain) -> Draft:
-    head = chain[0].cells
-    cells = joined([draft.cells for draft in chain])
+    parts = [draft.cells for draft in chain]
+    cells = joined(parts)
     whole = replace(merged(chain, table_text(cells)), cells=cells)
     if len(chain) == 1:
         return whole
-    added = (row_count(joined([head, d.cells])) - row_count(head) for d in chain[1:-1])
-    first_rows = [0, *accumulate(added, initial=row_count(head))]
     row_starts = [0, *whole.line_starts(), len(whole.text)]
-    return replace(whole, starts=tuple(row_starts[min(r, row_count(cells))] for r in first_rows))
+    return replace(whole, starts=tuple(row_starts[row] for row in first_rows(parts)))
 
 
 def _whole(chain: Chain, spelling: Spelling) -> Draft:

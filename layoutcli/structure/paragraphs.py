@@ -1,5 +1,6 @@
 """Makes running text of printed lines, and keeps the line breaks that were meant."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -7,10 +8,11 @@ from itertools import accumulate, pairwise
 from layoutcli.structure.drafts import FLOWING, SENTENCE_WORDS, Draft, merged
 from layoutcli.text.lexicon import begins_small, breaks_off, is_caseless
 from layoutcli.text.reflow import Spelling
-from layoutcli.text.styled import moved
+from layoutcli.text.styled import Styled, moved
 
 SHORT_LINE = 24  # ems: the lines of an address or a signature are no longer
 SPARE = 4  # ems: a line that leaves this much, after the next word, was not wrapped
+_GAP = re.compile(r" [.,;:)](?:\s|$)")
 
 
 def _goes_on(line: str, below: str) -> bool:
@@ -45,12 +47,19 @@ def _meant_breaks(draft: Draft) -> Iterator[int]:
             yield start
 
 
+def _gaps_after_formulas(content: Styled) -> list[tuple[int, int, str]]:
+    """Edits for the space that a fraction or a root leaves before a full stop or a comma."""
+    ends = (span.end for span in content.spans if span.latex)
+    return [(end, end + 1, "") for end in ends if _GAP.match(content.text, end)]
+
+
 def reflowed(run: Sequence[Draft], spelling: Spelling) -> Draft:
     """One draft of several that go on from each other, with hyphens and addresses mended."""
     whole = merged(run)
     starts = [0, *accumulate(len(draft.text) + len("\n") for draft in run[:-1])]
     kept = {at + own for at, draft in zip(starts, run, strict=True) for own in _meant_breaks(draft)}
     edits = [(start, end, new) for start, end, new in spelling.edits(whole.text) if end not in kept]
+    edits = sorted(edits + _gaps_after_formulas(whole.content))
     each = [moved(at, edits) for at, draft in zip(starts, run, strict=True) for _ in draft.parts]
     content = whole.content.edited(edits).fused()
     return replace(whole, content=content, starts=tuple(each) if len(run) > 1 else ())

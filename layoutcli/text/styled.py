@@ -1,6 +1,7 @@
 """A text with its spans, which follow their characters when it is cut and joined."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -30,9 +31,13 @@ class Styled:
     def __getitem__(self, part: slice) -> "Styled":
         """A formula that is cut is no longer its LaTeX, and keeps only its printed characters."""
         start, end, _ = part.indices(len(self.text))
+        if (start, end) == (0, len(self.text)):
+            return self
+        first = bisect_right(self.spans, start, key=lambda span: span.end)
+        last = bisect_left(self.spans, end, key=lambda span: span.start)
         spans = (
             replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
-            for span in self.spans
+            for span in self.spans[first:last]
             if max(span.start, start) < min(span.end, end)
             if span.latex is None or (start <= span.start and span.end <= end)
         )
@@ -52,9 +57,10 @@ class Styled:
         for start, end, new in edits:
             pieces += [self.text[at:start], new]
             at = end
+        places = ((moved(s.start, edits), moved(s.end, edits, is_end=True)) for s in self.spans)
         spans = [
-            replace(span, start=moved(span.start, edits), end=moved(span.end, edits, is_end=True))
-            for span in self.spans
+            span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
+            for span, (start, end) in zip(self.spans, places, strict=True)
         ]
         text = "".join([*pieces, self.text[at:]])
         return Styled(text, tuple(span for span in spans if span.start < span.end))
