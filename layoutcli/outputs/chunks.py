@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 
-from layoutcli.errors import UsageError, first_line
+from layoutcli.errors import UsageError, first_line, missing_extra
 from layoutcli.files import as_text
 from layoutcli.outputs.records import dumps
 from layoutcli.results.codec import to_record
@@ -41,7 +41,7 @@ def token_counter(name: str) -> Callable[[str], int]:
     try:
         from tokenizers import Tokenizer
     except ImportError as error:
-        raise UsageError("--tokenizer needs an extra: pip install 'layoutcli[tokens]'") from error
+        raise missing_extra("--tokenizer", "tokens") from error
     try:
         tokenizer = Tokenizer.from_file(_tokenizer_file(name))
         # Many files ask for these, and every long text would then seem to fit.
