@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from layoutcli.detector import Detector
     from layoutcli.inputs.finding import find_inputs
     from layoutcli.options import Options
+    from layoutcli.outputs.formats import write_document
     from layoutcli.outputs.markdown import markdown
     from layoutcli.outputs.reading import read_results
     from layoutcli.pipeline.document import read_bookmarks
+    from layoutcli.results.spans import Span
     from layoutcli.results.structure import Bookmark, Chunk, StructureBlock
-    from layoutcli.results.types import Cell, Document, Notice, Page, Region, Settings, Style
+    from layoutcli.results.types import Cell, Document, Field, Notice, Page, Region, Settings, Style
     from layoutcli.runners.resources import Resources
     from layoutcli.runners.run import Run
     from layoutcli.structure.chunks import chunks_of
@@ -30,10 +32,11 @@ if TYPE_CHECKING:
     from layoutcli.tensors.normalizer import Normalizer
 
 __all__ = [
-    "LABELS", "Bookmark", "Cell", "Chunk", "Detector", "Document", "InputError", "LayoutError",
-    "ModelError", "Normalizer", "Notice", "Options", "OutputError", "Page", "Region", "Resources",
-    "Run", "Settings", "SizeMismatchError", "StructureBlock", "Style", "UsageError", "__version__",
-    "chunks_of", "find_inputs", "markdown", "read_bookmarks", "read_results", "structure_of",
+    "LABELS", "Bookmark", "Cell", "Chunk", "Detector", "Document", "Field", "InputError",
+    "LayoutError", "ModelError", "Normalizer", "Notice", "Options", "OutputError", "Page", "Region",
+    "Resources", "Run", "Settings", "SizeMismatchError", "Span", "StructureBlock", "Style",
+    "UsageError", "__version__", "chunks_of", "find_inputs", "markdown", "read_bookmarks",
+    "read_results", "structure_of", "write_document",
 ]  # fmt: skip
 
 # Imported on first use, so that a command starts its first worker before anything else loads.
@@ -41,11 +44,13 @@ _LAZY = {
     "detector": ("Detector",),
     "inputs.finding": ("find_inputs",),
     "options": ("Options",),
+    "outputs.formats": ("write_document",),
     "outputs.markdown": ("markdown",),
     "outputs.reading": ("read_results",),
     "pipeline.document": ("read_bookmarks",),
+    "results.spans": ("Span",),
     "results.structure": ("Bookmark", "Chunk", "StructureBlock"),
-    "results.types": ("Cell", "Document", "Notice", "Page", "Region", "Settings", "Style"),
+    "results.types": ("Cell", "Document", "Field", "Notice", "Page", "Region", "Settings", "Style"),
     "runners.resources": ("Resources",),
     "runners.run": ("Run",),
     "structure.chunks": ("chunks_of",),

@@ -1,5 +1,6 @@
 """The recipes and the README's commands, run as a reader would."""
 
+import json
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ from tests.support.command import REPORT, ROOT
 
 RECIPES = ROOT / "examples/recipes"
 README = (ROOT / "README.md").read_text()
+DOCS = sorted(ROOT.glob("docs/*.md"))
 ENV = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 CASES = {
     "jq.sh": ([REPORT], "2\t5 Next year\n"),
@@ -63,7 +65,28 @@ def test_the_readmes_commands_and_code():
     assert run("python", "-c", code).stdout.startswith("1 [(")
 
 
+@pytest.mark.parametrize("page", [p.name for p in DOCS if "```python" in p.read_text()])
+def test_the_python_in_the_docs(page):
+    for name in ("paper.pdf", "report.pdf", "papers/paper.pdf"):
+        pdfs.save(name, REPORT.read_bytes())
+    saved = json.loads(REPORT.with_suffix(".json").read_text()) | {"source": "report.pdf"}
+    Path("saved.json").write_text(json.dumps(saved))
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    done = run("python", "-c", "\n".join(blocks))
+    assert done.returncode == 0, done.stdout
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_in_the_docs_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    broken = []
+    for page in (*ROOT.glob("*.md"), *DOCS):
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert not broken

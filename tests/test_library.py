@@ -6,14 +6,25 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from layoutcli import Detector, Options, Resources, Run, UsageError, find_inputs, read_results
+from layoutcli import (
+    Detector,
+    Options,
+    Resources,
+    Run,
+    UsageError,
+    find_inputs,
+    read_results,
+    write_document,
+)
 from layoutcli.cli.terminal import write
 from layoutcli.files import read_limited
 from layoutcli.inputs.finding import read_file_list
+from layoutcli.outputs.formats import WRITERS
 from layoutcli.runners.resources import USUAL_TIMEOUT
 from tests.support import pdfs
 from tests.support.command import REPORT, ROOT
@@ -113,3 +124,20 @@ def test_the_manuals_programs_run(heading, written):
     shutil.copy(REPORT, "paper.pdf")
     exec(section.partition("```python")[2].partition("```")[0], {})
     assert "paper.pdf" in Path(written).read_text(encoding="utf-8")
+
+
+def test_a_document_is_written_in_any_format(detector):
+    document = detector.detect_document(REPORT, pages=2)
+    pictures = {(document.source, 2): ("page.png", 600, 800)}
+    expected = {
+        "json": b'"pages":[', "jsonl": b'"page":2', "markdown": b"Next year", "chunks": b'"headings"',
+        "fields": b"", "coco": b'"annotations"', "label-studio": b"/page.png", "xlsx": b"sheet1.xml",
+    }  # fmt: skip
+    assert expected.keys() == WRITERS.keys()
+    for form, part in expected.items():
+        options = {"page_images": pictures, "url": "/"} if form == "label-studio" else {}
+        write_document(document, "out", form, **options)
+        assert part in Path("out").read_bytes()
+    boxes_alone = replace(document, settings=replace(document.settings, options=Options()))
+    with pytest.raises(UsageError, match="needs a result with text"):
+        write_document(boxes_alone, "out", "markdown")

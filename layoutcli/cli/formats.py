@@ -1,4 +1,4 @@
-"""The formats of `detect`. Each imports its own writer, so that no other waits for it."""
+"""The formats of `detect`: their flags, and how a whole run goes into one stream."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from layoutcli.cli.watcher import Watcher
 from layoutcli.errors import UsageError
 from layoutcli.inputs.finding import Input
 from layoutcli.options import check_choice
+from layoutcli.outputs.formats import TEXT_WRITERS
 from layoutcli.outputs.painting import FIGURES, Painting
 from layoutcli.outputs.records import document_lines, dumps, page_line
 from layoutcli.results.steps import Step
@@ -21,7 +22,7 @@ from layoutcli.runners.stream import gather
 if TYPE_CHECKING:
     from layoutcli.outputs.markdown_pictures import MarkdownPictures
 
-TEXTS, DATASETS = ("markdown", "chunks", "fields"), ("coco", "label-studio")
+TEXTS, DATASETS = tuple(TEXT_WRITERS), ("coco", "label-studio")
 FORMATS = ("json", "jsonl", "table", *TEXTS, *DATASETS)
 EXCERPT = 48
 CONFIG_NAME = "label-config.xml"
@@ -120,25 +121,14 @@ class Format:
 
     def text(self, document: Document, folder: Path, note_prefix: str = "") -> str:
         """One of `TEXTS`, for a file in this folder, from which the links to pictures start."""
-        if self.name == "fields":
-            from layoutcli.outputs.fields import field_lines
-
-            return field_lines(document)
-        from layoutcli.outputs.chunks import chunk_lines
-        from layoutcli.outputs.markdown import markdown
-
-        furniture = self.furniture or "once"
+        options: dict[str, object] = {"furniture": self.furniture} if self.furniture else {}
         if self.name == "chunks":
-            size = self.chunk_tokens or self.chunk_size or CHUNK_SIZE
-            return chunk_lines(document, size, length=self._length, furniture=furniture)
-        links = self._figures.addresses(document, folder) if self._figures else None
-        return markdown(
-            document,
-            page_markers=self.page_markers,
-            images=links,
-            note_prefix=note_prefix,
-            furniture=furniture,
-        )
+            options["size"] = self.chunk_tokens or self.chunk_size or CHUNK_SIZE
+            options["length"] = self._length
+        elif self.name == "markdown":
+            options |= {"page_markers": self.page_markers, "note_prefix": note_prefix}
+            options["images"] = self._figures.addresses(document, folder) if self._figures else None
+        return TEXT_WRITERS[self.name](document, **options)
 
     def _dataset(self, steps: Iterator[Step]) -> object:
         """COCO or Label Studio: one value for the whole run. The pictures that it names are saved."""

@@ -10,6 +10,7 @@ from layoutcli.errors import InputError, LayoutError, UsageError
 from layoutcli.files import as_text, sha256_if_readable
 from layoutcli.inputs.finding import Input
 from layoutcli.inputs.page_ranges import select_pages
+from layoutcli.outputs.formats import TEXT_ENDINGS, TEXT_WRITERS
 from layoutcli.outputs.ledger import Ledger, Owner, owner_of
 from layoutcli.outputs.origins import Provenance
 from layoutcli.outputs.reading import read_results
@@ -18,8 +19,7 @@ from layoutcli.results.types import Document, Page, Settings
 from layoutcli.runners.manifest import read_manifest, write_manifest
 from layoutcli.runners.stream import Job
 
-FOLDER_FORMATS = ("json", "jsonl", "markdown", "chunks", "fields")
-TEXT_ENDINGS = {"markdown": ".md", "chunks": ".chunks.jsonl", "fields": ".fields.jsonl"}
+FOLDER_FORMATS = ("json", "jsonl", *TEXT_ENDINGS)
 RESULT_ENDINGS = (".json", ".jsonl")
 COMMAND = "detect"
 WORDS_LACKING = ("no_text", "partial_text")
@@ -29,9 +29,9 @@ logger = logging.getLogger("layoutcli")
 class OutputFolder:
     """One result for each input. Runs with the same settings may share a folder.
 
-    Markdown, chunks and fields are made by `render`, and written beside the JSON that records them as
-    done. `notify` receives one-line remarks. A saved page is done again unless `is_whole` finds
-    its other files, such as pictures.
+    Markdown, chunks and fields are written beside the JSON that records them as done; `render`
+    makes them in another way than the default. `notify` receives one-line remarks. A saved page
+    is done again unless `is_whole` finds its other files, such as pictures.
     """
 
     def __init__(
@@ -47,10 +47,9 @@ class OutputFolder:
             raise UsageError(
                 f"--format {form} is one output for all inputs: use --output, not --out-dir"
             )
-        if form in ("chunks", "fields") and render is None:
-            raise UsageError(f"a folder of {form} needs `render`, the function that makes them")
         self.path, self._form, self._overwrite = Path(path), form, overwrite
-        self._render, self._notify, self._is_whole = render or _markdown, notify, is_whole
+        self._render = render or (lambda document: TEXT_WRITERS[form](document))
+        self._notify, self._is_whole = notify, is_whole
         self._ending = ".jsonl" if form == "jsonl" else ".json"
         self._ledger = Ledger(self.path, overwrite, notify, self._provenance)
         self._targets: dict[Input, PurePath] = {}
@@ -208,12 +207,6 @@ class OutputFolder:
                 f"{as_text(self.path)}: another run has overwritten it with other settings "
                 f"({'; '.join(changes)})"
             )
-
-
-def _markdown(document: Document) -> str:
-    from layoutcli.outputs.markdown import markdown  # a run that writes JSON does not wait for it
-
-    return markdown(document)
 
 
 def _good_pages(document: Document) -> dict[int, Page]:
