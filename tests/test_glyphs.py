@@ -68,6 +68,7 @@ def test_a_name_overrules_a_false_unicode_map():
     ("font", "names", "expected"),
     [("MathematicalPi-One", ["H11002", "H11349"], "− ≤"), ("CMEX10", ["summationdisplay", "parenleftBig"], "∑ ("),
      ("AdvP4C4E74", ["onequarter", "C0"], "= −"), ("AdvP4C4E51", ["colon", "C22"], ". μ"),
+     ("TeX-matha10", ["a", "b"], "⊖ ⊗"), ("txsyc", ["nequal", "bbR"], "≠ ℝ"), ("CMMI10", ["phi", "phi1"], "ϕ φ"),
      ("Face", ["uni2212", "f_f_i"], "− ffi"), ("MyDingbats", ["a73", "a19"], "■ ✓")],
 )  # fmt: skip
 def test_publishers_names_are_understood(font, names, expected):
@@ -173,3 +174,18 @@ def test_a_page_is_read_alike_after_others_have_loaded_its_font():
 
     data = in_truetype(OLD, NEW)
     assert read_pages([1, 2, 1, 2]) == read_pages([2])
+
+
+def test_a_symbol_with_an_unknown_name_is_not_taken_for_a_letter():
+    edit = embedded(square_cff({97: "squigglything"}), "CMSY10", None)
+    assert (
+        prepared(written(SEEN_IN_TIMES + put(70, 100, "a"), edit)).content.words[-1].text
+        == "\ufffd"
+    )
+
+
+def test_a_bracket_in_pieces_has_the_box_of_all():
+    pieces = "".join(f"BT /H 10 Tf 70 {600 + 8 * at} Td (|) Tj ET " for at in range(5))
+    [word] = prepared(written(f"/Span <</ActualText ([)>> BDC {pieces} EMC")).content.words
+    [glyph] = word.glyphs
+    assert (glyph.text, round(glyph.height, -1)) == ("[", 40)

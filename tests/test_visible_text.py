@@ -158,8 +158,11 @@ def test_clipped_text_does_not_join_the_next_cell(in_form):
     assert read(written(page, in_a_form(long))) == "Anchor chain 7730"
 
 
-def test_a_digit_that_is_half_clipped_stays():
-    assert read(written(f"60 590 {10 + width('12') + 2} 20 re W n " + put(70, 100, "120"))) == "120"
+def test_a_digit_that_is_half_clipped_stays_inside_its_clip():
+    edge = 70 + width("12") + 2
+    page = written(f"60 590 {edge - 60} 20 re W n " + put(70, 100, "120"))
+    [word] = prepared(page).content.words
+    assert (word.text, word.right) == ("120", pytest.approx(edge))
 
 
 def test_text_that_is_drawn_tile_by_tile_is_whole():

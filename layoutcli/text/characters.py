@@ -241,25 +241,27 @@ def read_glyphs(page: PdfPage) -> tuple[Glyphs, list[Font]] | None:
     return (glyphs.take(is_kept), fonts) if is_kept.any() else None
 
 
-def widen_clusters(glyphs: Glyphs, objects: PageObjects) -> None:
-    """Stretches /ActualText over its whole cluster: PDFium places it on the first object alone."""
+def widen_stand_ins(glyphs: Glyphs, objects: PageObjects) -> None:
+    """Stretches /ActualText over its whole cluster, or over all the pieces of a tall bracket.
+
+    PDFium places it on the first object alone, and gives the others no characters.
+    """
     if not glyphs.is_stand_in.any():
         return
-    silent = np.zeros(len(objects.kinds) + 1, bool)
-    silent[objects.rows_of(TEXT)] = True
+    silent = np.append(objects.kinds == TEXT, False)
     silent[glyphs.row] = False
     is_last = np.append(changes(glyphs.row), True)
     for at in np.flatnonzero(glyphs.is_stand_in & is_last & silent[glyphs.row + 1]).tolist():
-        row, size = glyphs.row[at] + 1, glyphs.size[at]
+        row, size, ink = glyphs.row[at] + 1, glyphs.size[at], glyphs.ink[at]
         while silent[row]:
             box = objects.boxes[row]
-            left, top, right, bottom = upright(box[None], glyphs.turn[at, None])[0]
+            own, piece = upright(np.array([ink, box]), glyphs.turn[[at, at]])
+            (_, own_top, _, own_bottom), (left, top, right, bottom) = own, piece
             is_level = top - size < glyphs.baseline[at] < bottom + size
-            if not (
-                is_level and right > left and -2 * size < left - glyphs.right[at] < SPACE * size
-            ):
+            is_stacked = top - SPACE * size < own_bottom and own_top < bottom + SPACE * size
+            is_next = right > left and -2 * size < left - glyphs.right[at] < SPACE * size
+            if not (is_next and (is_level or is_stacked)):
                 break
             glyphs.right[at] = max(glyphs.right[at], right)
-            ink = glyphs.ink[at]
             ink[:2], ink[2:] = np.minimum(ink[:2], box[:2]), np.maximum(ink[2:], box[2:])
             row += 1

@@ -40,11 +40,12 @@ CODES = 256  # of a simple font
 STEP = 0.1  # ems between the codes that PDFium is given: it guesses no space in so little room
 SAME_WIDTH = 0.03  # ems
 DASH_HEIGHT = 0.1  # ems
-TEX_PHIS = {"phi": "ϕ", "phi1": "φ"}  # Adobe's list has them the other way round
+PHIS = frozenset("ϕφ")  # two letters to a mathematician, and one to NFKC
 CFF_VERSION = b"\1\0"
 MEANINGLESS = re.compile("[\x00-\x20\x7f-\xa0\ue000-\uf8ff\ufffd-\uffff]")
 OTHER_SCRIPT = re.compile("[Ѐ-῿\u2e80-\ud7af]")
 _TYPE_1_ENTRY = re.compile(rb"dup\s+(\d+)\s*/([^\s/]+)\s+put")
+_WORD = re.compile("[A-Za-z]{4,}")
 # Advent's typesetting system, which many journals use, names a symbol by its code in TeX's fonts.
 _ADVENT_CODE = re.compile(r"C(\d+)")
 _ADVENT_LAYOUTS = {"AdvP4C4E74": TEX_SYMBOLS, "AdvP4C4E51": TEX_ITALIC}
@@ -58,6 +59,7 @@ class _Reading:
     text: str
     ink: tuple[float, float]  # width and height
     room: float  # its advance, or its ink if that reaches further
+    is_unmapped: bool
 
 
 @dataclass(frozen=True)
@@ -147,12 +149,16 @@ def _readings(
             index = np.flatnonzero(~text.are_generated(np.arange(len(letters))))
             starts, ink = text.origins(index)[:, 0], text.ink_boxes(index)
             rooms = text.loose_boxes(index)[:, 2] - starts
+            unmapped = text.are_unmapped(index)
     readings = dict[int, _Reading]()
     positions = np.rint(starts / STEP).clip(0, count - 1).astype(int)
-    columns = positions, letters[index], ink[:, 2:] - ink[:, :2], rooms
-    for at, letter, (width, height), room in zip(*(each.tolist() for each in columns), strict=True):
+    columns = (
+        each.tolist()
+        for each in (positions, letters[index], ink[:, 2:] - ink[:, :2], rooms, unmapped)
+    )
+    for at, letter, (width, height), room, is_unmapped in zip(*columns, strict=True):
         before = readings[codes[at]].text if codes[at] in readings else ""
-        readings[codes[at]] = _Reading(before + chr(letter), (width, height), room)
+        readings[codes[at]] = _Reading(before + chr(letter), (width, height), room, is_unmapped)
     return readings
 
 
@@ -165,7 +171,7 @@ def _correction(named: str, reading: str, is_mathematical: bool) -> str:
     """What a glyph's name says, if that is to be believed rather than PDFium's reading."""
     if not named or named == reading:
         return ""
-    if MEANINGLESS.search(reading) or (is_mathematical and named in TEX_PHIS.values()):
+    if MEANINGLESS.search(reading) or (is_mathematical and named in PHIS):
         return named
     if _folded(named) == _folded(reading) or OTHER_SCRIPT.search(reading):
         return ""
@@ -186,14 +192,12 @@ def _meanings(font: Font, names: dict[int, str], readings: dict[int, _Reading]) 
     """What each code stands for, by its glyph's name or its font's layout. Empty if unknown."""
     if by_code := true_codes(font.name):
         return {code: by_code.get(code, UNKNOWN) for code in readings}
-    layout, is_dingbat, meanings = (
-        _tex_layout(font, names, readings),
-        "dingbats" in font.name.lower(),
-        {},
-    )
+    layout, meanings = _tex_layout(font, names, readings), {}
     for code, reading in readings.items():
         name = names.get(code, "")
-        meaning = (font.mathematical and TEX_PHIS.get(name)) or text_of_name(name, is_dingbat)
+        meaning = text_of_name(name, font)
+        if not meaning and font.mathematical and reading.is_unmapped and _WORD.fullmatch(name):
+            meaning = UNKNOWN  # it is some symbol, and not the letter that has its code
         if layout:
             numbered, letter = _ADVENT_CODE.fullmatch(name), (meaning or reading.text)[0]
             meaning = layout.get(int(numbered[1]) if numbered else ord(letter), meaning)

@@ -4,6 +4,9 @@ import re
 import sys
 from functools import cache, lru_cache
 from pathlib import Path
+from string import ascii_uppercase
+
+from layoutcli.text.fonts import Font
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -71,6 +74,11 @@ TEX = _table("""
     dividemultiply ⋇ notexistential ∄ equalorsimilar ≂ lessdot ⋖ greaterdot ⋗ multicloseleft ⋉
     multicloseright ⋊ barshort ∣ parallelshort ∥ integerdivide ∖ approxorequal ≊
     followsorapproxeql ⪸ precedesorapproxeql ⪷ archleftdown ↶ archrightdown ↷ epsiloninv ϶
+    nequal ≠ nelement ∉ nowner ∌ simequal ≅ doteq ≐ colonequal ≔ equalcolon ≕ nequivalence ≢
+    nsimilar ≁ napproxequal ≉ nsimilarequal ≄ notsimequal ≇ npropersubset ⊄ npropersuperset ⊅
+    nparallel ∦ parallel1 ∥ mapsfrom ↤ medcircle ○ medbullet ● lhd ⊲ rhd ⊳ unlhd ⊴ unrhd ⊵ Bowtie ⋈
+    apprle ≲ apprge ≳ sqsubset ⊏ sqsupset ⊐ diameter ⌀ iinteg ∬ iiinteg ∭ dblcontinteg ∯ iint ∬
+    iiint ∭ varint ∫ dispvarint ∫
 """)
 # The numbers in Linotype's mathematical fonts, the bullet of IBM's manuals, and Wingdings' names.
 PUBLISHERS = _table("""
@@ -90,6 +98,12 @@ DINGBATS = _table("""
     a77 ▼ a78 ◆ a79 ❖ a109 ♠ a110 ♥ a111 ♦ a112 ♣ a117 ✉ a160 ➔ a161 → a173 ➢ a174 ➤ a203 ❐
     a204 ❒
 """)
+# In mathematical fonts alone. Adobe's list has the two phis the other way round.
+MATHEMATICAL = _table("phi ϕ phi1 φ bbk 𝕜") | {
+    f"bb{letter}": double
+    for letter, double in zip(ascii_uppercase, "𝔸𝔹ℂ𝔻𝔼𝔽𝔾ℍ𝕀𝕁𝕂𝕃𝕄ℕ𝕆ℙℚℝ𝕊𝕋𝕌𝕍𝕎𝕏𝕐ℤ", strict=True)
+}
+VARIANT_LETTERS = _table("g1 g v1 v w1 w y1 y")  # of txmia and pxmia: elsewhere `g1` is a number
 # What an extension font adds to the name of a larger delimiter or operator; and a figure's style.
 _VARIANT = re.compile(r"(?:[Bb]igg?|text|display|(?:tab)?oldstyle|fitted|small)$")
 PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
@@ -111,12 +125,23 @@ def _by_adobe(name: str) -> str:
     return "".join(chr(min(int(point, 16), sys.maxunicode)) for point in points)
 
 
-@lru_cache(maxsize=4096)
-def text_of_name(name: str, is_dingbat: bool = False) -> str:
-    """Empty for a name that says nothing, such as `g17`. A ligature's parts are joined by `_`."""
+def _in_font(name: str, font: Font) -> str | None:
+    if font.mathematical:
+        return MATHEMATICAL.get(name) or (
+            VARIANT_LETTERS.get(name) if "xmia" in font.name.lower() else None
+        )
+    return DINGBATS.get(name) if "dingbats" in font.name.lower() else None
+
+
+def text_of_name(name: str, font: Font) -> str:
+    """Empty for a name that says nothing, such as `g17`."""
     plain = name.partition(".")[0]
-    if is_dingbat and plain in DINGBATS:
-        return DINGBATS[plain]
+    return _in_font(plain, font) or _in_any_font(plain)
+
+
+@lru_cache(maxsize=4096)
+def _in_any_font(plain: str) -> str:
+    """A ligature's parts are joined by `_`."""
     for each in (plain, _VARIANT.sub("", plain)):
         parts = [
             TEX.get(part) or PUBLISHERS.get(part) or _by_adobe(part) for part in each.split("_")

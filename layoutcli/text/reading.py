@@ -17,7 +17,7 @@ from layoutcli.pages.source import SourcePage
 from layoutcli.results.types import Notice
 from layoutcli.text.accents import with_accents_joined
 from layoutcli.text.assembly import WordRows
-from layoutcli.text.characters import lacking_font, read_glyphs, widen_clusters
+from layoutcli.text.characters import lacking_font, read_glyphs, widen_stand_ins
 from layoutcli.text.fonts import Font
 from layoutcli.text.glyphs import CLUSTERED, RIGHT_TO_LEFT, Glyphs, changes, groups_of, upright
 from layoutcli.text.ocr_layer import MOSTLY, read_again, stand_for_print
@@ -107,11 +107,12 @@ def _read_text(page: PdfPage, ink: Ink, images: Sequence[Box], first_object: int
     read.bold |= visibility.outlined[read.row]
     lacks_font = lacking_font(read, fonts) & ~visibility.unpainted[read.row]
     warnings = _missing_fonts(fonts, read.font[lacks_font])
-    glyphs = read.copy()
-    widen_clusters(glyphs, objects)
-    glyphs = without_copies(glyphs, visibility.shown(read, lacks_font), visibility.colours)
+    is_shown = visibility.shown(read, lacks_font)
+    widen_stand_ins(read, objects)
+    glyphs = without_copies(read.copy(), is_shown, visibility.colours)
     if not len(glyphs):
         return _Text(warnings=warnings)
+    visibility.cut_to_clips(glyphs)
     rows = _word_rows(glyphs, read, visibility.unpainted)
     seen = _seen(rows, visibility, fonts, ink, images)
     source = PageGlyphs(read, fonts, objects.rows_of(TEXT), first_object)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 UNKNOWN = "\ufffd"
 MEANINGLESS_SHARE, WORDLIKE_SHARE = 0.3, 0.4
-ENOUGH_PROSE = 0.2  # share of the words: so many plain ones are worth keeping among unknown ones
+# So many ordinary words, or such a share of all, are worth keeping among unknown ones.
+ENOUGH_WORDS, ENOUGH_SHARE = 50, 0.2
 RIGHT_TO_LEFT_RANGES = (
     (0x590, 0x65F),
     (0x66E, 0x6EF),
@@ -36,6 +37,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _MEANINGLESS = re.compile("[\ufffd\ue000-\uf8ff]")
 _WORDLIKE = re.compile(r"\W*([A-Z]?[a-z]*[aeiouy][a-z]*|[A-Z]*[AEIOUY][A-Z]*|[\d.,]+)\W*")
 _PLAIN_WORD = re.compile(r"[A-Z]?(?=.*[aeiou])[a-z]{4,}[.,;:]?")
+_CIRCLED = re.compile("^(?:◯[cR]|[cR]◯)|◯[cR]$|R◯$")  # as TeX draws these signs
 _SPLIT_AM = re.compile("\u0e4d([\u0e48-\u0e4b]?)[\u0e32\u0e33]")  # a Thai vowel in two glyphs
 # Vowel signs that are drawn before the consonants that they follow in speech and in Unicode.
 _EARLY_VOWELS = "\u093f\u09bf\u09c7\u09c8\u0a3f\u0abf\u0b47\u0bc6-\u0bc8\u0d46-\u0d48"
@@ -54,6 +56,7 @@ def cleaned(text: str) -> str:
     text = _SHAPED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     text = _SPLIT_AM.sub(lambda match: match[1] + "\u0e33", text)
     text = text.replace("LᴬT", "LAT")  # a logo
+    text = _CIRCLED.sub(lambda match: "©" if "c" in match[0] else "®", text)
     text = text.replace("-\xad", "-").replace("\xad-", "-")  # one hyphen, named twice
     text = _CONTROL.sub(UNKNOWN, text).translate(_PRIVATE)
     return unicodedata.normalize("NFC", text).strip()
@@ -68,7 +71,8 @@ def is_garbage(words: Sequence[str], unmapped: bool) -> bool:
     """Whether these are glyph numbers, not text. `unmapped`: the fonts name no characters."""
     text = "".join(words)
     if count_unknown(text) > MEANINGLESS_SHARE * len(text):
-        return sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words) < ENOUGH_PROSE * len(words)
+        ordinary = sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words)
+        return ordinary < min(ENOUGH_WORDS, ENOUGH_SHARE * len(words))
     # Without a map the codes are often plain ASCII all the same, as in old TeX files.
     wordlike = (bool(_WORDLIKE.fullmatch(word)) for word in words)
     return unmapped and sum(wordlike) < WORDLIKE_SHARE * len(words)

@@ -88,6 +88,7 @@ _FALSELY_NAMED = {
         0x78: "".join(accent * 4 for accent in (_HAT, _CHECK, _TILDE, _BAR, _ARROW)),
         0x93: "⋂⋃⨄ ⨆ ⋀⋁", 0xA3: "⋂⋃⨄ ⨆ ⋀⋁", 0xB0: "∑∏∐∫∬∭∮∯" * 2, 0xC0: "⨁ ⨂ ⨀", 0xE0: "⨁ ⨂ ⨀",
     }),
+    "LASY": _runs({1: "⊲⊴⊳⊵", 40: "‹›⌃⌄", 48: "℧⋈□◇", 58: "∼⇝⊏⊐"}),
     "esint": _runs({0x01: "∫∫∬∬∭∭", 0x0B: "∮∮∯∯"}),
 }  # fmt: skip
 

@@ -283,6 +283,13 @@ class Visibility:
             shown &= self._uncovered(glyphs) | lacks_font | self.unpainted[rows]
         return np.asarray(shown)
 
+    def cut_to_clips(self, glyphs: Glyphs) -> None:
+        """Leaves a glyph the part of its ink that its clip shows, so that it stays in its cell."""
+        if (is_cut := self._is_cut[glyphs.row]).any():
+            windows = self._windows[glyphs.row[is_cut]]
+            low, high = np.tile(windows[:, :2], 2), np.tile(windows[:, 2:], 2)
+            glyphs.ink[is_cut] = glyphs.ink[is_cut].clip(low, high)
+
     def _uncovered(self, glyphs: Glyphs) -> Array:
         rows, middles = glyphs.row, _middles(glyphs)
         shown = ~self._is_hidden[rows]

@@ -131,8 +131,8 @@ def _missed_spaces(gaps: Floats, is_unbroken: Array) -> list[int]:
     """Those of these joints that are a space wider than their neighbours."""
     return [
         joint
-        for joint in np.flatnonzero(is_unbroken & (gaps > TIGHT)).tolist()
-        if gaps[joint] - usual(gaps[max(0, joint - NEIGHBOURS) : joint + NEIGHBOURS + 1]) > TIGHT
+        for joint in np.flatnonzero(is_unbroken & (gaps > SPACE)).tolist()
+        if gaps[joint] - usual(gaps[max(0, joint - NEIGHBOURS) : joint + NEIGHBOURS + 1]) > SPACE
     ]
 
 

@@ -1,6 +1,6 @@
 """A word: its letters, its place, its type and the glyphs that draw it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from layoutcli.arrays import Array, Floats
 from layoutcli.geometry import Box, Placed
 from layoutcli.pages.frame import as_boxes
 from layoutcli.text.fonts import Font
-from layoutcli.text.glyphs import Glyphs, groups_of, starts_of
+from layoutcli.text.glyphs import Glyphs
 from layoutcli.text.scripts import cleaned
 
 
@@ -38,7 +38,7 @@ class Glyph(Placed, Struct, frozen=True, eq=False, gc=False):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PageGlyphs:
-    """A page's characters as they were read. They become `Glyph`s when a word first asks."""
+    """A page's characters as they were read. They become `Glyph`s when a word asks."""
 
     read: Glyphs
     fonts: list[Font]
@@ -51,41 +51,43 @@ class PageGlyphs:
         return replace(self, read=replace(self.read, ink=ink, origin=origin))
 
     @cached_property
-    def _columns(self) -> tuple[list[int], list[tuple]]:  # type: ignore[type-arg]
-        """For each character the number of its glyph, and for each glyph its values."""
-        read, begins = self.read, ~self.read.goes_on()[1:]
-        starts, letters = starts_of(begins), read.text.tolist()
-        ends = [*starts[1:].tolist(), len(read)]
-        texts = ["".join(letters[a:b]) for a, b in zip(starts.tolist(), ends, strict=True)]
-        text_objects = self.first_object + self.text_objects.searchsorted(read.row)
-        columns = (read.origin, read.advance, read.size, read.font, read.bold, read.italic,
-                   read.named, text_objects, read.index)  # fmt: skip
-        values = (column[starts].tolist() for column in columns)
-        rows = zip(texts, as_boxes(read.ink[starts]), *values, strict=True)
-        return groups_of(begins).tolist(), list(rows)
+    def _by_word(self) -> tuple[Array, Array, Array]:
+        """The first and the end row of every glyph, sorted by the number of its word; and that."""
+        starts = np.flatnonzero(~self.read.goes_on())
+        ends = np.append(starts[1:], len(self.read))
+        words = np.maximum.reduceat(self.read.word, starts)
+        order = words.argsort(kind="stable")
+        return starts[order], ends[order], words[order]
 
-    def _glyph(self, number: int) -> Glyph:
-        _, rows = self._columns
-        text, box, (x, y), advance, size, font_number, bold, italic, named, *place = rows[number]
-        font = self.fonts[font_number]
-        name, code = (named.name, named.code) if named else ("", None)
-        advance = min(advance, named.width * size) if named else advance
+    def _glyph(self, row: int, end: int) -> Glyph:
+        read = self.read
+        font, named, size = self.fonts[read.font[row]], read.named[row], read.size.item(row)
+        advance, (x, y) = read.advance.item(row), read.origin[row].tolist()
         return Glyph(
-            cleaned(text), box, (x, y), advance, size, font.name, bold, italic,
-            font.fixed_pitch, font.mathematical, name, code, *place,
-        )  # fmt: skip
-
-    def of(self, word_numbers: Sequence[int]) -> tuple[Glyph, ...]:
-        numbers, _ = self._columns
-        rows = [row for word in word_numbers for row in self._rows_by_word[word]]
-        return tuple(map(self._glyph, dict.fromkeys(numbers[row] for row in rows)))
+            text=cleaned(read.text[row] if end == row + 1 else "".join(read.text[row:end])),
+            box=tuple(read.ink[row].tolist()),
+            origin=(x, y),
+            advance=min(advance, named.width * size) if named else advance,
+            size=size,
+            font=font.name,
+            bold=read.bold.item(row),
+            italic=read.italic.item(row),
+            fixed_pitch=font.fixed_pitch,
+            mathematical=font.mathematical,
+            name=named.name if named else "",
+            code=named.code if named else None,
+            text_object=self._text_objects.item(row),
+            index=read.index.item(row),
+        )
 
     @cached_property
-    def _rows_by_word(self) -> dict[int, list[int]]:
-        rows: dict[int, list[int]] = {}
-        for row, word in enumerate(self.read.word.tolist()):
-            rows.setdefault(word, []).append(row)
-        return rows
+    def _text_objects(self) -> Array:
+        return self.first_object + self.text_objects.searchsorted(self.read.row)
+
+    def of(self, word_number: int) -> Iterator[Glyph]:
+        starts, ends, words = self._by_word
+        own = slice(*words.searchsorted((word_number, word_number + 1)).tolist())
+        return map(self._glyph, starts[own].tolist(), ends[own].tolist())
 
 
 class Word(Placed, Struct, frozen=True, eq=False, gc=False):
@@ -108,4 +110,6 @@ class Word(Placed, Struct, frozen=True, eq=False, gc=False):
     @property
     def glyphs(self) -> tuple[Glyph, ...]:
         """In the order of PDFium's text page; made at each call. A word from OCR has none."""
-        return self.page_glyphs.of(self.numbers) if self.page_glyphs else ()
+        if self.page_glyphs is None:
+            return ()
+        return tuple(glyph for number in self.numbers for glyph in self.page_glyphs.of(number))
