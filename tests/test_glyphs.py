@@ -89,7 +89,7 @@ def test_a_name_that_a_subset_made_up_does_not_overrule_the_map():
     ("font", "meaning", "expected"),
     [("SymbolMT", "\uf073", "σ"), ("SymbolMT", "m", "μ"), ("SymbolMT", "×", "×"), ("Wingdings", "\uf0a8", "☐"),
      ("Wingdings", "\uf0fe", "☑"), ("Wingdings", "§", "▪"), ("Wingdings 2", "\uf0a3", "☐"),
-     ("Wingdings3", "\x84", "►")],
+     ("Wingdings", "•", "•"), ("Wingdings3", "\x84", "►")],
 )  # fmt: skip
 def test_a_symbol_font_gives_its_symbols(font, meaning, expected):
     def edit(pdf, page):

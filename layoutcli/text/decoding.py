@@ -16,7 +16,7 @@ from layoutcli.text.symbol_fonts import PRIVATE_PAGE, TEX_LIGATURES, Symbols, sy
 
 # Characters that give no reason to doubt their font: letters, digits and common signs.
 COMMON = re.compile("[!-~¡-ɏʰ-˿Ͱ-῿‐-›€™ⅰ-ⅿ←-↕∀-⋿■-◿\u2e80-\ud7afﬀ-ﬆ\ufb1d-\uffef]")
-WINDOWS_1252 = dict(enumerate(bytes(range(256)).decode("cp1252", "replace")))
+WINDOWS_1252 = bytes(range(256)).decode("cp1252", "replace")
 NO_INK = 0.005  # ems
 PROSE = 0.6  # share of a text font's glyphs that are small letters, and that follow its own
 CONTROL_SHARE = 0.05  # of a font's codes: with more they are glyph numbers, and not Unicode
@@ -51,12 +51,12 @@ def _by_name(glyphs: Glyphs, rows: Array, encoding: Encoding) -> None:
 def _by_symbol_code(glyphs: Glyphs, rows: Array, symbols: Symbols) -> None:
     """A symbol font has no Latin letters, so what reads as one is a code."""
     has_no_name = np.array([not (glyph and glyph.is_known) for glyph in glyphs.named[rows]], bool)
-    true_ones = {*symbols.by_code.values(), *"·µ"}
-    false = {code: text for code, text in symbols.by_code.items() if chr(code) not in true_ones}
-    false |= {
-        ord(letter): false[code]
-        for code, letter in WINDOWS_1252.items()
-        if code in false and letter != UNKNOWN
+    true_ones = {*symbols.by_code.values(), *"·µ", UNKNOWN}
+    false = {
+        ord(letter): text
+        for code, text in symbols.by_code.items()
+        for letter in (chr(code), WINDOWS_1252[code])
+        if letter not in true_ones
     }
     is_unmapped = glyphs.is_unmapped[rows]
     _replace(glyphs, rows[has_no_name & ~is_unmapped], false)

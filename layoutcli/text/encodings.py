@@ -45,7 +45,7 @@ CFF_VERSION = b"\1\0"
 MEANINGLESS = re.compile("[\x00-\x20\x7f-\xa0\ue000-\uf8ff\ufffd-\uffff]")
 OTHER_SCRIPT = re.compile("[Ѐ-῿\u2e80-\ud7af]")
 _TYPE_1_ENTRY = re.compile(rb"dup\s+(\d+)\s*/([^\s/]+)\s+put")
-_WORD = re.compile("[A-Za-z]{4,}")
+_WORD = re.compile("[a-z]{4,}")  # as TeX's symbols are named
 # Advent's typesetting system, which many journals use, names a symbol by its code in TeX's fonts.
 _ADVENT_CODE = re.compile(r"C(\d+)")
 _ADVENT_LAYOUTS = {"AdvP4C4E74": TEX_SYMBOLS, "AdvP4C4E51": TEX_ITALIC}

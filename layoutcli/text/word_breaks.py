@@ -128,12 +128,13 @@ def _false_guesses(glyphs: Glyphs, gaps: Floats) -> Array:
 
 
 def _missed_spaces(gaps: Floats, is_unbroken: Array) -> list[int]:
-    """Those of these joints that are a space wider than their neighbours."""
-    return [
-        joint
-        for joint in np.flatnonzero(is_unbroken & (gaps > SPACE)).tolist()
-        if gaps[joint] - usual(gaps[max(0, joint - NEIGHBOURS) : joint + NEIGHBOURS + 1]) > SPACE
-    ]
+    """Those of these joints that are a space wider than the letters around them are spaced."""
+
+    def tracking(joint: int) -> float:
+        return max(0, usual(gaps[max(0, joint - NEIGHBOURS) : joint + NEIGHBOURS + 1]))
+
+    wide = np.flatnonzero(is_unbroken & (gaps > SPACE)).tolist()
+    return [joint for joint in wide if gaps[joint] > SPACE + 2 * tracking(joint)]
 
 
 def _ends(glyphs: Glyphs, gaps: Floats, slanted: Array) -> Array:
