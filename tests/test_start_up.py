@@ -6,7 +6,10 @@ import typer
 from layoutcli.cli.app import COMMANDS, app_for
 from tests.support.command import REPORT, WREN, layout
 
-EXTRAS = "PIL rich ray onnx huggingface_hub rapidocr numpy.ma numpy.random layoutcli.ocr.rapid google.protobuf"
+EXTRAS = """
+    PIL rich ray onnx huggingface_hub rapidocr numpy.ma numpy.random layoutcli.ocr.rapid google.protobuf
+    pikepdf freetype
+"""
 OTHER_COMMANDS = " ".join(
     f"layoutcli.cli.{name}" for name in "bench check draw evaluate models sweep tables".split()
 )

@@ -101,8 +101,8 @@ def _correct_font(
     is_suspect = (
         font.is_advent or bool(COMMON.sub("", letters)) or (font.mathematical and not symbols)
     )
-    # Names cost the opening of the file's dictionaries, and a TrueType font seldom has any.
-    if is_unknown or (is_suspect and not font.is_truetype):
+    # Names cost the import of pikepdf, which most runs are spared.
+    if is_unknown or (is_suspect and font.may_have_names):
         encoding = encodings.of(font)
         _by_name(glyphs, rows, encoding)
         _blank_to_spaces(glyphs, rows)

@@ -210,6 +210,9 @@ def _read_encoding(document: pdfium.PdfDocument, font: Font, dictionary: PdfObje
         return Encoding({}, is_composite=True)
     widths = _widths(dictionary)
     names = _names(font, dictionary, widths)
+    # A font may have one glyph at two codes, of which the file uses the one that has a width.
+    used = {names.get(code) for code in widths}
+    names = {code: name for code, name in names.items() if code in widths or name not in used}
     has_false_names = font.is_advent or bool(true_codes(font.name))
     if not names and not has_false_names:
         return Encoding({})

@@ -36,6 +36,7 @@ BOLD_STEM_WEIGHT = 680
 TRUETYPE_TAGS = (b"\0\1\0\0", b"true")
 SFNT_TAGS = (*TRUETYPE_TAGS, b"OTTO")
 LONGEST_NAME = 256
+CFF_HEAD = 1024  # bytes in which a CID-keyed program states its character collection
 
 _name = unchecked(raw.FPDFFont_GetBaseFontName, ctypes.c_size_t)
 _family = unchecked(raw.FPDFFont_GetFamilyName, ctypes.c_size_t)
@@ -50,7 +51,7 @@ class Font:
     address: int  # PDFium's, while the page is open
     name: str  # empty for a Type 3 font
     embedded: bool
-    is_truetype: bool
+    may_have_names: bool  # for its glyphs
     bold: bool
     italic: bool
     fixed_pitch: bool
@@ -91,6 +92,11 @@ def _program_is_bold(program: bytes) -> bool | None:
         return None
 
 
+def _may_have_names(program: bytes) -> bool:
+    """A TrueType program seldom names its glyphs, and a CID-keyed one cannot."""
+    return not program.startswith(TRUETYPE_TAGS) and b"AdobeIdentity" not in program[:CFF_HEAD]
+
+
 @lru_cache(maxsize=512)
 def _by_name(face: str) -> tuple[bool | None, bool, bool]:
     """Bold (None where the name does not tell), italic and fixed pitch."""
@@ -119,8 +125,8 @@ def read_font(address: int) -> Font:
     if bold is None:
         bold = bool(flags & FORCE_BOLD_FLAG) or _weight(font) >= BOLD_STEM_WEIGHT
     italic = italic or bool(flags & ITALIC_FLAG)
-    is_truetype, mathematical = program.startswith(TRUETYPE_TAGS), bool(MATHEMATICAL.search(name))
-    return Font(address, name, embedded, is_truetype, bold, italic, fixed_pitch, mathematical)
+    may_have_names, mathematical = _may_have_names(program), bool(MATHEMATICAL.search(name))
+    return Font(address, name, embedded, may_have_names, bold, italic, fixed_pitch, mathematical)
 
 
 def lacks_letters(address: int) -> bool:
