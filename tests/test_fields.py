@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from layoutcli.content.fields.wording import datum_in
+from layoutcli.outputs.markdown import markdown
 from tests.support import pdfs
 from tests.support.command import ROOT, WREN, layout
 from tests.support.pages import HEIGHT, prose, put, regions_of, rule, width, written
@@ -102,7 +103,7 @@ def test_addresses_side_by_side_keep_their_own_lines(label):
         ("Bill to", "Tern Ferries\n12 Quay Road"),
         ("Ship to", "Gull Divers\n3 Pier Lane"),
     ]
-    assert regions[0].text.split("\n")[0] == "Bill to: Tern Ferries 12 Quay Road"
+    assert regions[0].text.startswith("Bill to: Tern Ferries\n12 Quay Road")
 
 
 def test_a_row_of_labels_over_a_row_of_values_with_a_gap():
@@ -245,7 +246,7 @@ def test_kinds_of_data(text, kind):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_no_word_is_lost_or_repeated_and_a_field_is_one_line_of_its_region(seed):
+def test_no_word_is_lost_or_repeated_and_a_field_has_its_own_lines(seed):
     dice, content, words = random.Random(seed), stack(HEAD, y=40), " ".join(sum(HEAD, ())).split()
     texts = ["Total", "Bill to:", "Date:", "VAT: 20.10", "€", "12.50", "4 May 2031", "Tern Ferries"]
     for y in range(100, 340, 16):
@@ -261,9 +262,9 @@ def test_no_word_is_lost_or_repeated_and_a_field_is_one_line_of_its_region(seed)
     assert sorted(word for region in regions for word in region.text.split()) == sorted(words)
     assert len(fields_of(regions)) > len(HEAD)
     for region in (region for region in regions if region.label != "table"):
-        lines = region.text.replace(":", "").split("\n")
+        text = f"\n{region.text.replace(':', '')}\n"
         for field in region.fields:
-            assert " ".join([field.label, *field.value.split()]) in lines
+            assert f"\n{field.label} {field.value}\n" in text
 
 
 def invoice(name):
@@ -281,6 +282,13 @@ def test_the_format_prints_fields_and_writes_them_to_a_folder():
     assert (last["label"], last["value"]) == ("Total due", "$96.00")
     layout(*arguments, "--out-dir", "out")
     assert Path("out/bill.pdf.fields.jsonl").read_text() == printed
+
+
+def test_markdown_gives_each_field_a_line(detector):
+    rows = [("Invoice: A-1044",), ("Customer: Tern Ferries",), ("Due date: 4 May 2031",)]
+    Path("bill.pdf").write_bytes(written(table(rows, [70], 100) + prose(70, 200)))
+    lines = markdown(detector.detect_document("bill.pdf")).split("\n")
+    assert [line.strip("\\# ") for line in lines if ": " in line] == [text for (text,) in rows]
 
 
 def test_the_recipe_makes_a_row_for_each_invoice_and_goes_on_after_a_bad_one(capsys):

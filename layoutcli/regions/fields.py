@@ -1,4 +1,4 @@
-"""Brings each field's label and value into one region, and onto one line of its text."""
+"""Brings each field's label and value into one region, and side by side in its text."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -52,7 +52,7 @@ def _set_out(block: Block, entries: Sequence[Entry]) -> Block:
                 lines.append(Line(words, union(word.body for word in words), type_size(words)))
             elif entry not in seen:
                 seen.add(entry)
-                lines.append(entry.line)
+                lines += entry.lines
     return block.with_lines(lines)
 
 

@@ -20,6 +20,8 @@ STRONG, FAIR, WEAK = 1.0, 0.5, 0.34  # the weights of cues, of which a page need
 _FIGURE = re.compile(
     r"[$€£] ?\d|\d ?€|\d[.,/-]\d\d\b|\d{5}|[A-Z#]-?\d{3}|\b(?!19|20)\d{4}|\d(?: \w+|,) 20\d\d"
 )
+# The end of a row of data. One amount in groups, as in "1 204,50", is none.
+_SEVERAL_NUMBERS = re.compile(r"\d[.,]\d+\)? (?:[$€£] ?)?[-–—(]?[\d.,]+\)?$")
 
 
 def _has_a_tab(line: Line) -> bool:
@@ -34,12 +36,16 @@ def _weight(line: Line, texts: Sequence[str], at: int, region: str) -> float:
     has_colon = text.endswith(COLONS)
     topic = topic_of_word(text) or (topic_of_word(texts[at - 1]) if has_colon and at else None)
     is_last, is_strong = at == len(texts) - 1, topic in ("billing", "sum")
+    if (is_table and is_last and topic == "sum") or (region in UNLIKELY and not is_strong):
+        return 0
     if topic in (None, "contact"):
         is_sentence = not text[0].isupper() and (at > 2 or texts[0].islower())  # "as follows:"
         leads_in = is_last and (is_table or is_sentence)
-        return WEAK if has_colon and not leads_in and region not in UNLIKELY else 0
+        return WEAK if has_colon and not leads_in else 0
     if has_colon:
         return STRONG if is_strong else FAIR
+    if text.islower() and at and not texts[at - 1][0].isupper():  # inside a sentence
+        return 0
     is_lone = not texts[0][0].islower() and (
         len(texts) <= LONE_WORDS or (at < LONE_WORDS and _has_a_tab(line))
     )
@@ -61,6 +67,8 @@ def may_hold_fields(regions: Sequence[tuple[str, Sequence[Line]]]) -> bool:
             is_prose = count >= PROSE_WORDS or (count > LONE_WORDS and line.words[0].text.islower())
             if not is_prose or is_table or len(lines) == 1:
                 texts = [word.text for word in line.words]
+                if is_table and _SEVERAL_NUMBERS.search(" ".join(texts[-4:])):
+                    continue
                 short += texts
                 for at, text in enumerate(texts):
                     is_cue = text.endswith(COLONS) or (

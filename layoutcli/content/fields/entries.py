@@ -26,4 +26,5 @@ class Entry:
     field: Field
     place: Place
     words: tuple[Word, ...]  # the page's own
-    line: Line  # as the region's text gives it: the label and then the value, without leaders
+    # As the region's text gives them, without leaders. The first has the label before the value.
+    lines: tuple[Line, ...]

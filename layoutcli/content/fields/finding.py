@@ -182,24 +182,38 @@ def _proposed(
     return pairs
 
 
-def _entry(pair: Pair, origins: dict[Word, Word]) -> Entry:
-    value = [word for line in pair.value for word in line.words]
-    pieces = [*(() if pair.place == "described" else pair.label.words), *value, *pair.after]
-    words = {piece: origins.get(piece, piece) for piece in pieces}
-    shown = tuple(dict.fromkeys(p if LEADER.search(w.text) else w for p, w in words.items()))
-    text = pair.value[0].text
-    if pair.place in ("widget", "described") and all(len(word.text) == 1 for word in value):
-        text = text.replace(" ", "")  # a widget for each digit
-    for above, line in pairwise(pair.value):
-        text += (" " if y_overlap(above.box, line.box) > line.height / 2 else "\n") + line.text
-    field = Field(
+def _printed_lines(value: Sequence[PagePhrase]) -> list[PagePhrase]:
+    """A value's phrases, with those that are level with each other joined."""
+    lines = list(value[:1])
+    for phrase in value[1:]:
+        is_level = y_overlap(lines[-1].box, phrase.box) > phrase.height / 2
+        lines.append(phrase.of(lines.pop().words + phrase.words) if is_level else phrase)
+    return lines
+
+
+def _field(pair: Pair, lines: Sequence[PagePhrase]) -> Field:
+    words = [word for line in lines for word in line.words]
+    value = "\n".join(line.text for line in lines).rstrip(",;")
+    if pair.place in ("widget", "described") and all(len(word.text) == 1 for word in words):
+        value = value.replace(" ", "")  # a widget for each digit
+    return Field(
         pair.label.text.rstrip("".join(COLONS) + " ").lstrip(f"{CHECKED}{UNCHECKED} "),
-        CHECKED if text in ("X", "x") else text.rstrip(",;"),
+        CHECKED if value in ("X", "x") else value,
         union(word.box for word in pair.label.words),
-        union(word.box for word in value),
+        union(word.box for word in words),
     )
-    set_out = Line(shown, union(word.body for word in shown), pair.value[0].size)
-    return Entry(field, pair.place, tuple(dict.fromkeys(words.values())), set_out)
+
+
+def _entry(pair: Pair, origins: dict[Word, Word]) -> Entry:
+    first, *further = values = _printed_lines(pair.value)
+    label = () if pair.place == "described" else pair.label.words
+    words, lines = dict[Word, None](), []
+    for pieces in (label + first.words + pair.after, *(line.words for line in further)):
+        whole = {piece: origins.get(piece, piece) for piece in pieces}
+        words.update(dict.fromkeys(whole.values()))
+        shown = dict.fromkeys(piece if LEADER.search(w.text) else w for piece, w in whole.items())
+        lines.append(Line(tuple(shown), union(word.body for word in shown), first.size))
+    return Entry(_field(pair, values), pair.place, tuple(words), tuple(lines))
 
 
 def entries_of(
