@@ -1,7 +1,6 @@
 """Finds a page's fields: proposes pairs, the surest kinds first, and keeps those beyond doubt."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 from layoutcli.content.fields.beside import beside_or_beneath
 from layoutcli.content.fields.cues import COLONS, FAIR, STRONG, UNLIKELY, WEAK
