@@ -189,3 +189,12 @@ def test_spaced_small_capitals_keep_their_word_gaps():
 def test_sheared_letters_keep_their_words():
     page = "q 1 0 .25 1 -150 0 cm " + letter_by_letter(70, 100, "charges of 0.17 per share") + " Q"
     assert read(written(page)) == "charges of 0.17 per share"
+
+
+def test_a_letter_spaced_word_may_have_stand_ins():
+    page, x = "", 70
+    for letter in "articles":
+        drawn = put(x, 100, letter.upper())
+        page += f"/Span <</ActualText ({letter})>> BDC {drawn} EMC " if letter in "ics" else drawn
+        x += width(letter.upper()) + 3
+    assert read(written(page)).lower() == "articles"

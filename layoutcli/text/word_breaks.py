@@ -173,5 +173,8 @@ def word_breaks(glyphs: Glyphs) -> tuple[Array, Floats]:
 
     unspaced = either((glyphs.writing == CJK) | clustered | glyphs.is_stand_in)
     breaks[_missed_spaces(gaps, ~(breaks | ends | slanted | unspaced))] = True
+    # /ActualText also stands in for small capitals, which may well be letter-spaced.
+    is_latin = glyphs.within(*CAPITALS) | glyphs.within(*SMALL_LETTERS)
+    unspaced &= either(~is_latin)
     _by_own_spacing(glyphs, gaps, ends | slanted | unspaced, breaks)
     return breaks | ends, gaps
