@@ -1,6 +1,12 @@
 """Draws a labelled set of born-digital pages to images, and measures what is got back from them."""
 
 import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
 import time
 import unicodedata
 from collections import Counter
@@ -8,7 +14,6 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import compress
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,7 +29,9 @@ from layoutcli.quality.dataset import Dataset, TruePage, read_dataset
 from layoutcli.quality.evaluate import evaluate
 
 T = TypeVar("T")
+ROOT = Path(__file__).parents[1]
 DPI = 200
+FLAGS = "--model wren --resize bilinear --antialias --workers 1 --threads 1 --text --ocr auto --format jsonl"
 SKEW = 3.0  # degrees
 REPEATS = 2
 PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
@@ -110,40 +117,65 @@ def _agreement(pairs: list[tuple[Counter[str], Counter[str]]]) -> str:
     return f"{2 * right / (found + true):.3f} ({right / found:.3f}, {right / true:.3f})"
 
 
-def words(dataset: Dataset) -> dict[str, str]:
-    from rapidocr import RapidOCR
+def _run(command: list[str], **environment: str) -> tuple[str, float]:
+    """What it printed, and the processor time of all its processes."""
+    before = os.times()
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+    after = os.times()
+    if not done.stdout:
+        raise SystemExit(done.stderr)
+    spent = after.children_user + after.children_system
+    return done.stdout, spent - before.children_user - before.children_system
 
-    detector = detector_with(ocr="auto", text=True)
-    one_thread = {
-        f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")
-    }
-    peer = RapidOCR(params=one_thread | {"Global.log_level": "error"})
-    corner = as_file(scan_of(dataset.pages[0])[:600])
-    image_page(detector, corner), peer(corner)  # both load their models
-    ours, theirs, our_seconds, their_seconds = [], [], 0.0, 0.0
-    has_all_text = []
-    reference = detector_with(text=True)
-    for true in dataset.pages:
-        born = pdf_page(reference, true)
-        original = _counted(region.text for region in born.regions)
-        has_all_text.append(born.text_layer == "native" and not born.warnings)
-        data = as_file(scan_of(true))
-        page, seconds = timed(image_page, detector, data)
-        ours.append((_counted(region.text for region in page.regions), original))
-        our_seconds += seconds
-        result, seconds = timed(peer, data)
-        theirs.append((_counted(getattr(result, "txts", None) or ()), original))
-        their_seconds += seconds
-    count = len(dataset.pages)
-    return {
-        "Words: F1 (precision, recall)": _agreement(ours),
-        "The same for RapidOCR's pipeline": _agreement(theirs),
-        f"Ours on the {sum(has_all_text)} originals that give all their text": _agreement(
-            list(compress(ours, has_all_text))
-        ),
-        "Seconds a page, ours and RapidOCR's": f"{our_seconds / count:.1f}, {their_seconds / count:.1f}",
-        "Time against RapidOCR's": f"{our_seconds / their_seconds:.2f}x",
-    }
+
+def _read_by_checkout(root: Path, files: list[str]) -> tuple[list[Counter[str]], float]:
+    """With the command's start-up, and with the cache filled by a run before."""
+    command = [sys.executable, "-P", "-m", "layoutcli", "detect", *FLAGS.split()]
+    _run([*command, files[0]], PYTHONPATH=str(root))
+    printed, seconds = _run([*command, *files], PYTHONPATH=str(root))
+    pages = [json.loads(line) for line in printed.splitlines()]
+    return [_counted(region["text"] for region in page["regions"]) for page in pages], seconds
+
+
+def _read_by_tesseract(files: list[str]) -> tuple[list[Counter[str]], float]:
+    listing = Path(files[0]).with_name("files.txt")
+    listing.write_text("\n".join(files))
+    command = ["tesseract", str(listing), "stdout", "--dpi", str(DPI)]
+    printed, seconds = _run(command, OMP_THREAD_LIMIT="1")
+    return [_counted([page]) for page in printed.split("\f")[: len(files)]], seconds
+
+
+def worn(pixels: Pixels) -> Pixels:
+    """As by a cheap scanner: blurred, grainy, of low contrast, and saved as a coarse JPEG."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (0, 0), 0.9)
+    grainy = 0.7 * grey + np.random.default_rng(0).normal(45, 12, grey.shape)
+    coarse = [cv2.IMWRITE_JPEG_QUALITY, 40]
+    saved = cv2.imencode(".jpg", grainy.clip(0, 255).astype(np.uint8), coarse)[1]
+    return np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR), np.uint8)
+
+
+def words(dataset: Dataset, against: Path | None = None, is_worn: bool = False) -> dict[str, str]:
+    reference = detector_with(text=True, ocr="off")
+    originals = [
+        _counted(region.text for region in pdf_page(reference, true).regions)
+        for true in dataset.pages
+    ]
+    readers = {"This checkout": partial(_read_by_checkout, ROOT)}
+    if against:
+        readers[f"The checkout {against.name}"] = partial(_read_by_checkout, against)
+    if shutil.which("tesseract"):
+        readers["Tesseract, without layout"] = partial(_read_by_tesseract)
+    figures = {}
+    with tempfile.TemporaryDirectory() as folder:
+        files = [str(Path(folder, f"{index:04}.png")) for index in range(len(originals))]
+        for file, true in zip(files, dataset.pages, strict=True):
+            Path(file).write_bytes(as_file(worn(scan_of(true)) if is_worn else scan_of(true)))
+        for name, read in readers.items():
+            found, seconds = read(files)
+            agreement = _agreement(list(zip(found, originals, strict=True)))
+            figures[f"{name}: F1 of words (precision, recall)"] = agreement
+            figures[f"{name}: seconds a page"] = f"{seconds / len(files):.2f}"
+    return figures
 
 
 def born_digital(dataset: Dataset) -> dict[str, str]:
@@ -165,7 +197,7 @@ def born_digital(dataset: Dataset) -> dict[str, str]:
     }
 
 
-MEASURES = {"orientation": orientation, "words": words, "born-digital": born_digital}
+MEASURES = ("orientation", "words", "born-digital")
 
 
 def main() -> None:
@@ -173,7 +205,14 @@ def main() -> None:
     parser.add_argument("set", type=Path, help="a COCO file of upright, born-digital PDFs")
     parser.add_argument("--measure", choices=MEASURES, action="append", help="default: all")
     parser.add_argument("--sample", type=int, help="so many pages, evenly spaced; default: all")
+    parser.add_argument("--against", type=Path, help="for words: another checkout to run too")
+    parser.add_argument("--worn", action="store_true", help="for words: wear the scans first")
     args = parser.parse_args()
+    measures: dict[str, Callable[[Dataset], dict[str, str]]] = {
+        "orientation": orientation,
+        "words": partial(words, against=args.against, is_worn=args.worn),
+        "born-digital": born_digital,
+    }
     cv2.setNumThreads(1)
     dataset = read_dataset(args.set)
     total = len(dataset.pages)
@@ -181,7 +220,7 @@ def main() -> None:
     sample = tuple(dataset.pages[int((at + 0.5) * total / count)] for at in range(count))
     print(f"| Measure, on {count} pages | Value |\n| --- | --- |")
     for name in args.measure or MEASURES:
-        for measure, value in MEASURES[name](replace(dataset, pages=sample)).items():
+        for measure, value in measures[name](replace(dataset, pages=sample)).items():
             print(f"| {measure} | {value} |", flush=True)
 
 

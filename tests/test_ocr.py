@@ -14,7 +14,8 @@ from layoutcli.geometry import iou
 from layoutcli.models.catalog import find_card
 from layoutcli.models.detection import Detection
 from layoutcli.ocr import engine, int8, orientation, rapid
-from layoutcli.ocr.lookalikes import settled
+from layoutcli.ocr.loading import engine_for
+from layoutcli.ocr.lookalikes import respelt, settled
 from layoutcli.ocr.strips import cut_out
 from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import finish
@@ -165,6 +166,33 @@ def test_lookalikes_go_by_their_column_and_the_script(column, expected):
     cells = [[text] for text in column.split()]
     boxes = [(0, 20 * row, 30, 20 * row + 15) for row in range(len(cells))]
     assert [text for (text,) in settled(cells, boxes)] == (expected or column).split()
+
+
+@pytest.mark.parametrize(
+    ("doubted", "expected"),
+    [
+        ("social securlty, Z1P code", "social security, ZIP code"),
+        ("Income and Income", "Income and income"),
+        ("a cat 110 l00", None),
+    ],
+)
+def test_a_doubted_word_is_spelt_as_elsewhere_on_the_page(doubted, expected):
+    def line(text, weakest):
+        return [engine.OcrToken(word, 0, 1, 1, weakest) for word in text.split()]
+
+    sure = "security ZIP income eat IIO 100"
+    assert respelt([line(doubted, 0.7), line(sure, 1)]) == [
+        (expected or doubted).split(),
+        sure.split(),
+    ]
+
+
+def test_a_large_page_is_searched_in_bands_that_cut_no_line(card, monkeypatch):
+    grey, finder = np.asarray(card.convert("L")), engine_for(AUTO, 1)
+    whole = finder.find_lines(grey)
+    monkeypatch.setattr(rapid, "LARGEST_BAND", 128 * card.width)
+    assert len(whole) == 3
+    assert np.allclose(finder.find_lines(grey), whole, atol=4)
 
 
 def test_a_pasted_table_gets_its_cells():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 
@@ -17,8 +17,10 @@ SCORE_UNIT = 1 / 8  # of a logit
 CONTENDING = 48  # units under the best: a chance of 1 in 400
 WIDE_GAP = 0.8  # of the strip's height: so much paper parts two words, whatever was read
 # A space that the reader thought of is there if the paper is nearly as wide as at the line's others.
-HINTED, NEARLY = 0.1, 0.6
+HINTED, NEARLY = 0.02, 0.7
 NARROWEST_SPACE = 0.14  # of the strip's height
+# Old books set these off by a thin space, which parts no words.
+OPENING, CLOSING, THIN = '"“(', ";:!?", 0.95
 IN_PARTS = re.compile('["“”%«»…]')  # characters that are two marks wide
 MOST_LACKING = 1  # words in a line
 
@@ -40,11 +42,15 @@ def _cuts(spaces: Array, starts: Array, ends: Array, reach: float) -> Array:
     return np.maximum.accumulate(np.where(is_near, (starts + ends)[best] / 2, spaces))
 
 
-def _word_breaks(spaces: Array, is_read: Array, gaps: Array) -> Array:
-    """For each two characters. The reader often passes over the space after a comma."""
-    usual = float(np.median(gaps[is_read])) if is_read.any() else 0.0
+def _word_breaks(characters: Sequence[str], spaces: Array, is_read: Array, gaps: Array) -> Array:
+    """For each two characters, from the chance of a space, whether one was read, and the paper."""
+    usual = median(gaps[is_read].tolist()) if is_read.any() else 0.0
     is_hinted = (spaces > HINTED) & (gaps >= max(NEARLY * usual, NARROWEST_SPACE))
-    return np.asarray(is_read | is_hinted | (gaps > WIDE_GAP))
+    breaks = is_read | is_hinted
+    for at in np.flatnonzero(breaks & (gaps < THIN * usual)).tolist():
+        is_opening = characters[at] in OPENING and (at == 0 or breaks[at - 1])
+        breaks[at] = not (is_opening or characters[at + 1] in CLOSING)
+    return np.asarray(breaks | (gaps > WIDE_GAP))
 
 
 def _lack_letters(texts: Sequence[str], cuts: Sequence[float], inked: Array) -> list[bool]:
@@ -87,6 +93,7 @@ def decoded(scores: Array, alphabet: Sequence[str], strip: Pixels) -> list[OcrTo
     explained += chances[rows, after] * (after != before)
     weakest = np.minimum(peaks, np.minimum.reduceat(explained, [0, *steps[1:]]))
 
+    characters = [alphabet[code] for code in candidates[codes[steps]].tolist()]
     places = (steps + 0.5) * width / len(codes)
     inked = strip.min(axis=0) < INK
     starts, ends = paper_gaps(inked)
@@ -94,10 +101,11 @@ def decoded(scores: Array, alphabet: Sequence[str], strip: Pixels) -> list[OcrTo
     gaps = starts[is_inner], ends[is_inner]
     spaces = np.maximum.reduceat(chances[:, SPACE], steps)[:-1]
     is_read = np.logical_or.reduceat(is_space, steps)[:-1]
-    breaks = np.flatnonzero(_word_breaks(spaces, is_read, _widest_gaps(places, *gaps) / height))
+    breaks = np.flatnonzero(
+        _word_breaks(characters, spaces, is_read, _widest_gaps(places, *gaps) / height)
+    )
     middles = (places[breaks] + places[breaks + 1]) / 2
     cuts = [0.0, *_cuts(middles, *gaps, reach=height / 2).tolist(), float(width)]
-    characters = [alphabet[code] for code in candidates[codes[steps]].tolist()]
     sure, least = peaks.tolist(), weakest.tolist()
     spans = [slice(*ends) for ends in pairwise([0, *(breaks + 1).tolist(), len(steps)])]
     texts = ["".join(characters[span]) for span in spans]

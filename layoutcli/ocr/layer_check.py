@@ -1,5 +1,6 @@
 """Tells whether the OCR layer that came with a scan is worse than a new reading would be."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -17,7 +18,8 @@ LINES = 14
 SURE = 0.9  # confidence in a word's weakest character
 # Of the words that were read: with fewer sure ones, as in Fraktur, the layer may well know better.
 MOSTLY_SURE = 0.8
-MISREAD = 0.025  # of the sure words: a layer that lacks more is bad
+MISREAD = 0.02  # of the sure words: a layer that lacks more is bad
+WORD = re.compile(r"\w\w")  # engines differ in what they make of specks and symbols
 PLAIN_MARKS = str.maketrans("‘’“”–—¬", "''\"\"---", "„‚")
 
 
@@ -53,5 +55,6 @@ def is_bad_layer(engine: OcrEngine, grey: Pixels, frame: Frame, words: Sequence[
         for token in (token for token in reading if token.weakest >= SURE):
             text = _plain(token.text)
             sure += 1
-            lacking += text not in ("".join(claimed) if CJK.search(text) else claimed)
+            if WORD.search(text):
+                lacking += text not in ("".join(claimed) if CJK.search(text) else claimed)
     return sure >= MOSTLY_SURE * total and lacking > MISREAD * sure

@@ -12,11 +12,13 @@ import numpy as np
 from layoutcli.arrays import Pixels
 from layoutcli.ocr.engine import Reading
 from layoutcli.ocr.strips import INK
+from layoutcli.pages.letter_shapes import scaled
 from layoutcli.text.scripts import CJK
 
 # Characters to a stroke. A line that was read has 0.5 to 1.2, even in handwriting; one in another
 # script, or upside down, has under 0.3.
 ALL_READ, UNREAD = 0.5, 0.35
+HEIGHT = 24  # pixels: larger type is reduced, or its grain and its hairlines would count
 IDEOGRAPH = 2  # letters
 FEWEST_STROKES = 8  # of a line that can be judged
 ROUNDED = (
@@ -36,7 +38,7 @@ class Legibility:
 
 
 def _strokes(strip: Pixels) -> float:
-    ink = strip < INK
+    ink = (scaled(strip, HEIGHT / len(strip)) if len(strip) > 2 * HEIGHT else strip) < INK
     crossings = np.count_nonzero(ink[1:] > ink[:-1], axis=0) + ink[0]
     if np.count_nonzero(crossings > 1) < ROUNDED * np.count_nonzero(crossings):
         return 0.0

@@ -28,6 +28,7 @@ from layoutcli.ocr.engine import MODEL, OcrToken, Reading, model_files
 RANGES = Path(__file__).parents[1] / "models" / "weights" / "ocr-ranges.json"
 GRID = 32  # the finder's input is a multiple of this
 CORE_FROM, LINE_FROM = 0.3, 0.5  # its chance for one pixel, and the mean over a line's core
+LARGEST_BAND, BAND_OVERLAP = 3_200_000, 64  # pixels, and rows of them
 THINNEST = 2  # pixels
 SHRUNK_BY = 1.6  # it marks only a line's core, smaller by this times area over perimeter
 # Heights of the reader's input. Its time goes by the area, and it was trained on both.
@@ -35,6 +36,7 @@ GLANCE, CLOSE_LOOK = 32, 48
 STRETCH = 1.05  # in narrower type it begins to drop letters
 NARROWEST, WIDEST = 16, 4000
 DOUBTED = 0.8  # confidence in a word's weakest character
+MOSTLY = 0.5  # of a line
 BENEFIT = 0.15  # of the doubt, which the close look has over the glance
 SHORT = 4  # times its height: a strip that a glance may take for empty
 GREEK_LETTER = re.compile("[\u0386-\u03ce]")
@@ -81,6 +83,10 @@ def _int8_session(file: Path, threads: int, is_reader: bool) -> Session:
 
 def _doubted_runs(tokens: Sequence[OcrToken]) -> Iterator[tuple[int, int]]:
     """The start and the end of each run of words that deserve a closer look."""
+    doubted = sum(token.right - token.left for token in tokens if token.weakest < DOUBTED)
+    if tokens and doubted > MOSTLY * tokens[-1].right:  # the whole line gives each its context
+        yield 0, len(tokens)
+        return
     start = 0
     for is_doubted, run in groupby(tokens, lambda token: token.weakest < DOUBTED):
         end = start + len(list(run))
@@ -122,9 +128,19 @@ class RapidEngine:
         listed = self._reader.get_modelmeta().custom_metadata_map["character"]
         return ["", *listed.split("\n"), " "]
 
-    def find_lines(self, grey: Pixels) -> list[Box]:
+    def _core_chances(self, grey: Pixels) -> Array:
+        """For each pixel. A large page goes in bands, which bounds the memory."""
         height, width = grey.shape
-        chances = _run(self._finder, on_grid(grey))[:height, :width]
+        step = max(LARGEST_BAND // width, BAND_OVERLAP)
+        bands = []
+        for top in range(0, height, step):
+            above = min(top, BAND_OVERLAP)
+            band = on_grid(grey[top - above : top + step + BAND_OVERLAP])
+            bands.append(_run(self._finder, band)[above : above + step, :width])
+        return np.vstack(bands)[:height]
+
+    def find_lines(self, grey: Pixels) -> list[Box]:
+        chances = self._core_chances(grey)
         is_core = chances > CORE_FROM
         count, owners, stats, _ = cv2.connectedComponentsWithStats(
             is_core.view(np.uint8), connectivity=4

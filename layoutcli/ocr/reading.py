@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from layoutcli.arrays import Floats, Pixels
 from layoutcli.geometry import Box, area, share_inside, shared_area
 from layoutcli.models.detection import Detection
 from layoutcli.ocr.engine import OcrEngine, Reading
-from layoutcli.ocr.finding import lines_in
-from layoutcli.ocr.legibility import Legibility, legibility_of, share_read
-from layoutcli.ocr.lookalikes import settled
+from layoutcli.ocr.finding import lines_in, lines_within
+from layoutcli.ocr.gutters import with_lines_numbered
+from layoutcli.ocr.legibility import FEWEST_STROKES, Legibility, legibility_of, share_read
+from layoutcli.ocr.lookalikes import respelt, settled
 from layoutcli.ocr.strips import cut_out, window_of
 from layoutcli.ocr.typefaces import bold_words, even_sizes
 from layoutcli.ocr.words import pieces_of
@@ -21,11 +23,13 @@ from layoutcli.text.scripts import cleaned
 from layoutcli.text.words import Word
 
 LEGIBLE, SURE = 0.5, 0.95  # confidence
+REPEATED = 0.6  # share of a line that lies in another
+POORLY_READ = 0.7  # share of a line
 SIDEWAYS, LONE = 1.5, 3  # height over width
 KNOWN, KNOWN_LINE = 0.3, 0.5  # shares of a word and of a line that lie under the text layer's
 WATERMARK = 3  # times as thick as a line
 # Unread lines show another script when they have this share of a page's strokes, or this many.
-MOSTLY_UNREAD, UNREAD_STROKES = 0.6, 20
+MOSTLY_UNREAD, UNREAD_STROKES = 0.6, 24
 NO_SCRIPT = ("picture", "formula")  # labels: what is unread in these shows nothing
 INSIDE = 0.5  # share of a line in a region
 
@@ -77,6 +81,38 @@ def _read_each_way(engine: OcrEngine, grey: Pixels, windows: Sequence[Window]) -
     return list(best.values())
 
 
+def _letters_read(lines: Sequence[_Line]) -> float:
+    return sum(line.legibility.letters * line.legibility.confidence for line in lines)
+
+
+def _without_repeats(lines: Sequence[_Line]) -> list[_Line]:
+    """Of two that lie on one another, the one that gave more."""
+    kept: list[_Line] = []
+    for line in sorted(lines, key=lambda line: -_letters_read([line])):
+        if not any(share_inside(line.window, other.window) > REPEATED for other in kept):
+            kept.append(line)
+    return [line for line in lines if line in kept]
+
+
+def _with_small_type_parted(engine: OcrEngine, grey: Pixels, lines: Sequence[_Line]) -> list[_Line]:
+    """A box that gives little may hold several lines, of type far smaller than the page's."""
+    poor = [
+        line
+        for line in lines
+        if line.legibility.strokes >= FEWEST_STROKES and share_read([line.legibility]) < POORLY_READ
+    ]
+    if len(poor) > MOSTLY_UNREAD * len(lines):  # then it is the script or the hand
+        return list(lines)
+    inner = {line: lines_within(engine, grey, line.window) for line in poor if not line.turn}
+    windows = [(window_of(box, grey), 0) for boxes in inner.values() for box in boxes]
+    again = iter(_read(engine, grey, windows))
+    parted = []
+    for line in lines:
+        own = list(islice(again, len(inner.get(line, ()))))
+        parted += own if _letters_read(own) > _letters_read([line]) else [line]
+    return _without_repeats(parted) if windows else parted
+
+
 def _strokes(lines: Sequence[_Line]) -> float:
     return sum(line.legibility.strokes for line in lines)
 
@@ -103,8 +139,9 @@ def _in_another_script(lines: Sequence[_Line], regions: Sequence[Detection]) -> 
     return list(dict.fromkeys(unread + beside))
 
 
-def _words(lines: Sequence[_Line], frame: Frame) -> Iterator[Word]:
-    spelt = settled([[t.text for t in line.reading] for line in lines], [x.window for x in lines])
+def _words(lines: Sequence[_Line], frame: Frame) -> Iterator[list[Word]]:
+    """Those of each line."""
+    spelt = settled(respelt([line.reading for line in lines]), [line.window for line in lines])
     pieces = [
         pieces_of([replace(t, text=text) for t, text in zip(x.reading, own, strict=True)], x.strip)
         for x, own in zip(lines, spelt, strict=True)
@@ -113,9 +150,11 @@ def _words(lines: Sequence[_Line], frame: Frame) -> Iterator[Word]:
     for line, own, size, bolds in zip(lines, pieces, sizes, bold_words(pieces, sizes), strict=True):
         boxes = as_boxes(frame.from_raster(line.to_raster([piece.box for piece in own])))
         bodies = as_boxes(frame.from_raster(line.to_raster([piece.body for piece in own])))
-        for piece, box, body, bold in zip(own, boxes, bodies, bolds, strict=True):
-            if text := cleaned(piece.text):
-                yield Word(text, box, body, size * unit, bold=bold, turn=line.turn)
+        yield [
+            Word(text, box, body, size * unit, bold=bold, turn=line.turn)
+            for piece, box, body, bold in zip(own, boxes, bodies, bolds, strict=True)
+            if (text := cleaned(piece.text))
+        ]
 
 
 def _is_known(box: Box, known: Sequence[Box], share: float) -> bool:
@@ -150,6 +189,7 @@ def recognise(
             and not any(share_inside(line, earlier) > 0.5 for earlier in found)
         ]
     lines = _read_each_way(engine, grey, [window_of(line, grey) for line in found])
+    lines = _with_small_type_parted(engine, grey, lines)
     boxes = as_boxes(frame.to_raster([region.box for region in regions]))
     in_raster = [replace(region, box=box) for region, box in zip(regions, boxes, strict=True)]
     foreign = _in_another_script(lines, in_raster)
@@ -162,5 +202,8 @@ def recognise(
     ]
     if not legible:
         return Recognised(unread=unread)
-    words = (word for word in _words(legible, frame) if not _is_known(word.body, bodies, KNOWN))
-    return Recognised(tuple(words), share_read([line.legibility for line in lines]), unread)
+    new = (
+        [w for w in own if not _is_known(w.body, bodies, KNOWN)] for own in _words(legible, frame)
+    )
+    words = with_lines_numbered([own for own in new if own])
+    return Recognised(words, share_read([line.legibility for line in lines]), unread)

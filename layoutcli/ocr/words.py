@@ -80,7 +80,9 @@ def _with_low_quote(text: str, marks: list[Box], size: float, baseline: float) -
     if not commas or commas[0] != marks[0] or not (misread := AFTER_LOW_QUOTE.match(text)):
         return text
     left, top, right, bottom = union(commas)
-    if right - left > 2.5 * (bottom - top):  # an underscore
+    is_underscore = right - left > 2.5 * (bottom - top)
+    is_tail = any(x0 < (left + right) / 2 for x0, *_ in marks[len(commas) :])  # of a broken "y"
+    if is_underscore or is_tail:
         return text
     if right - left > COMMA_WIDTH * size:
         return "„" + text[misread.end() :]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from layoutcli.arrays import Pixels
 from layoutcli.geometry import Box, area, grown, share_inside, shared_area
@@ -19,6 +20,7 @@ from layoutcli.pages.source import Source
 from layoutcli.pipeline.orientation import fine_raster
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.results.types import Notice
+from layoutcli.text.lines import runs_of
 from layoutcli.text.words import Word
 
 NEARLY_ALL = 0.8  # of a page's text
@@ -124,6 +126,17 @@ def _has_bad_layer(prepared: Prepared, pixels: _Pixels) -> bool:
     return is_bad_layer(pixels.engine, pixels.grey, pixels.frame, prepared.content.words)
 
 
+def _with_layer_in_lines(prepared: Prepared) -> Prepared:
+    """An OCR layer that is kept has its lines numbered, as a new reading would."""
+    if prepared.content.text_layer != "ocr":
+        return prepared
+    from layoutcli.ocr.gutters import with_lines_numbered
+
+    lines = [run.words for run in runs_of(prepared.content.words)]
+    numbered = dict(zip(chain(*lines), with_lines_numbered(lines), strict=True))
+    return _with(prepared, [numbered[word] for word in prepared.content.words])
+
+
 def _with_unknown_read(
     prepared: Prepared, pixels: _Pixels, detections: Sequence[Detection]
 ) -> Prepared:
@@ -161,11 +174,20 @@ def with_words(
     pixels = _Pixels(source, prepared, options, threads)
     if options.ocr == "always" or _has_bad_layer(prepared, pixels):
         return _recognised(prepared, pixels, detections, anew=True)
-    prepared = _with_unknown_read(prepared, pixels, detections)
+    prepared = _with_unknown_read(_with_layer_in_lines(prepared), pixels, detections)
     if needs_ocr or gaps.boxes:
         parts = [] if needs_ocr else [grown(box, SLACK * max(size)) for box in gaps.boxes]
         return _recognised(prepared, pixels, detections, parts)
     return prepared
+
+
+def parted_at_gutters(prepared: Prepared, detections: list[Detection]) -> list[Detection]:
+    """On a scan that has words, no box of text lies across a gutter."""
+    if not (prepared.recognised or prepared.content.text_layer == "ocr"):
+        return detections
+    from layoutcli.ocr.gutters import in_columns
+
+    return in_columns(detections, prepared.content.words)
 
 
 def unread_warnings(prepared: Prepared, regions: Sequence[Box]) -> tuple[Notice, ...]:

@@ -106,6 +106,7 @@ class Word(Placed, Struct, frozen=True, eq=False, gc=False):
     mixed: bool = False  # its glyphs differ in font, weight or slope
     page_glyphs: PageGlyphs | None = None
     numbers: tuple[int, ...] = ()  # by which `page_glyphs` knows it: two, with a drop capital
+    line: int = 0  # on a scan, the number of its line of prose: gaps alone do not show the gutters
 
     @property
     def glyphs(self) -> tuple[Glyph, ...]:
