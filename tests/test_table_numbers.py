@@ -10,7 +10,7 @@ import pytest
 
 from layoutcli import Document, Page
 from layoutcli.content.tables.numbers import decimal_mark, exact_number, with_numbers
-from layoutcli.outputs.document_tables import tables_of, with_plain_numbers
+from layoutcli.outputs.document_tables import tables_of, units_in, with_plain_numbers
 from layoutcli.outputs.workbook import workbook
 from layoutcli.results.cells import rows_of
 from tests.support.tables import BOLD_HEAD, LOOKS, Drawing, grid, regions
@@ -107,6 +107,19 @@ def sales():
 def test_a_table_has_its_heading_and_its_units(sales):
     assert (sales.caption, sales.title) == (None, "Harbour dues")
     assert sales.units == "in thousands, at par"
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Revenues (Dollars in millions)", "Dollars in millions"), ("Angaben in Mio. €", ...),
+        ("en milliers d'euros", ...), ("bedragen x € 1.000", ...), ("Thousands of US dollars", ...),
+        ("Sales (£m)", "£m"), ("TEUR", ...), ("in miljoenen", ...), ("It cost 3 million dollars", None),
+        ("Paid in €5 notes", None), ("Birds in Kent", None),
+    ],
+)  # fmt: skip
+def test_a_note_of_units(text, note):
+    assert units_in(text) == (text if note is ... else note)
 
 
 def test_plain_numbers_are_for_machines(sales):

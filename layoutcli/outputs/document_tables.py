@@ -17,19 +17,22 @@ from layoutcli.results.cells import column_count, header_count, rows_of
 from layoutcli.results.structure import Citation, StructureBlock
 from layoutcli.results.types import Cell, Document, Notice
 from layoutcli.structure.document import blocks_of, regions_by_reference
+from layoutcli.text.lexicon import any_word
 
 LONGEST_NOTE = 80  # characters: a longer text is a sentence that only mentions millions
 BLOCKS_ABOVE = 3  # a note of units may stand so far above its table
 
 _MONEY = r"(?:[$€£¥₹]|USD|EUR|GBP|CHF)"
+_MAGNITUDE, _CURRENCY = any_word("magnitudes"), any_word("currencies")
 _UNITS = re.compile(
-    rf"\b(?:in|en|em) (?:{_MONEY} ?)?(?:thousands?|[mb]illions?|crores?|lakhs?|per ?cent|tausend"
-    r"|tsd|mio|mrd|millionen|milliarden|milliers|milliards|miles|millones|duizenden|miljoenen"
-    rf"|{_MONEY}|euros?|dollars)(?!\w)(?!\.? ?\d)"
-    rf"|\b(?:thousands|[mb]illions) of (?:\w+ )?(?:dollars|euros?|pounds)"
-    rf"|(?<!\w){_MONEY} ?(?:['’]?000s?|m|mn|bn|k|[mb]illions?|thousands?)\b(?![.,]\d)"
-    rf"|\b(?:T€|TEUR\b|[KM]€|(?:Mio|Mrd|Tsd)\.? ?{_MONEY})(?<!\d)|(?<!\w)[x×] ?(?:€ ?)?1[.,]?000\b"
-    r"|\(['’]?000s?\)",
+    # "in millions", "in € Mio." and "in euros", but not "in €5 notes"
+    rf"\b{any_word('in_units')} (?:{_MONEY} ?)?(?:{_MAGNITUDE}|{_MONEY}|{_CURRENCY})(?!\w)(?!\.? ?\d)"
+    # "millions of dollars" and "Mio. €"
+    rf"|\b{_MAGNITUDE}\.? (?:\w+ ){{0,2}}(?:{_CURRENCY}|{_MONEY})(?!\w)(?! ?\d)"
+    # "$'000", "£m" and "EUR million"
+    rf"|(?<!\w){_MONEY} ?(?:['’]?000s?|m|mn|bn|k|{_MAGNITUDE})\b(?![.,]\d)"
+    # "T€", "x € 1.000" and "(000s)"
+    r"|\b[TKM](?:€|EUR\b)|(?<!\w)[x×] ?(?:€ ?)?1[.,]?000\b|\(['’]?000s?\)",
     re.IGNORECASE,
 )
 _AMOUNT = re.compile(r"\d ?$")
@@ -52,7 +55,7 @@ class DocumentTable:
         return f"p{self.parts[0].page:04d}-t{self.place}"
 
 
-def _units(text: str) -> str | None:
+def units_in(text: str) -> str | None:
     """The note of units in this text: what its brackets hold, or all of a short text."""
     for note in (*_BRACKETED.findall(text), text):
         found = _UNITS.search(note)
@@ -74,7 +77,7 @@ def _texts_above(table: StructureBlock, blocks: Sequence[StructureBlock]) -> lis
 def _title_row(cells: Sequence[Cell]) -> str | None:
     first = cells[0]
     is_title = first.header and first.column_span == column_count(cells) > 1
-    return first.text if is_title and not _units(first.text) else None
+    return first.text if is_title and not units_in(first.text) else None
 
 
 def tables_of(document: Document) -> list[DocumentTable]:
@@ -92,7 +95,7 @@ def tables_of(document: Document) -> list[DocumentTable]:
         caption = None if block.caption is None else blocks[block.caption].text
         heading = None if block.section is None else blocks[block.section].text
         top = [cell.text for cell in cells if cell.row <= header_count(cells)]
-        notes = map(_units, [*top, caption or "", *_texts_above(block, blocks)])
+        notes = map(units_in, [*top, caption or "", *_texts_above(block, blocks)])
         tables.append(
             DocumentTable(
                 cells=cells,

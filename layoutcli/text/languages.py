@@ -17,6 +17,9 @@ class Language:
     examples: str = ""
     sources: str = ""  # these begin the note under a table, before a colon
     continued: str = ""  # these end the caption of a table's later part
+    in_units: str = ""  # "in millions of dollars", over a table
+    magnitudes: str = ""
+    currencies: str = ""
     page: str = ""  # "page 3 of 10"
     out_of: str = ""
     months: str = ""  # their first three letters
@@ -33,6 +36,10 @@ LANGUAGES = {
     "English": Language(
         connectives="a an the of to in on for with by from at as that is are was were &",
         conjunctions="and or",
+        in_units="in",
+        magnitudes="thousand thousands million millions billion billions crore crores lakh lakhs "
+        "percent",
+        currencies="dollars euro euros pounds",
         abbreviations="e.g i.e al cf vs fig figs eq eqs no dr mr mrs ms st",
         figures="figure fig chart diagram graph exhibit plate map scheme illustration photo image "
         "listing",
@@ -55,6 +62,7 @@ LANGUAGES = {
     "German": Language(
         connectives="der die das den des von für mit zu im",
         conjunctions="und oder bzw sowie",
+        magnitudes="tausend tsd mio mrd millionen milliarden prozent",
         abbreviations="z.b bzw vgl",
         figures="abbildung abb",
         tables="tabelle",
@@ -74,6 +82,8 @@ LANGUAGES = {
     ),
     "French": Language(
         connectives="le la les du de et pour",
+        in_units="en",
+        magnitudes="milliers milliards",
         tables="tableau",
         examples="exemple",
         continued="suite",
@@ -88,6 +98,7 @@ LANGUAGES = {
     ),
     "Spanish": Language(
         connectives="el los del y para",
+        magnitudes="millones",
         figures="figura gráfico",
         tables="tabla cuadro",
         examples="ejemplo",
@@ -107,9 +118,17 @@ LANGUAGES = {
     "Italian": Language(
         tables="tabella", sources="fonte", page="pagina pag", out_of="di", chapters="capitolo"
     ),
-    "Portuguese": Language(tables="tabela", sources="fonte", months="fev"),
+    "Portuguese": Language(
+        in_units="em", magnitudes="milhares milhões", tables="tabela", sources="fonte", months="fev"
+    ),
     "Dutch": Language(
-        figures="figuur", tables="tabel", page="bladzijde blz", out_of="van", chapters="hoofdstuk"
+        connectives="het een voor aan en",
+        magnitudes="duizenden miljoenen miljarden mln mld",
+        figures="figuur",
+        tables="tabel",
+        page="bladzijde blz",
+        out_of="van",
+        chapters="hoofdstuk",
     ),
     "Russian": Language(
         figures="рис рисунок",
