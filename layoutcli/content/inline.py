@@ -20,7 +20,7 @@ from layoutcli.text.words import Word
 STRIKE = 0.36, 0.68  # above the body's foot: through the small letters, and not under them
 THICKEST_STRIKE, SHORTEST_STRIKE = 0.2, 0.4
 OVERSHOOT = 1.0  # a line that runs further past the words is a rule or part of a drawing
-SLACK = 0.15  # by which a mark may fall short of a word that it covers
+SLACK = 0.15  # by which a mark may fall short of a word that it covers, unless that has punctuation
 INSIDE_FIELD = 0.5  # share of a word
 
 _ALLOWED_LINK = re.compile(r"(?i:https?://|mailto:)\S.*|#page=\d+(?:&top=[\d.]+)?")
@@ -44,7 +44,7 @@ def _covered(word: Word, box: Box) -> Stretch | None:
     (left, _, right, _), (start, _, end, _) = upright(box, word.turn), upright(word.box, word.turn)
     if left >= end or right <= start:
         return None
-    slack = min(SLACK * word.size, (end - start) / 2)
+    slack = min(SLACK * word.size, (end - start) / 2) if word.text.isalnum() else 0
     if left <= start + slack and right >= end - slack:
         return 0, len(word.text)
     if not (glyphs := word.glyphs):
@@ -69,17 +69,20 @@ class _Shelf:
 
 def _struck_by(bar: Box, turn: int, near: Sequence[Word]) -> list[tuple[Word, Stretch]]:
     left, top, right, bottom = upright(bar, turn)
-    struck = []
+    struck, sides = [], []
     for word in near:
         start, _, end, foot = upright(word.body, turn)
         em = word.size
         is_through = min(STRIKE) * em < foot - (top + bottom) / 2 < max(STRIKE) * em
+        _, ink_top, _, ink_bottom = upright(word.box, turn)
+        is_through = is_through and ink_top < (top + bottom) / 2 < ink_bottom
         is_line = bottom - top < THICKEST_STRIKE * em and right - left > SHORTEST_STRIKE * em
         if is_through and is_line and (stretch := _covered(word, bar)):
-            struck.append((start - OVERSHOOT * em, end + OVERSHOOT * em, word, stretch))
-    if not struck or left < min(each[0] for each in struck) or right > max(e[1] for e in struck):
+            struck.append((word, stretch))
+            sides += start - OVERSHOOT * em, end + OVERSHOOT * em
+    if all(word.mathematical for word, _ in struck):  # none, or the bar is a fraction's
         return []
-    return [(word, stretch) for _, _, word, stretch in struck]
+    return struck if min(sides) <= left and right <= max(sides) else []
 
 
 def _marked_words(content: Content) -> Marked:
@@ -185,7 +188,10 @@ def _spans_from(
         fields: dict[str, Any] = dict(reversed(active))  # of two links, the first holds
         if formula := formula_at.get(start):
             done = formula.end
-            yield Span(start, done, struck=STRUCK in active, latex=formula.latex)
+            is_struck = any(
+                first <= start and done <= last for first, last in styles.get(STRUCK, ())
+            )
+            yield Span(start, done, struck=is_struck, latex=formula.latex)
         elif fields and start >= done and (words := text[start:end].strip()):
             start = text.index(words, start)
             if _LETTER.search(words) or fields.keys() - {"bold", "italic"}:

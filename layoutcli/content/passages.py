@@ -10,6 +10,10 @@ from layoutcli.text.accents import ACCENTS
 from layoutcli.text.words import Glyph, Word
 
 CELL = "cell"  # in place of a region's label
+DISPLAYED = (
+    "formula",
+    "table",
+)  # the labels that a displayed formula may have: a matrix looks like a table
 Stretch = tuple[int, int]  # the start and the end of some characters
 
 
@@ -43,12 +47,15 @@ class Passage:
     def joined(self, stretches: Sequence[Stretch]) -> list[Stretch]:
         """In order, with one for those that overlap or that only white space parts."""
         joined: list[Stretch] = []
+        text, first, last = self.text, 0, 0
         for start, end in sorted(stretches):
-            if joined and not self.text[joined[-1][1] : start].strip():
-                joined[-1] = joined[-1][0], max(end, joined[-1][1])
-            elif start < end:
-                joined.append((start, end))
-        return joined
+            if first < last and (start <= last or text[last:start].isspace()):
+                last = end if end > last else last
+                continue
+            if first < last:
+                joined.append((first, last))
+            first, last = start, end
+        return [*joined, (first, last)] if first < last else joined
 
 
 def _is_mark(text: str) -> bool:
@@ -61,7 +68,7 @@ def glyph_offsets(word: Word, glyphs: Sequence[Glyph]) -> Sequence[int]:
     An accent that the text has joined to its letter takes no characters of its own.
     """
     text = word.text
-    if len(text) == len(glyphs) and text == "".join([glyph.text for glyph in glyphs]):
+    if len(text) == len(glyphs):
         return range(len(text) + 1)
     offsets, at = [], 0
     for glyph in glyphs:

@@ -2,26 +2,29 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from operator import attrgetter
 
+from msgspec import Struct
+
 from layoutcli.content.formulas.symbols import Role
+from layoutcli.geometry import Box
 
 # Distances in this package are in ems, unless they say otherwise.
 AXIS = 0.25  # above the baseline: the height of a minus sign and of a fraction's bar
 LEVEL = 0.12  # between the axes of two atoms on one line
 SMALLER = 0.86  # times the size of its base: a script is at most so large
+INSIDE = 0.5  # share of a bar that lies within what it belongs to
 
 Source = tuple[int, int, int]  # a passage's number, and the start and end of some of its text
+_LEFT_OVER = (Role.ACCENT, Role.PIECE)
 by_left, by_axis = attrgetter("left"), attrgetter("axis")
 
 
-@dataclass(slots=True, eq=False)
-class Atom:
+class Atom(Struct, eq=False, gc=False):
     """A symbol, a word, or a finished part of a formula such as a fraction."""
 
     latex: str  # for a word or a mark of prose, its plain characters
-    role: Role
+    role: str  # a `Role`
     left: float
     right: float
     top: float  # of its ink
@@ -37,6 +40,10 @@ class Atom:
     is_built: bool = False  # of several parts
     has_limits: bool = False  # so that further scripts need braces around it
     is_taken: bool = False  # it has become part of another
+
+    @property
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
 
     @property
     def middle(self) -> float:
@@ -58,7 +65,12 @@ def largest_size(atoms: Iterable[Atom]) -> float:
     return max([atom.size for atom in atoms])
 
 
-def built(latex: str, role: Role, parts: Sequence[Atom], base: Atom) -> Atom:
+def any_doubtful(atoms: Iterable[Atom]) -> bool:
+    """Whether one could not be read, or is an accent or a piece that has found no place."""
+    return any(atom.is_doubtful or atom.role in _LEFT_OVER for atom in atoms)
+
+
+def built(latex: str, role: str, parts: Sequence[Atom], base: Atom) -> Atom:
     """One atom in place of these, on the line of `base` and in its size."""
     left, right = extent(parts)
     return Atom(

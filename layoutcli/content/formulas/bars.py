@@ -51,7 +51,7 @@ def _continues(row: AtomRow, board: Board) -> bool:
     em = row.size
     margin, shift = SPACED * em, LEVEL * em
     return any(
-        max(atom.left - row.right, row.left - atom.right) < CLOSE * em or atom.role is Role.WORD
+        max(atom.left - row.right, row.left - atom.right) < CLOSE * em or atom.role == Role.WORD
         for atom in board.within(
             row.left - margin, row.axis - shift, row.right + margin, row.axis + shift
         )
@@ -73,7 +73,7 @@ def _is_fraction(bar: Box, above: AtomRow, below: AtomRow, board: Board) -> bool
         return True
     if _continues(above, board) or _continues(below, board):
         return False
-    is_math = any(atom.is_math or atom.role is Role.VARIABLE for atom in above.atoms + below.atoms)
+    is_math = any(atom.is_math or atom.role == Role.VARIABLE for atom in above.atoms + below.atoms)
     return is_math or above.atoms[0].passage == below.atoms[0].passage
 
 
@@ -133,13 +133,14 @@ def _root(bar: Box, signs: Sequence[Atom], board: Board) -> bool:
 def _lined(command: str, bar: Box, row: AtomRow | None, gap: float, board: Board) -> bool:
     if row is None or gap > LINE_GAP * row.size or max(_spare(row, bar)) > PADDING * row.size:
         return False
-    is_math = any(atom.is_math or atom.role is Role.VARIABLE for atom in row.atoms)
-    is_name = len(row.atoms) == 1 and (command == "overline" or row.base.role is Role.FUNCTION)
-    has_prose = any(atom.role is Role.WORD and atom.size >= row.size for atom in row.atoms[1:])
+    is_math = any(atom.is_math or atom.role == Role.VARIABLE for atom in row.atoms)
+    is_name = len(row.atoms) == 1 and (command == "overline" or row.base.role == Role.FUNCTION)
+    has_prose = any(atom.role == Role.WORD and atom.size >= row.size for atom in row.atoms)
     if not (is_math or is_name) or (has_prose and command == "underline"):
         return False
-    role = Role.FUNCTION if is_name and row.base.role is Role.FUNCTION else Role.VARIABLE
+    role = Role.FUNCTION if is_name and row.base.role == Role.FUNCTION else Role.VARIABLE
     whole = built(rf"\{command}{{{latex_of(row.atoms)}}}", role, row.atoms, main_atom(row.atoms))
+    whole.is_math = is_math or role == Role.FUNCTION
     board.replace(row.atoms, _spanning(whole, bar))
     return True
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from layoutcli.content.formulas.atoms import AXIS, Atom, Board, built, by_left
-from layoutcli.content.formulas.symbols import FUNCTIONS, NOT, SYMBOLS, Role
+from layoutcli.content.formulas.atoms import AXIS, INSIDE, Atom, Board, built, by_left
+from layoutcli.content.formulas.symbols import NOT, SYMBOLS, Role
+from layoutcli.geometry import share_inside
 
 SEAM = 0.07  # pieces of one symbol are no further apart
 OVERLAP = 0.08  # by which the parts of a long arrow run into each other, at least
-DOT_GAP = 0.24  # between the dots of an ellipsis, at most
-NAME_GAP = 0.22  # as in "lim sup"
+DOT_GAP = 0.3  # between the dots of an ellipsis, at most
 HIGHEST_PIECE = 2.0
 LONGEST_BRACE = 60
 # The pieces that tell which delimiter a stack is, the most telling first.
@@ -18,20 +18,24 @@ STACKS = (
 )  # fmt: skip
 STACKED = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⎷⏐┌")
 OVERBRACE, UNDERBRACE = "⏞", "⏟"
+STRETCHING = (Role.OPEN, Role.CLOSE, Role.FENCE, Role.RADICAL)
+ASSEMBLED = frozenset({OVERBRACE, UNDERBRACE, r"\vec", r"\bar", r"\overleftarrow"})
 BRACE_TIPS = {"╭": ("╯╰╮", OVERBRACE), "╰": ("╮╭╯", UNDERBRACE)}
 # Two symbols that overlap, from left to right, and the one that they make.
 OVERLAID = {
     (SYMBOLS[first][0], SYMBOLS[second][0]): SYMBOLS[whole][0]
-    for first, second, whole in """
-    −→⟶ −⟶⟶ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ =⇒⟹ ⇐=⟸ ⇐⇒⟺ ↦→↦ ↦−⟼ ⟼→⟼ ⟼−⟼ ↪→↪ ↪−↪ ←↩↩ |=⊨ ▷◁⋈ →→↠
-    ∈/∉ /∈∉ =/≠ /=≠ ∼=≅ =∼≅ ⇀↽⇌ ↽⇀⇌ ∫∫∬ ∬∫∭""".split()
+    for first, second, whole in map(
+        tuple,
+        """
+    −→⟶ →−⟶ ⟶−⟶ −⟶⟶ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ =⇒⟹ ⇐=⟸ ⇐⇒⟺ ↦→↦ ↦−⟼ ⟼→⟼ ⟼−⟼ ↪→↪ ↪−↪ ←↩↩ |=⊨ ▷◁⋈ →→↠
+    ∈/∉ /∈∉ =/≠ /=≠ ∼=≅ =∼≅ ⇀↽⇌ ↽⇀⇌ ∫∫∬ ∬∫∭""".split(),
+    )
 }
 SHAFT = "⎯"
 OVERLAID |= {("-", "-"): SHAFT, (SHAFT, "-"): SHAFT, (SHAFT, r"\to"): r"\longrightarrow"}
 FIRSTS = frozenset(first for first, _ in OVERLAID)
 NEGATED = {"=": r"\neq", r"\in": r"\notin", "|": r"\nmid"}
 ELLIPSES = {".": r"\ldots", r"\cdot": r"\cdots"}
-FIRST_NAMES = {r"\lim": "lim", r"\arg": "arg", "ess": "ess"}
 
 
 def _stack_from(top: Atom, board: Board) -> list[Atom]:
@@ -55,7 +59,7 @@ def _stack_from(top: Atom, board: Board) -> list[Atom]:
 
 def _join_stack(top: Atom, board: Board) -> None:
     stack = _stack_from(top, board)
-    if top.role is Role.PIECE:
+    if top.role == Role.PIECE:
         pieces = {atom.latex for atom in stack}
         symbol = next((whole for telling, whole in STACKS if pieces.issuperset(telling)), None)
         if symbol is None:
@@ -71,15 +75,41 @@ def _join_stack(top: Atom, board: Board) -> None:
 
 
 def _join_brace(first: Atom, board: Board) -> None:
-    """TeX draws a horizontal brace as four tips, with rules between them."""
+    """TeX draws a horizontal brace as four tips, with rules or nameless glyphs between them."""
     others, brace = BRACE_TIPS[first.latex]
     em = first.size
     level = board.within(
         first.right, first.axis - em, first.right + LONGEST_BRACE * em, first.axis + em
     )
-    tips = sorted((atom for atom in level if atom.role is Role.PIECE), key=by_left)[: len(others)]
+    tips = sorted((atom for atom in level if atom.role == Role.PIECE), key=by_left)[: len(others)]
     if "".join(tip.latex for tip in tips) == others:
-        board.replace([first, *tips], built(brace, Role.PIECE, [first, *tips], first))
+        whole = built(brace, Role.PIECE, [first, *tips], first)
+        rules = [
+            atom
+            for atom in level
+            if atom.role == Role.UNKNOWN and share_inside(atom.box, whole.box) > INSIDE
+        ]
+        whole.sources += [source for rule in rules for source in rule.sources]
+        board.replace([first, *tips, *rules], whole)
+
+
+def _join_run(first: Atom, board: Board) -> None:
+    """An OpenType font builds a long accent or brace of parts that all have its character."""
+    run, em = [first], first.size
+    while True:
+        last = run[-1]
+        near = board.within(
+            last.right - SEAM * em,
+            last.axis - AXIS * em,
+            last.right + SEAM * em / 2,
+            last.axis + AXIS * em,
+        )
+        later = [atom for atom in near if atom.latex == first.latex and atom.left > last.left]
+        if not later:
+            break
+        run.append(min(later, key=by_left))
+    if len(run) > 2:
+        board.replace(run, built(first.latex, first.role, run, first))
 
 
 def _following(atom: Atom, board: Board, gap: float, rise: float = SEAM) -> list[Atom]:
@@ -100,7 +130,7 @@ def _following(atom: Atom, board: Board, gap: float, rise: float = SEAM) -> list
 
 def _join_overlaid(atom: Atom, board: Board) -> None:
     while atom.latex in FIRSTS:
-        is_integral = atom.role is Role.OPERATOR
+        is_integral = atom.role == Role.OPERATOR
         for other in _following(atom, board, -OVERLAP, rise=1.5 * AXIS):
             if latex := OVERLAID.get((atom.latex, other.latex)):
                 role = Role.OPERATOR if is_integral else Role.RELATION
@@ -163,17 +193,17 @@ def _join_dots_downwards(first: Atom, board: Board) -> None:
         )
 
 
-def _join_name(first: Atom, board: Board) -> None:
-    for second in _following(first, board, NAME_GAP)[:1]:
-        if latex := FUNCTIONS.get(FIRST_NAMES[first.latex] + second.latex.lstrip("\\")):
-            whole = built(latex, Role.FUNCTION, [first, second], first)
-            whole.is_built = whole.is_math = False
-            board.replace([first, second], whole)
+# By the symbol that stands leftmost.
+_JOINERS = (
+    dict.fromkeys(ELLIPSES, _join_dots)
+    | dict.fromkeys(FIRSTS, _join_overlaid)
+    | dict.fromkeys(BRACE_TIPS, _join_brace)
+    | dict.fromkeys(ASSEMBLED, _join_run)
+)
 
 
 def _is_stackable(atom: Atom) -> bool:
-    is_delimiter = atom.role in (Role.OPEN, Role.CLOSE, Role.FENCE, Role.RADICAL)
-    return atom.latex in STACKED or (is_delimiter and atom.is_centred)
+    return atom.latex in STACKED or (atom.is_centred and atom.role in STRETCHING)
 
 
 def _untaken(atoms: Sequence[Atom]) -> Iterator[Atom]:
@@ -182,17 +212,10 @@ def _untaken(atoms: Sequence[Atom]) -> Iterator[Atom]:
 
 def join_compounds(board: Board) -> None:
     downwards = board.atoms()
-    for atom in _untaken(list(filter(_is_stackable, downwards))):
+    for atom in _untaken([atom for atom in downwards if _is_stackable(atom)]):
         _join_stack(atom, board)
-    for atom in _untaken(sorted(downwards, key=by_left)):
-        if atom.latex in ELLIPSES:
-            _join_dots(atom, board)
-        elif atom.latex in FIRSTS:
-            _join_overlaid(atom, board)
-        elif atom.latex in FIRST_NAMES:
-            _join_name(atom, board)
-        elif atom.latex in BRACE_TIPS:
-            _join_brace(atom, board)
+    for atom in _untaken(sorted([a for a in downwards if a.latex in _JOINERS], key=by_left)):
+        _JOINERS[atom.latex](atom, board)
     for atom in downwards:
         if atom.latex == NOT:
             _join_negation(atom, board)

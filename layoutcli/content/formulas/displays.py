@@ -1,68 +1,148 @@
-"""Writes the rows of a displayed formula: their alignment and their equation numbers."""
+"""Decides which rows make a displayed formula, and whether all of it has been read."""
 
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, starmap
+from operator import attrgetter
 
-from layoutcli.content.formulas.atoms import Atom
-from layoutcli.content.formulas.latex import row_latex
+from layoutcli.content.formulas.alignment import PLUMB, Alignment
+from layoutcli.content.formulas.atoms import INSIDE, LEVEL, SMALLER, Atom, Board, any_doubtful
+from layoutcli.content.formulas.latex import INFIXES
+from layoutcli.content.formulas.prose import shows_mathematics
 from layoutcli.content.formulas.rows import AtomRow
-from layoutcli.content.formulas.symbols import Role, as_text
-from layoutcli.content.formulas.terms import Term, terms_of
+from layoutcli.content.formulas.symbols import Role
+from layoutcli.content.passages import Passage
+from layoutcli.geometry import Box, share_inside, union, x_overlap
 
-PLUMB = 0.08  # between the left ends of two terms that are aligned
-INDENT = 1.0  # beyond the place of alignment: a row that begins further in is written indented
+NUMBER_GAP = 0.9  # between a formula and its equation number, at least
+ROW_GAP = 1.3  # between the inks of two rows of one formula, at most
+STRAY_GAP = 0.6  # small type that is nearer to a row belongs to it
+LEAST_LEADING = 0.9  # between the axes of two rows
+MOST_WORDS, MOST_OPENING_WORDS = 7, 3  # of prose in one row of a display; if it begins with one
 
 
-def _place_of_alignment(rows: Sequence[Sequence[Term]]) -> float | None:
-    """Where most rows have a relation, or else where the later ones begin."""
-    slack = PLUMB * rows[0][0].em
-    relations = [[term.left for term in row if term.role is Role.RELATION] for row in rows]
-    counts = Counter(
-        {
-            place: sum(any(abs(left - place) < slack for left in own) for own in relations)
-            for lefts in relations
-            for place in lefts
-        }
+def is_prose(row: AtomRow) -> bool:
+    """A displayed formula has a few words at most, and seldom begins with them."""
+    words = [
+        a for a in row.atoms if a.role == Role.WORD and len(a.latex) > 1 and a.size >= row.size
+    ]
+    opens_with_word = bool(words) and words[0] is row.atoms[0]
+    return len(words) > (MOST_OPENING_WORDS if opens_with_word else MOST_WORDS)
+
+
+def is_display(rows: Sequence[AtomRow]) -> bool:
+    return not any(map(is_prose, rows)) and any(
+        shows_mathematics(atom) or atom.latex == "=" for row in rows for atom in row.atoms
     )
-    for place, count in counts.most_common(1):
-        if count > 1:
-            return place - slack
-    goes_on = all(row[0].role in (Role.BINARY, Role.RELATION) for row in rows[1:])
-    if goes_on and relations[0] and all(row[0].left > relations[0][0] - slack for row in rows[1:]):
-        return relations[0][0] - slack
-    middles = [(row[0].left + row[-1].right) / 2 for row in rows]
-    is_centred = max(middles) - min(middles) < 4 * slack
-    return None if is_centred else min(row[0].left for row in rows) - slack
 
 
-def aligned(rows: Sequence[Sequence[Atom]], numbers: Sequence[str] = ()) -> str:
-    """Several rows as one formula. `numbers` has each row's equation number, or an empty string."""
-    terms = [terms_of(row) for row in rows]
-    place, lines = _place_of_alignment(terms), []
-    for row, number in zip(terms, numbers or [""] * len(rows), strict=True):
-        if place is None:
-            line = row_latex(row)
+def are_matrices(rows: Sequence[AtomRow]) -> bool:
+    """Whether most rows have one. Otherwise a table with tall brackets is still a table."""
+    count = sum(any(r"\begin" in atom.latex for atom in row.atoms) for row in rows)
+    return count >= len(rows) / 2
+
+
+def set_numbers_apart(numbers: Sequence[Atom], board: Board) -> None:
+    """Takes those off the board that stand alone, as an equation's number does."""
+    for number in numbers:
+        gap, shift = NUMBER_GAP * number.size, number.size / 2
+        near = board.within(
+            number.left - gap, number.axis - shift, number.right + gap, number.axis + shift
+        )
+        if all(number.left < atom.middle < number.right for atom in near):
+            board.replace(near, number)
+
+
+def numbers_by_passage(
+    numbers: Sequence[Atom], displays: Sequence[int], passages: Sequence[Passage]
+) -> dict[int, list[Atom]]:
+    """A number may have a region of its own. It then belongs to the nearest formula in its line."""
+    owned = defaultdict(list)
+    for number in numbers:
+        if number.passage in displays:
+            owned[number.passage].append(number)
+            continue
+        box, shift = passages[number.passage].box, LEVEL * number.size
+        level = [
+            at
+            for at in displays
+            if passages[at].box[1] - shift < number.axis < passages[at].box[3] + shift
+        ]
+        if level and all(word.text[-1] == ")" for word in passages[number.passage].words):
+            owned[max(level, key=lambda at: x_overlap(box, passages[at].box))].append(number)
+    return owned
+
+
+def _goes_on(upper: Sequence[AtomRow], lower: Sequence[AtomRow]) -> bool:
+    """Whether the rows of two regions, one under the other, are those of one formula."""
+    last, first = upper[-1], lower[0]
+    em = last.size
+    if not -em < first.top - last.bottom < ROW_GAP * em or first.axis < last.axis:
+        return False
+    if first.atoms[0].role in INFIXES or last.base.role in INFIXES:
+        return True
+    return any(
+        abs(above.left - below.left) < PLUMB * em
+        for above in last.atoms
+        if above.role == Role.RELATION
+        for below in first.atoms
+        if below.role == Role.RELATION
+    )
+
+
+def grouped(
+    displays: Sequence[int],
+    rows: Mapping[int, list[AtomRow]],
+    numbers: Mapping[int, list[Atom]],
+    passages: Sequence[Passage],
+) -> list[list[int]]:
+    """The detector may give each row of a formula its own region. Rows with numbers stay apart."""
+    groups: list[list[int]] = []
+    for at in displays:
+        group = groups[-1] if groups else []
+        if (
+            group
+            and x_overlap(passages[group[-1]].box, passages[at].box) > 0
+            and not (numbers[at] and any(numbers[other] for other in group))
+            and rows[at][0].atoms[0].role != Role.WORD
+            and _goes_on(rows[group[-1]], rows[at])
+        ):
+            group.append(at)
         else:
-            before = [term for term in row if term.left < place]
-            indent = r"\quad " * (row[0].left > place + INDENT * row[0].em)
-            line = f"{row_latex(before)} &{indent}{row_latex(row[len(before) :])}".strip()
-        if number:
-            line += (r" \qquad " if place is None else " && ") + as_text(number)
-        lines.append("{}" * line.startswith("[") + line)
-    name = "gathered" if place is None else "aligned"
-    return rf"\begin{{{name}}} " + r" \\ ".join(lines) + rf" \end{{{name}}}"
+            groups.append([at])
+    return groups
 
 
-def display_latex(rows: Sequence[AtomRow], numbers: Sequence[Atom], may_tag: bool) -> str:
-    """`\\tag` sets a number in the margin, but only a formula that is displayed may have one."""
+def _has_strayed(upper: AtomRow, lower: AtomRow) -> bool:
+    """Whether one of two rows is only a part of the other that has found no place in it."""
+    small, large = sorted((upper, lower), key=attrgetter("size"))
+    gap = lower.top - upper.bottom
+    if small.size < SMALLER * large.size and not small.base.is_centred:
+        return gap < STRAY_GAP * large.size
+    shares_width = upper.left < lower.right and lower.left < upper.right
+    return shares_width and lower.axis - upper.axis < LEAST_LEADING * large.size
+
+
+def is_clear(rows: Sequence[AtomRow], unread_bars: Sequence[Box]) -> bool:
+    """Whether all of a display is accounted for. A diagram's arrows or a stray script are not."""
+    atoms = [atom for row in rows for atom in row.atoms]
+    if any_doubtful(atoms) or any(starmap(_has_strayed, pairwise(rows))):
+        return False
+    boxes = [atom.box for atom in atoms]
+    whole = union(boxes)
+    inner = [bar for bar in unread_bars if share_inside(bar, whole) > INSIDE]
+    return all(any(share_inside(bar, box) > INSIDE for box in boxes) for bar in inner)
+
+
+def display_latex(rows: Sequence[AtomRow], numbers: Sequence[Atom]) -> tuple[str, str | None]:
+    """With each equation number after the row that is nearest to it; and with a lone one as a tag."""
     own = [""] * len(rows)
     for number in numbers:
         nearest = min(range(len(rows)), key=lambda at: abs(rows[at].axis - number.axis))
         own[nearest] += number.latex
-    if len(numbers) == 1 and may_tag:
-        own, tag = [], rf" \tag{{{numbers[0].latex[1:-1].replace('′', chr(39))}}}"
-    else:
-        tag = ""
-    if len(rows) > 1:
-        return aligned([row.atoms for row in rows], own) + tag
-    return row_latex(terms_of(rows[0].atoms)) + (rf" \qquad {as_text(own[0])}" if any(own) else tag)
+    alignment = Alignment([row.atoms for row in rows])
+    if len(numbers) != 1:
+        return alignment.latex(own), None
+    label = re.sub("[′’]", "'", numbers[0].latex[1:-1])
+    return alignment.latex(own), rf"{alignment.latex()} \tag{{{label}}}"

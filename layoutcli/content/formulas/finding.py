@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from layoutcli.content.passages import Passage
+from layoutcli.content.passages import DISPLAYED, Passage, Stretch
 from layoutcli.geometry import Box
 from layoutcli.results.spans import Span
 
@@ -30,30 +30,53 @@ class Formulas:
     spans: list[Span] = field(default_factory=list)
 
 
+def _is_typed(listing: Passage) -> bool:
+    """As a program is. An algorithm in a paper is set like prose, and has formulas."""
+    return sum([word.fixed_pitch for word in listing.words]) > len(listing.words) / 2
+
+
+def _may_belong(passage: Passage) -> bool:
+    """On a page with mathematics: whether it may be a scrap of that, or have some in text fonts."""
+    if len(passage.words) <= FRAGMENT or "=" in passage.text:
+        return True
+    return any(word.mathematical or (word.mixed and word.italic) for word in passage.words)
+
+
 def _passages_to_read(passages: Sequence[Passage]) -> list[int]:
-    """The numbers of those that have mathematics, and of the scraps that may belong to it."""
-    wanted, scraps = [], []
+    """The numbers of those that have mathematics, or may have."""
+    wanted, others = [], []
     for at, passage in enumerate(passages):
-        if passage.label in ("picture", "code"):
+        if passage.label == "picture" or (passage.label == "code" and _is_typed(passage)):
             continue
         signs = "".join([word.text for word in passage.words if word.mathematical])
         if passage.label == "table":  # its cells are passages of their own, unless it is a matrix
             wanted += [at] if _MATRIX.search(signs) else []
         elif passage.label == "formula" or not _ORDINARY.fullmatch(signs):
             wanted.append(at)
-        elif signs or "=" in passage.text or len(passage.words) <= FRAGMENT:
-            scraps.append(at)
-    return sorted(wanted + scraps) if wanted else []
+        else:
+            others.append(at)
+    return sorted(wanted + [at for at in others if _may_belong(passages[at])]) if wanted else []
+
+
+def _covers(stretches: Sequence[Stretch], passage: Passage) -> bool:
+    return [passage.text[start:end] for start, end in passage.joined(stretches)] == [
+        passage.text.strip()
+    ]
 
 
 def _placed(formulas: Iterable["Formula"], passages: Sequence[Passage]) -> dict[int, Formulas]:
     """Lines and regions may cut a formula's characters apart. One stretch of them gets its LaTeX."""
-    found: defaultdict[int, Formulas] = defaultdict(Formulas)
+    found: dict[int, Formulas] = defaultdict(Formulas)
+    tagged: dict[int, str] = {}
     for formula in formulas:
         stretches = defaultdict(list)
         for at, start, end in formula.sources:
             stretches[at].append((start, end))
         latex, (home, place, _) = formula.latex, formula.anchor
+        if passages[home].label == "table" and not _covers(stretches[home], passages[home]):
+            continue  # it stays a table, whose cells are read apart
+        if formula.tagged:
+            tagged[home] = formula.tagged
         for at in sorted(stretches, key=lambda at: at != home):
             joined = passages[at].joined(stretches[at])
             for start, end in sorted(joined, key=lambda each: not each[0] <= place < each[1]):
@@ -61,10 +84,10 @@ def _placed(formulas: Iterable["Formula"], passages: Sequence[Passage]) -> dict[
                 latex = ""
     for at, own in found.items():
         own.spans.sort(key=lambda span: span.start)
-        passage, first = passages[at], own.spans[0]
-        is_whole = passage.text[first.start : first.end] == passage.text.strip()
-        if is_whole and passage.label in ("formula", "table"):
-            own.latex, own.spans = first.latex, []
+        passage, written = passages[at], [span.latex for span in own.spans if span.latex]
+        is_whole = _covers([(span.start, span.end) for span in own.spans], passage)
+        if is_whole and len(written) < 2 and passage.label in DISPLAYED:
+            own.latex, own.spans = tagged.get(at, "".join(written)), []
     return found
 
 

@@ -5,27 +5,25 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from layoutcli.content.formulas.atoms import AXIS, Atom
-from layoutcli.content.formulas.symbols import FUNCTIONS, Role
+from layoutcli.content.formulas.symbols import COMMON_WORDS, FUNCTIONS, Role
 from layoutcli.content.formulas.typefaces import symbol_of, text_alphabet
 from layoutcli.content.passages import Passage, glyph_offsets
 from layoutcli.text.assembly import DESCENT
 from layoutcli.text.words import Word
 
 BEARING = 0.03  # between a word's ink and the ends of its room
+TINIEST = 0.1  # points: nothing here may be divided by a size of 0
 KERN = 0.1  # letters of one word are no further apart
 STRETCHED = 1.13  # a higher delimiter has been enlarged, and its origin says nothing of its line
 DELIMITERS = frozenset({Role.OPEN, Role.CLOSE, Role.FENCE})
 LONGEST_PRODUCT = 3  # italic letters that may be variables side by side
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ\u3040-\ud7af]"
-_PROSE = re.compile(rf"{_LETTER}{{2,}}|[(“]?(?:{_LETTER}|[ά-ώ]){{4,}}(?:[-’]{_LETTER}*)*[.,:;)”]*")
+_PROSE = re.compile(rf"[A-Za-z]{{2,}}|[(“]?(?:{_LETTER}|[ά-ώ]){{4,}}(?:[-’]{_LETTER}*)*[.,:;)”]*")
 _EQUATION_NUMBER = re.compile(r"\((?:[A-Z]{1,3}[.-]?)?\d{1,3}(?:[.-]\d{1,3}){0,3}\.?[a-z]?[′'’]?\)")
-_SHORT_WORDS = frozenset(
-    "a all an and any are as at be but by for has if iff in is it let no not of on or per so the to we".split()
-)
 
 
-def _whole(word: Word, role: Role, passage: int, start: int) -> Atom:
-    (left, top, right, bottom), em = word.box, word.size
+def _whole(word: Word, role: str, passage: int, start: int) -> Atom:
+    (left, top, right, bottom), em = word.box, max(word.size, TINIEST)
     return Atom(
         word.text, role, left - BEARING * em, right + BEARING * em, top, bottom,
         word.body[3] - (DESCENT + AXIS) * em, em, passage,
@@ -39,27 +37,27 @@ def _of_glyphs(word: Word, passage: int, start: int) -> Iterator[Atom]:
     offsets = glyph_offsets(word, glyphs)
     for at, glyph in enumerate(glyphs):
         latex, role, alphabet, is_math, is_centred = symbol_of(
-            glyph.text, glyph.name, glyph.font, glyph.mathematical,
+            glyph.text, glyph.font, glyph.mathematical,
             glyph.bold, glyph.italic, glyph.fixed_pitch,
         )  # fmt: skip
         (left, baseline), (ink_left, top, ink_right, bottom) = glyph.origin, glyph.box
-        em, right = glyph.size, left + glyph.advance
-        if role is Role.ACCENT or right - left < BEARING * em:
+        em, right = max(glyph.size, TINIEST), left + glyph.advance
+        if role == Role.ACCENT or right - left < BEARING * em:
             left, right = ink_left, ink_right
         if role in DELIMITERS and bottom - top > STRETCHED * em:
             is_centred = True
-        is_by_ink = is_centred or role is Role.ACCENT or role is Role.PIECE
+        is_by_ink = is_centred or role == Role.ACCENT or role == Role.PIECE
         axis = (top + bottom) / 2 if is_by_ink else baseline - AXIS * em
         yield Atom(
             latex, role, left, right, top, bottom, axis, em, passage,
             [(passage, start + offsets[at], start + offsets[at + 1])],
-            alphabet, is_math, is_centred, role is Role.UNKNOWN,
+            alphabet, is_math, is_centred, role == Role.UNKNOWN,
         )  # fmt: skip
 
 
 def _goes_on(word: Atom, letter: Atom) -> bool:
     return (
-        word.role is Role.WORD
+        word.role == Role.WORD
         and word.alphabet == letter.alphabet
         and abs(letter.axis - word.axis) < BEARING * word.size
         and abs(letter.left - word.right) < 2 * KERN * word.size
@@ -72,13 +70,13 @@ def _with_words_joined(atoms: Iterator[Atom]) -> list[Atom]:
     joined: list[Atom] = []
     last = None
     for atom in atoms:
-        if atom.role is Role.WORD and last and _goes_on(last, atom):
+        if atom.role == Role.WORD and last and _goes_on(last, atom):
             last.latex += atom.latex
             last.right, last.sources = atom.right, last.sources + atom.sources
             last.top, last.bottom = min(last.top, atom.top), max(last.bottom, atom.bottom)
             continue
         joined.append(atom)
-        if atom.role is not Role.ACCENT:
+        if atom.role != Role.ACCENT:
             last = atom
     return joined
 
@@ -105,18 +103,18 @@ def equation_numbers(passage: Passage, number: int) -> list[Atom]:
 
 
 def _may_be_product(letters: str) -> bool:
-    is_word = len(letters) > 1 and letters.lower() in _SHORT_WORDS
+    is_word = len(letters) > 1 and letters.lower() in COMMON_WORDS
     return len(letters) <= LONGEST_PRODUCT and not is_word
 
 
 def name_words(atoms: Sequence[Atom]) -> None:
     """Finds the functions among a page's words, and the variables if a text font sets those."""
     has_math_italic = any(
-        atom.is_math and atom.role is Role.VARIABLE and not atom.alphabet and atom.latex.isalpha()
+        atom.is_math and atom.role == Role.VARIABLE and not atom.alphabet and atom.latex.isalpha()
         for atom in atoms
     )
     for atom in atoms:
-        if atom.role is not Role.WORD:
+        if atom.role != Role.WORD:
             continue
         letters = atom.latex
         if letters in FUNCTIONS and atom.alphabet != "mathit":

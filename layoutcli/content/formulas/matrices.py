@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from layoutcli.content.formulas.alignment import Alignment, environment
 from layoutcli.content.formulas.atoms import LEVEL, SMALLER, Atom, Board, built, by_left
-from layoutcli.content.formulas.displays import aligned
-from layoutcli.content.formulas.latex import are_a_pair, is_tall, latex_of
+from layoutcli.content.formulas.latex import UNSIZED, are_a_pair, is_tall, latex_of
 from layoutcli.content.formulas.rows import AtomRow, MayJoin, rows_of
 from layoutcli.content.formulas.symbols import Role
 
-COLUMN_GAP, SMALL_COLUMN_GAP = 0.72, 0.3
+COLUMN_GAP, SMALL_COLUMN_GAP, CASES_GAP = 0.45, 0.3, 0.72
 BINOMIAL_PITCH = 1.3, 1.42  # between its two rows, where a matrix has 1.2
 LOWEST_CASES = 1.7
 WIDEST = 60
@@ -26,15 +26,15 @@ def tall_pairs(atoms: Sequence[Atom], may_join: MayJoin) -> Iterator[Pair]:
         partners = [
             opening
             for opening in unclosed
-            if atom.role is not Role.OPEN
-            and (opening.role is Role.FENCE) == (atom.role is Role.FENCE)
+            if atom.role != Role.OPEN
+            and (opening.role == Role.FENCE) == (atom.role == Role.FENCE)
             and are_a_pair(opening, atom)
             and may_join(opening, atom, atom.left - opening.right)
         ]
         if partners:
             unclosed.remove(partners[-1])
             yield partners[-1], atom
-        elif atom.role is not Role.CLOSE:
+        elif atom.role != Role.CLOSE:
             unclosed.append(atom)
     for atom in unclosed:
         if atom.latex == r"\{" and atom.height > LOWEST_CASES * atom.size:
@@ -60,10 +60,7 @@ def _cells(rows: Sequence[AtomRow], gap: float) -> list[list[str]]:
 
 
 def _environment(name: str, cells: Sequence[Sequence[str]], columns: str = "") -> str:
-    # After a line's end, LaTeX would take a bracket for the start of a length.
-    lines = [" & ".join(row).strip() for row in cells]
-    body = r" \\ ".join("{}" * line.startswith("[") + line for line in lines)
-    return rf"\begin{{{name}}}{columns} {body} \end{{{name}}}"
+    return environment(name, [" & ".join(row).strip() for row in cells], columns)
 
 
 def _matrix(opening: Atom, closing: Atom, rows: Sequence[AtomRow]) -> str:
@@ -78,6 +75,8 @@ def _matrix(opening: Atom, closing: Atom, rows: Sequence[AtomRow]) -> str:
     if sides in ENVIRONMENTS and not is_small:
         return _environment(ENVIRONMENTS[sides], cells)
     body = _environment("smallmatrix" if is_small else "matrix", cells)
+    if not UNSIZED.isdisjoint(sides):
+        return f"{opening.latex} {body} {closing.latex}"
     return rf"\left{opening.latex} {body} \right{closing.latex}"
 
 
@@ -85,8 +84,8 @@ def _cases(rows: Sequence[AtomRow]) -> str:
     em = max(row.size for row in rows)
     lefts = [row.left for row in rows]
     if max(lefts) - min(lefts) > 2 * LEVEL * em:
-        return rf"\left\{{ {aligned([row.atoms for row in rows])} \right."
-    cells = _cells(rows, COLUMN_GAP * em)
+        return rf"\left\{{ {Alignment([row.atoms for row in rows]).latex()} \right."
+    cells = _cells(rows, CASES_GAP * em)
     if len(cells[0]) > 2:
         return rf"\left\{{ {_environment('array', cells, '{' + 'l' * len(cells[0]) + '}')} \right."
     return _environment("cases", cells)
@@ -96,9 +95,7 @@ def _after_brace(brace: Atom, board: Board, may_join: MayJoin) -> list[AtomRow]:
     """The rows of its cases, without what goes on in the brace's own line after them."""
     em = brace.size
     near = board.within(brace.right, brace.top, brace.right + WIDEST * em, brace.bottom)
-    inside = [
-        a for a in near if a is not brace and a.role is not Role.NUMBER and a.left > brace.middle
-    ]
+    inside = [a for a in near if a is not brace and a.role != Role.NUMBER and a.left > brace.middle]
     rows = [
         row
         for row in rows_of(inside, may_join)

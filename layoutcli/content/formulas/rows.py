@@ -3,15 +3,16 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from operator import attrgetter
 
 from layoutcli.content.formulas.atoms import LEVEL, SMALLER, Atom, by_left
+from layoutcli.content.formulas.symbols import Role
 
 TOUCHING = 0.3  # the widest gap before a script
 PRESCRIPT_GAP, PRESCRIPT_SHIFT = 1.2, 0.45  # for a script that stands before its base
 TUCKED = 0.45  # by which a script may reach back under its base
 HIGHEST_SCRIPT, LOWEST_SCRIPT = 0.75, 0.62  # from the row's axis to the script's
-BEYOND_BASE = 0.3  # likewise, from the top or the foot of a tall base
+SMALLEST, FURTHER = 0.62, 0.15  # a script's script is so small, and may lie so much further out
+BEYOND_BASE = 0.3  # to the axis of a script, from the top or the foot of a tall base
 TALLEST_BASE = 6  # times its script's size, from its axis
 
 MayJoin = Callable[[Atom, Atom, float], bool]  # two atoms of one level, and the gap between them
@@ -42,19 +43,24 @@ def _script_cost(row: AtomRow, atom: Atom) -> float | None:
     """How far the atom is from where a script of the row's last base would be; None if too far."""
     em, base = row.size, row.base
     gap = atom.left - row.right
-    if gap > PRESCRIPT_GAP * em or atom.left < base.right - TUCKED * em or atom.left < base.left:
+    earliest = base.left if base.role == Role.OPERATOR else max(base.left, base.right - TUCKED * em)
+    if atom.left < earliest:
         return None
     shift = atom.axis - row.axis
     if atom.size > SMALLER * em and not (atom.is_centred and abs(shift) < LOWEST_SCRIPT * em):
-        return abs(shift) if abs(shift) < 2 * LEVEL * em and gap < TOUCHING * em else None
+        # TeX has no size below that of a script's script.
+        touches = abs(shift) < PRESCRIPT_SHIFT * em and gap < LEVEL * em and atom.size <= em
+        is_nearly_level = abs(shift) < 2 * LEVEL * em and gap < TOUCHING * em
+        return abs(shift) if touches or is_nearly_level else None
     if gap > TOUCHING * em:
         return abs(shift) + gap if abs(shift) < PRESCRIPT_SHIFT * em else None
     margin = BEYOND_BASE * em
+    further = FURTHER * em if atom.size < SMALLEST * em else 0
     if shift < 0:
-        is_near = -shift < HIGHEST_SCRIPT * em or atom.axis > base.top - margin
+        is_near = -shift < HIGHEST_SCRIPT * em + further or atom.axis > base.top - margin
         distance = min(-shift, base.top + margin - atom.axis)
     else:
-        is_near = shift < LOWEST_SCRIPT * em or atom.axis < base.bottom + margin
+        is_near = shift < LOWEST_SCRIPT * em + further or atom.axis < base.bottom + margin
         distance = min(shift, atom.axis - base.bottom + margin)
     return max(distance, 0) + max(gap, 0) if is_near else None
 
@@ -66,45 +72,74 @@ def _is_prescript(row: AtomRow, atom: Atom) -> bool:
     return is_near and row.size < SMALLER * em and row.right - row.left < em and atom.is_math
 
 
-def rows_of(atoms: Iterable[Atom], may_join: MayJoin | None = None) -> list[AtomRow]:
-    """From the top down. Without `may_join`, no gap ends a row."""
-    rows: list[AtomRow] = []
-    axes: list[float] = []
-    for atom in sorted(atoms, key=by_left):
-        axis, size, left = atom.axis, atom.size, atom.left
-        level = None
-        for row in rows[bisect_left(axes, axis - size / 2) : bisect_right(axes, axis + size / 2)]:
+class _Rows:
+    """The rows so far, by their axes. Atoms come from the left."""
+
+    def __init__(self) -> None:
+        self.rows: list[AtomRow] = []
+        self._axes: list[float] = []
+
+    def _near(self, axis: float, reach: float) -> list[AtomRow]:
+        return self.rows[
+            bisect_left(self._axes, axis - reach) : bisect_right(self._axes, axis + reach)
+        ]
+
+    def level_with(self, atom: Atom) -> AtomRow | None:
+        """Of those that are, the one that has come furthest."""
+        level, axis, size = None, atom.axis, atom.size
+        for row in self._near(axis, size / 2):
             is_level = abs(row.axis - axis) < LEVEL * (size if size > row.size else row.size)
             if is_level and (level is None or row.right > level.right):
                 level = row
-        if level and may_join and atom.passage != level.base.passage:
-            level = level if may_join(level.base, atom, left - level.right) else None
-        if not level or left - level.right > size or size < SMALLER * level.size:
-            reach = TALLEST_BASE * size
-            near = rows[bisect_left(axes, axis - reach) : bisect_right(axes, axis + reach)]
-            host, least = None, size
-            for row in near:
-                if row is not level or (size < SMALLER * row.size and not atom.is_centred):
-                    cost = _script_cost(row, atom)
-                    if cost is not None and (host is None or cost < least):
-                        host, least = row, cost
-            if host and not (level and atom.is_centred):
-                host.atoms.append(atom)
-                host.right = max(host.right, atom.right)
+        return level
+
+    def host_of(self, script: Atom, level: AtomRow | None) -> AtomRow | None:
+        """The row whose last base it fits best."""
+        host, least = None, 0.0
+        for row in self._near(script.axis, TALLEST_BASE * script.size):
+            em, base = row.size, row.base
+            is_other_line = abs(row.axis - script.axis) > em and base.bottom - base.top < em
+            if is_other_line or script.left - row.right > PRESCRIPT_GAP * em:
                 continue
-            if not level:
-                level = AtomRow([], axis, size, atom.right, atom)
-                for row in [row for row in near if _is_prescript(row, atom)]:
-                    level.atoms += row.atoms
-                    del axes[rows.index(row)]
-                    rows.remove(row)
-                at = bisect_right(axes, axis)
-                rows.insert(at, level)
-                axes.insert(at, axis)
-        level.atoms.append(atom)
-        level.base = atom
-        if atom.right > level.right:
-            level.right = atom.right
-        if size > level.size:
-            level.size = size
-    return sorted(rows, key=attrgetter("axis"))
+            if row is not level or script.size < SMALLER * row.size:
+                cost = _script_cost(row, script)
+                if cost is not None and (host is None or cost < least):
+                    host, least = row, cost
+        return host
+
+    def begin(self, base: Atom) -> AtomRow:
+        """A new row, with the scripts that stand before its first base."""
+        new = AtomRow([], base.axis, base.size, base.right, base)
+        for row in self._near(base.axis, base.size):
+            if _is_prescript(row, base):
+                new.atoms += row.atoms
+                del self._axes[self.rows.index(row)]
+                self.rows.remove(row)
+        at = bisect_right(self._axes, base.axis)
+        self.rows.insert(at, new)
+        self._axes.insert(at, base.axis)
+        return new
+
+
+def rows_of(atoms: Iterable[Atom], may_join: MayJoin | None = None) -> list[AtomRow]:
+    """From the top down. Without `may_join`, no gap ends a row."""
+    found = _Rows()
+    for atom in sorted(atoms, key=by_left):
+        row = found.level_with(atom)
+        if row and may_join and atom.passage != row.base.passage:
+            row = row if may_join(row.base, atom, atom.left - row.right) else None
+        may_be_script = not row or (
+            (atom.left - row.right > atom.size or atom.size < SMALLER * row.size)
+            and not atom.is_centred
+        )
+        if may_be_script and (host := found.host_of(atom, row)):
+            row = host
+        else:
+            row = row or found.begin(atom)
+            row.base = atom
+            if atom.size > row.size:
+                row.size = atom.size
+        row.atoms.append(atom)
+        if atom.right > row.right:
+            row.right = atom.right
+    return found.rows

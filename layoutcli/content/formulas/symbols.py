@@ -5,27 +5,28 @@ These tables hold every command that a page's characters can become, and KaTeX k
 
 import re
 import unicodedata
-from enum import IntEnum, auto
 
 
-class Role(IntEnum):
-    VARIABLE = auto()  # also a symbol such as ∞, and anything built of parts
-    DIGIT = auto()
-    WORD = auto()  # letters of a text font
-    FUNCTION = auto()  # sin, lim
-    OPERATOR = auto()  # ∑, ∫
-    BINARY = auto()
-    RELATION = auto()
-    OPEN = auto()
-    CLOSE = auto()
-    FENCE = auto()  # |, which may open or close
-    PUNCTUATION = auto()
-    ACCENT = auto()
-    RADICAL = auto()
-    PIECE = auto()  # of a tall delimiter, a long arrow or a horizontal brace
-    PROSE = auto()  # a quotation mark or a dash: never part of an inline formula
-    NUMBER = auto()  # of an equation
-    UNKNOWN = auto()
+class Role:
+    """What a symbol does in a formula. An `Enum`'s look-ups would cost 2 ms a page in Python 3.11."""
+
+    VARIABLE = "variable"  # also a symbol such as ∞, and anything built of parts
+    DIGIT = "digit"
+    WORD = "word"  # letters of a text font
+    FUNCTION = "function"  # sin, lim
+    OPERATOR = "operator"  # ∑, ∫
+    BINARY = "binary"
+    RELATION = "relation"
+    OPEN = "open"
+    CLOSE = "close"
+    FENCE = "fence"  # |, which may open or close
+    PUNCTUATION = "punctuation"
+    ACCENT = "accent"
+    RADICAL = "radical"
+    PIECE = "piece"  # of a tall delimiter, a long arrow or a horizontal brace
+    PROSE = "prose"  # a quotation mark or a dash
+    NUMBER = "number"  # of an equation
+    UNKNOWN = "unknown"
 
 
 def _commands(pairs: str) -> dict[str, str]:
@@ -50,18 +51,19 @@ LETTERLIKE = _commands("""
 _ORDINARY = _commands("""
     ∀ forall ∃ exists ∄ nexists ¬ neg ⊤ top ′ prime ‵ backprime ∠ angle ∡ measuredangle
     ∢ sphericalangle △ triangle ▽ triangledown □ square ◻ square ■ blacksquare ∎ blacksquare
-    ◊ lozenge ♢ diamondsuit ♦ diamondsuit ◆ blacklozenge ★ bigstar ▲ blacktriangle
-    ▼ blacktriangledown ♣ clubsuit ♠ spadesuit ♡ heartsuit ♥ heartsuit ♭ flat ♮ natural ♯ sharp
-    ∁ complement … ldots ⋯ cdots ⋮ vdots ⋱ ddots ✓ checkmark ✠ maltese † dagger ‡ ddagger
-    / . ! . @ . # # % % & & _ _ ° degree ╱ diagup ╲ diagdown
-""") | {"∕": "/", "⁄": "/", "″": r"\prime\prime", "‴": r"\prime\prime\prime"}
+    ◇ Diamond ⌜ ulcorner ⌝ urcorner ⌞ llcorner ⌟ lrcorner ◊ lozenge ♢ diamondsuit ♦ diamondsuit
+    ◆ blacklozenge ★ bigstar ▲ blacktriangle ▼ blacktriangledown ♣ clubsuit ♠ spadesuit ♡ heartsuit
+    ♥ heartsuit ♭ flat ♮ natural ♯ sharp ∁ complement … ldots ⋯ cdots ⋮ vdots ⋱ ddots ✓ checkmark
+    ✠ maltese † dagger ‡ ddagger / . ! . @ . # # % % & & _ _ ╱ diagup ╲ diagdown
+""") | {"°": r"\text{°}", "∕": "/", "⁄": "/", "″": r"\prime\prime", "‴": r"\prime\prime\prime"}
 _BINARY = _commands("""
-    \\ backslash + . ± pm ∓ mp × times ÷ div · cdot ⋅ cdot ∗ ast ⋆ star ∘ circ ◦ circ • bullet ∙ bullet
-    ⋄ diamond ∩ cap ∪ cup ⊎ uplus ⊓ sqcap ⊔ sqcup ∧ wedge ∨ vee ∖ setminus ≀ wr ⊕ oplus ⊖ ominus
-    ⊗ otimes ⊘ oslash ⊙ odot ◯ bigcirc ○ bigcirc ◁ triangleleft ▷ triangleright ⊲ lhd ⊳ rhd
-    ⊞ boxplus ⊟ boxminus ⊠ boxtimes ⊡ boxdot ⋉ ltimes ⋊ rtimes ⋋ leftthreetimes ⋌ rightthreetimes
-    ⋏ curlywedge ⋎ curlyvee ⊻ veebar ⊼ barwedge ⩞ doublebarwedge ⋒ Cap ⋓ Cup ∔ dotplus ⊺ intercal
-    ⊚ circledcirc ⊛ circledast ⊝ circleddash ⋇ divideontimes ⨿ amalg ▪ centerdot ⋖ lessdot ⋗ gtrdot
+    \\ backslash ⧵ setminus ● bullet + . ± pm ∓ mp × times ÷ div · cdot ⋅ cdot ∗ ast ⋆ star ∘ circ
+    ◦ circ • bullet ∙ bullet ⋄ diamond ∩ cap ∪ cup ⊎ uplus ⊓ sqcap ⊔ sqcup ∧ wedge ∨ vee ∖ setminus
+    ≀ wr ⊕ oplus ⊖ ominus ⊗ otimes ⊘ oslash ⊙ odot ◯ bigcirc ○ bigcirc ◁ triangleleft
+    ▷ triangleright ⊲ lhd ⊳ rhd ⊞ boxplus ⊟ boxminus ⊠ boxtimes ⊡ boxdot ⋉ ltimes ⋊ rtimes
+    ⋋ leftthreetimes ⋌ rightthreetimes ⋏ curlywedge ⋎ curlyvee ⊻ veebar ⊼ barwedge ⩞ doublebarwedge
+    ⋒ Cap ⋓ Cup ∔ dotplus ⊺ intercal ⊚ circledcirc ⊛ circledast ⊝ circleddash ⋇ divideontimes
+    ⨿ amalg ▪ centerdot ⋖ lessdot ⋗ gtrdot
 """) | {"−": "-", "∗": "*", "*": "*"}
 _RELATIONS = _commands("""
     = . < . > . : . ≠ neq ≤ leq ≥ geq ≦ leqq ≧ geqq ⩽ leqslant ⩾ geqslant ≪ ll ≫ gg ⋘ lll ⋙ ggg
@@ -90,7 +92,19 @@ _RELATIONS = _commands("""
     ⇚ Lleftarrow ↶ curvearrowleft ↷ curvearrowright ↺ circlearrowleft ↻ circlearrowright
     ↚ nleftarrow ↛ nrightarrow ↮ nleftrightarrow ⇍ nLeftarrow ⇏ nRightarrow ⇎ nLeftrightarrow
     ⇢ dashrightarrow ⇠ dashleftarrow
-""") | {"∶": ":", "≔": ":=", "≕": "=:", "≢": r"\not\equiv", "⊄": r"\not\subset", "∌": r"\not\ni"}
+""") | {
+    "≉": r"\not\approx",
+    "≄": r"\not\simeq",
+    "⊅": r"\not\supset",
+    "≭": r"\not\asymp",
+    "⩴": "::=",
+    "∶": ":",
+    "≔": ":=",
+    "≕": "=:",
+    "≢": r"\not\equiv",
+    "⊄": r"\not\subset",
+    "∌": r"\not\ni",
+}
 _OPERATORS = _commands("""
     ∑ sum ∏ prod ∐ coprod ∫ int ∬ iint ∭ iiint ∮ oint ∯ oiint ⋃ bigcup ⋂ bigcap ⨄ biguplus
     ⨆ bigsqcup ⋀ bigwedge ⋁ bigvee ⨁ bigoplus ⨂ bigotimes ⨀ bigodot
@@ -132,6 +146,12 @@ SYMBOLS = {
 # An extension font's large union has the name of the small one.
 ENLARGED = dict(zip("∪∩⊎⊔∧∨⊕⊗⊙ΣΠ", "⋃⋂⨄⨆⋀⋁⨁⨂⨀∑∏", strict=True))
 
+# These are never the name of something in a formula, nor a product of variables.
+COMMON_WORDS = frozenset(
+    """a all also an and any are as at be but by each else for from has have if iff in into is it its
+    let no not of on onto or otherwise over per so some such than that the then thus to was we when
+    where with""".split()
+)
 FUNCTIONS = {
     name: "\\" + name
     for name in """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg

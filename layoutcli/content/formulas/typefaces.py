@@ -22,13 +22,11 @@ _SANS_FONT = re.compile(r"^(?:cm|sf|ec)ss|^lmsans", re.I)
 # Word processors take these for any Greek letter, so that they show no formula by themselves.
 _SYMBOL_FONT = re.compile(r"^symbol|^standardsym|^opensymbol", re.I)
 _DIAGRAM_FONT = re.compile(r"^xy[a-z]{3,4}|^l?(?:line|circle)w?10", re.I)
-# Adobe's list has these two the other way round from what TeX's and Adobe's own fonts draw.
-_BY_NAME = {"phi": "ϕ", "phi1": "φ"}
 
 
 class Symbol(NamedTuple):
     latex: str
-    role: Role
+    role: str
     alphabet: str = ""
     is_math: bool = False
     is_centred: bool = False
@@ -62,12 +60,12 @@ def _styled(letter: str, alphabet: str) -> Symbol:
 
 @lru_cache(maxsize=4096)
 def symbol_of(
-    text: str, name: str, font: str, mathematical: bool, bold: bool, italic: bool, fixed: bool
+    text: str, font: str, mathematical: bool, bold: bool, italic: bool, fixed: bool
 ) -> Symbol:
     """The arguments are a `Glyph`'s."""
     if len(text) == 2 and text[0] == text[1] and styled_letter(text[0]):
         text = text[0]  # Word maps each such letter to itself twice
-    text = _BY_NAME.get(name, text).rstrip("\ufe00\ufe01\ufe0e")
+    text = text.rstrip("\ufe00\ufe01\ufe0e")
     if not text or _DIAGRAM_FONT.search(font):
         return UNKNOWN
     if styled := styled_letter(text):
@@ -82,6 +80,8 @@ def symbol_of(
         if text.isalpha():
             return Symbol(text, Role.WORD, own)
         return Symbol(text, Role.DIGIT, own if own in ("mathbf", "mathit") else "")
+    if fixed and not mathematical and text.isascii():
+        return Symbol(text, Role.PROSE)  # the signs of a program
     is_extension = bool(_EXTENSION_FONT.search(font))
     if is_extension:
         text = ENLARGED.get(text, text)
@@ -94,7 +94,7 @@ def symbol_of(
         if text == "-" and mathematical:
             return Symbol(text, Role.BINARY, "", True)
         is_slanted = italic and not mathematical and role in (Role.OPEN, Role.CLOSE)
-        is_centred = role is Role.OPERATOR or (is_extension and role is not Role.ACCENT)
+        is_centred = role == Role.OPERATOR or (is_extension and role != Role.ACCENT)
         return Symbol(latex, Role.PROSE if is_slanted else role, "", mathematical, is_centred)
     if text.isalpha() and not mathematical:
         return Symbol(text, Role.WORD, text_alphabet(bold, italic, fixed, font))
