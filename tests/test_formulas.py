@@ -232,6 +232,16 @@ def test_a_greek_letter_from_the_symbol_font_is_no_formula():
     assert sentence(data) == "The α-helix turns"
 
 
+def test_letters_that_are_mapped_twice_are_read_once():
+    """Word's PDFs give each mathematical letter two characters."""
+
+    def add_cambria(pdf, page):
+        page.Resources.Font.H = font(pdf, "CambriaMath", {"x": "𝑥𝑥", "y": "𝑦𝑦"})
+
+    data = written(put(100, 100, "y = x") + put(122.5, 96.3, "2", 7.3), add_cambria)
+    assert sentence(data) == "$y = x^2$"
+
+
 def test_words_in_a_formula_cannot_become_commands():
     data = by_typst(
         r'#v(5pt)$ x = 1 quad #text(font: "Libertinus Serif")[see \\href\{a\}\{b\} \$ 5%] $#v(5pt)'

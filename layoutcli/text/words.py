@@ -1,8 +1,8 @@
 """A word: its letters, its place, its type and the glyphs that draw it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -13,6 +13,8 @@ from layoutcli.pages.frame import as_boxes
 from layoutcli.text.fonts import Font
 from layoutcli.text.glyphs import Glyphs
 from layoutcli.text.scripts import cleaned
+
+_cleaned = lru_cache(maxsize=4096)(cleaned)  # a page has few different glyphs
 
 
 class Glyph(Placed, Struct, frozen=True, eq=False, gc=False):
@@ -51,43 +53,39 @@ class PageGlyphs:
         return replace(self, read=replace(self.read, ink=ink, origin=origin))
 
     @cached_property
-    def _by_word(self) -> tuple[Array, Array, Array]:
-        """The first and the end row of every glyph, sorted by the number of its word; and that."""
-        starts = np.flatnonzero(~self.read.goes_on())
-        ends = np.append(starts[1:], len(self.read))
-        words = np.maximum.reduceat(self.read.word, starts)
-        order = words.argsort(kind="stable")
-        return starts[order], ends[order], words[order]
-
-    def _glyph(self, row: int, end: int) -> Glyph:
+    def _by_word(self) -> tuple[Array, list[int]]:
+        """A record for each glyph, sorted by the number of its word; and where each word's begin."""
         read = self.read
-        font, named, size = self.fonts[read.font[row]], read.named[row], read.size.item(row)
-        advance, (x, y) = read.advance.item(row), read.origin[row].tolist()
-        return Glyph(
-            text=cleaned(read.text[row] if end == row + 1 else "".join(read.text[row:end])),
-            box=tuple(read.ink[row].tolist()),
-            origin=(x, y),
-            advance=min(advance, named.width * size) if named else advance,
-            size=size,
-            font=font.name,
-            bold=read.bold.item(row),
-            italic=read.italic.item(row),
-            fixed_pitch=font.fixed_pitch,
-            mathematical=font.mathematical,
-            name=named.name if named else "",
-            code=named.code if named else None,
-            text_object=self._text_objects.item(row),
-            index=read.index.item(row),
-        )
+        starts = np.flatnonzero(~read.goes_on())
+        ends = np.append(starts[1:], len(read))
+        words = np.maximum.reduceat(read.word, starts)
+        order = words.argsort(kind="stable")
+        rows = starts[order]
+        text_objects = self.first_object + self.text_objects.searchsorted(read.row)
+        values = (*read.ink.T, *read.origin.T, read.advance, read.size, read.font, read.bold,
+                  read.italic, text_objects, read.index)  # fmt: skip
+        columns = [rows, ends[order], *(column[rows] for column in values)]
+        records = np.empty(len(rows), [("", column.dtype) for column in columns])
+        for name, column in zip(records.dtype.names or (), columns, strict=True):
+            records[name] = column
+        return records, words[order].searchsorted(np.arange(read.word.max() + 2)).tolist()
 
-    @cached_property
-    def _text_objects(self) -> Array:
-        return self.first_object + self.text_objects.searchsorted(self.read.row)
-
-    def of(self, word_number: int) -> Iterator[Glyph]:
-        starts, ends, words = self._by_word
-        own = slice(*words.searchsorted((word_number, word_number + 1)).tolist())
-        return map(self._glyph, starts[own].tolist(), ends[own].tolist())
+    def of(self, word_number: int) -> list[Glyph]:
+        (records, bounds), texts, names = self._by_word, self.read.text, self.read.named
+        glyphs = []
+        for record in records[bounds[word_number] : bounds[word_number + 1]].tolist():
+            row, end, left, top, right, bottom, x, y, advance, size, font, bold, italic, *place = (
+                record
+            )
+            font, named = self.fonts[font], names[row]
+            name, code = (named.name, named.code) if named else ("", None)
+            glyphs.append(Glyph(
+                _cleaned(texts[row] if end == row + 1 else "".join(texts[row:end])),
+                (left, top, right, bottom), (x, y),
+                min(advance, named.width * size) if named else advance,
+                size, font.name, bold, italic, font.fixed_pitch, font.mathematical, name, code, *place,
+            ))  # fmt: skip
+        return glyphs
 
 
 class Word(Placed, Struct, frozen=True, eq=False, gc=False):
@@ -113,4 +111,4 @@ class Word(Placed, Struct, frozen=True, eq=False, gc=False):
         """In the order of PDFium's text page; made at each call. A word from OCR has none."""
         if self.page_glyphs is None:
             return ()
-        return tuple(glyph for number in self.numbers for glyph in self.page_glyphs.of(number))
+        return tuple([glyph for number in self.numbers for glyph in self.page_glyphs.of(number)])
