@@ -91,7 +91,7 @@ class State:
 
 
 @dataclass(slots=True)
-class Step:
+class DrawingStep:
     """An operation at one place on the page, with the numbers of the paints that it makes."""
 
     operation: Operation
@@ -108,7 +108,7 @@ class Drawing:
 
     holder: PdfObject
     resources: PdfObject
-    steps: list[Step] = field(default_factory=list)
+    steps: list[DrawingStep] = field(default_factory=list)
     has_marks: bool = False  # of any kind, here or in a form within
 
 
@@ -168,7 +168,7 @@ class Sketch:
         self._paints.append((kind, shape, len(self._paints)))
         return shape
 
-    def _show(self, step: Step) -> None:
+    def _show(self, step: DrawingStep) -> None:
         codes, shifts = list[bytes](), [b""]
         for item in step.operation.operands:
             if isinstance(item, bytes):
@@ -225,7 +225,7 @@ class Sketch:
             return replace(state, clip=self._shape(operation.outline, state.clip))
         return state
 
-    def _do(self, step: Step, drawing: Drawing) -> None:
+    def _do(self, step: DrawingStep, drawing: Drawing) -> None:
         name, objects = (
             next(iter(step.operation.operands), None),
             entry(drawing.resources, "/XObject"),
@@ -242,7 +242,7 @@ class Sketch:
         saved: list[State] = []
         for operation in operations:
             name, start = operation.name, len(self._paints)
-            step = Step(operation, range(0), state)
+            step = DrawingStep(operation, range(0), state)
             if name == SHOW_TEXT:
                 self._show(step)
             elif name in (PAINTED_PATH, PAINTED_CLIP):

@@ -10,7 +10,7 @@ from pikepdf import Dictionary, Name
 
 from layoutcli.arrays import Floats
 from layoutcli.pages.dictionaries import PdfObject
-from layoutcli.tagging.drawing import Drawing, Step
+from layoutcli.tagging.drawing import Drawing, DrawingStep
 from layoutcli.tagging.elements import DECORATION, Mark
 from layoutcli.tagging.spaces import Spacer
 from layoutcli.tagging.text_layer import SPACE, InvisibleFont
@@ -23,7 +23,7 @@ NOT_COPIED = ("/Length", "/Filter", "/DecodeParms", "/StructParent", "/StructPar
 
 
 @dataclass(eq=False)
-class Cut:
+class TextCut:
     """An operation that shows text in several pieces. A page may draw otherwise for that."""
 
     whole: bytes
@@ -48,17 +48,17 @@ class Cut:
 @dataclass
 class MarkedStream:
     stream: PdfObject
-    chunks: list[bytes | Cut] = field(default_factory=list)
+    chunks: list[bytes | TextCut] = field(default_factory=list)
 
     @property
-    def cuts(self) -> list[Cut]:
-        return [chunk for chunk in self.chunks if isinstance(chunk, Cut)]
+    def cuts(self) -> list[TextCut]:
+        return [chunk for chunk in self.chunks if isinstance(chunk, TextCut)]
 
     def save(self) -> None:
         self.stream.write(b"\n".join(filter(None, map(bytes, self.chunks))))
 
 
-def _group_ends(steps: Sequence[Step]) -> dict[int, int]:
+def _group_ends(steps: Sequence[DrawingStep]) -> dict[int, int]:
     """For each q, BT and BDC the place of what closes it, unless another such pair crosses it."""
     ends, unclosed = {}, list[int]()
     for at, step in enumerate(steps):
@@ -133,7 +133,7 @@ class _StreamWriter:
         mark.places.append((self._form, number := next(self._page.ids)))
         return data + b"/%b<</MCID %d>>BDC\n" % (mark.tag, number)
 
-    def _space(self, step: Step) -> bytes:
+    def _space(self, step: DrawingStep) -> bytes:
         """Operations that show a space after this step's text, and move nothing."""
         font, spacing = step.state.font_operation, step.state.spacing
         if font is None:  # it could not be named again
@@ -142,12 +142,12 @@ class _StreamWriter:
         shown = b" %b %b Tf %bTj %b" % (self._font_name, font.data.split()[1], SPACE, font.data)
         return b" 0 Tc%b %b" % (shown, spacing.data) if spacing else shown
 
-    def _own_space(self, step: Step) -> bytes | None:
+    def _own_space(self, step: DrawingStep) -> bytes | None:
         """The code of a space in the step's font. With Tc, even that would move the next glyph."""
         spacer, font = self._page.tools.spacer, step.state.font.dictionary
         return None if not spacer or font is None or step.state.spacing else spacer.code_in(font)
 
-    def _pieces(self, step: Step) -> Iterator[tuple[Mark, bytes, bytes]]:
+    def _pieces(self, step: DrawingStep) -> Iterator[tuple[Mark, bytes, bytes]]:
         """Each with its mark, what TJ takes, and the space after it."""
         marks, last, shown = self._page.marks, step.paints[-1], list[bytes]()
         for paint, shift, code in zip(step.paints, step.shifts, step.codes, strict=False):
@@ -162,7 +162,7 @@ class _StreamWriter:
                 yield marks[paint], data, self._space(step) if is_spaced else b""
                 shown = []
 
-    def _add_text(self, step: Step, switches: bool) -> None:
+    def _add_text(self, step: DrawingStep, switches: bool) -> None:
         page, data, paints = self._page, step.operation.data, step.paints
         if (mark := page.only_mark(paints)) and page.spaced.isdisjoint(paints[:-1]):
             space = self._space(step) if paints[-1] in page.spaced else b""
@@ -172,10 +172,10 @@ class _StreamWriter:
             (self.switch(mark) if switches else b"", shown, space)
             for mark, shown, space in self._pieces(step)
         ]
-        cut = Cut(data, pieces, page.boxes[paints.start : paints.stop])
+        cut = TextCut(data, pieces, page.boxes[paints.start : paints.stop])
         self.chunks.append(cut if len(pieces) > 1 else bytes(cut))
 
-    def _is_rewritten(self, step: Step) -> bool:
+    def _is_rewritten(self, step: DrawingStep) -> bool:
         """Whether it draws a form that cannot stay as it is, inside one mark."""
         if step.form is None:
             return False
@@ -191,7 +191,7 @@ class _StreamWriter:
         objects[name] = copy
         self.chunks.append(self.switch(None) + name.unparse() + b" Do")
 
-    def _add(self, step: Step, switches: bool) -> None:
+    def _add(self, step: DrawingStep, switches: bool) -> None:
         if step.codes:
             self._add_text(step, switches)
         elif switches and (step.paints or step.operation.name in BRACKETS):

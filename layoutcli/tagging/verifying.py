@@ -11,7 +11,7 @@ import pikepdf
 from layoutcli.arrays import Floats
 from layoutcli.pages.source import Source, open_source
 from layoutcli.tagging.catalog import A_PART
-from layoutcli.tagging.marking import NUDGES, Cut, MarkedStream
+from layoutcli.tagging.marking import NUDGES, MarkedStream, TextCut
 from layoutcli.tagging.placing import distances
 from layoutcli.tagging.seal import sealed
 
@@ -56,7 +56,7 @@ def _spots(before: Source, after: Source, number: int, scales: Sequence[int]) ->
     return np.empty((0, 4))
 
 
-def _blamed(spots: Floats, cuts: Sequence[Cut]) -> set[Cut]:
+def _blamed(spots: Floats, cuts: Sequence[TextCut]) -> set[TextCut]:
     """The cut that is nearest to each spot."""
     boxes = np.vstack([cut.boxes for cut in cuts])
     owners = np.repeat(np.arange(len(cuts)), [len(cut.boxes) for cut in cuts])
