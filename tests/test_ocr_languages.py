@@ -16,6 +16,7 @@ from tests.support.pdfs import save
 from tests.support.scans import AUTO, png, texts, worded
 
 NOTO = Path("/usr/share/fonts/truetype/noto")
+NOTO_CJK = Path("/usr/share/fonts/opentype/noto/NotoSerifCJK-Regular.ttc")
 PAGES = {
     "rus": ("Serif", "Цапли ждут возле тихой реки", "и сегодня мы видели 42 птицы."),
     "ara": ("NaskhArabic", "تنتظر الطيور على ضفة النهر", "وقد وصلت اليوم إلى الحديقة"),
@@ -68,6 +69,14 @@ def test_a_paragraph_in_an_unknown_script_is_named_and_the_others_are_read():
     (warning,) = page.warnings
     _, top, _, bottom = page.regions[warning.region].box
     assert (warning.code, top < 200 < bottom) == ("unreadable_script", True)
+
+
+def test_rare_and_dense_ideographs_are_not_passed_over():
+    if not NOTO_CJK.exists():
+        pytest.skip("needs fonts-noto-cjk")
+    line, image = "苍鹭在安静的河边撤销醫療體系變遷", Image.new("RGB", (640, 120), "white")
+    ImageDraw.Draw(image).text((30, 40), line, "black", ImageFont.truetype(NOTO_CJK, 30))
+    assert "".join(texts(worded(png(image)))) == line
 
 
 def test_vietnamese_is_read_with_a_warning():

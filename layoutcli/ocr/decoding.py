@@ -13,8 +13,8 @@ from layoutcli.ocr.strips import INK, paper_gaps
 from layoutcli.text.scripts import CJK
 
 BLANK, SPACE = 0, -1  # in the alphabet
-SCORE_UNIT = 1 / 8  # of a logit
-CONTENDING = 48  # units under the best: a chance of 1 in 400
+SCORE_UNIT = 1 / 4  # of a logit
+CONTENDING = 24  # units under the best: a chance of 1 in 400
 WIDE_GAP = 0.8  # of the strip's height: so much paper parts two words, whatever was read
 # A space that the reader thought of is there if the paper is nearly as wide as at the line's others.
 HINTED, NEARLY = 0.02, 0.7

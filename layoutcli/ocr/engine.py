@@ -17,7 +17,7 @@ from layoutcli.options import Options
 if TYPE_CHECKING:  # the parent of a run asks only for the name, and spares NumPy
     from layoutcli.arrays import Pixels
 
-MODEL = "PP-OCRv6_small-int8"  # keys the cache too: a new int8 form needs a new name
+MODEL = "PP-OCRv6_small-int8"
 FILES = ("PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx")
 NO_LANGUAGES = ("osd", "equ")  # among Tesseract's files
 

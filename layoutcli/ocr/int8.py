@@ -28,7 +28,8 @@ GELU_FLOOR = -4.0  # it gives 0 for anything lower
 GELU_SLOPE, GELU_TOP = 1.61, 0.985
 GELU_NODES = 5  # Div, Erf, Add, Mul, Mul
 HEAD_NODES = 5  # the reader's last: Squeeze, Transpose, MatMul, Add, Softmax
-FEATURES = (-32, 32)  # the range of what they are given
+FEATURES = (-40, 40)  # the range of what they are given
+LOWEST_LOGIT = -20  # that of a rare ideograph can be the best of its step, and yet under 0
 
 
 @dataclass(frozen=True)
@@ -233,7 +234,7 @@ def int8_reader(data: bytes, ranges: Mapping[str, Range]) -> bytes:
     head = Layer("Conv", [squeeze.input[0]], "logits", (), weights.T[:, :, None, None], bias)
     del graph.node[-HEAD_NODES:], graph.output[:]
     writer.quantise(head.inputs[0], FEATURES)
-    writer.layer(head, (0, 255 * SCORE_UNIT))
+    writer.layer(head, (LOWEST_LOGIT, LOWEST_LOGIT + 255 * SCORE_UNIT))
     writer.node("Transpose", [_integer(head.output)], "scores")
     set_integers(graph.node[-1], perm=[0, 2, 3, 1])
     graph.output.add(name="scores")

@@ -14,7 +14,8 @@ FIRST_LOOK, CLOSER_LOOK = 32, 96  # patches
 SURE = 0.65  # a patch of a photograph, or of letters such as "o" and "H", does not vote
 FEWEST_VOTES = 8
 MAJORITY, AT_A_GLANCE = 0.8, 0.9  # of the votes
-TO_TURN = 0.9  # a type that it has never seen, such as Fraktur, can win a majority upside down
+# Of the votes for a turn and for its opposite: an unfamiliar type, such as Fraktur, splits them.
+OVER_OPPOSITE = 0.9
 
 
 @cache
@@ -48,7 +49,8 @@ def text_turn(letters: Letters) -> int | None:
     chances = np.mean([_chances(patches, quarters) for quarters in range(4)], axis=0)
     votes = (chances > SURE).sum(axis=0)
     enough = max(FEWEST_VOTES, MAJORITY * votes.sum())
-    if votes.max() >= max(enough, TO_TURN * votes.sum()):
-        return 90 * int(np.argmax(votes))
+    best = int(np.argmax(votes))
+    if votes[best] >= max(enough, OVER_OPPOSITE * (votes[best] + votes[best - 2])):
+        return 90 * best
     upright, _, upside_down, _ = votes
     return 0 if upright + upside_down >= enough else None  # its lines at least run across

@@ -22,8 +22,8 @@ from layoutcli.errors import ModelError
 from layoutcli.files import sha256_of
 from layoutcli.geometry import Box
 from layoutcli.models.session import Session, cached_cpu_session, runtime_cause
-from layoutcli.ocr.decoding import decoded
-from layoutcli.ocr.engine import MODEL, OcrToken, Reading, model_files
+from layoutcli.ocr.decoding import SCORE_UNIT, decoded
+from layoutcli.ocr.engine import OcrToken, Reading, model_files
 
 RANGES = Path(__file__).parents[1] / "models" / "weights" / "ocr-ranges.json"
 GRID = 32  # the finder's input is a multiple of this
@@ -65,6 +65,7 @@ def _run(session: Session, grey: Pixels) -> Array:
 
 def _int8_session(file: Path, threads: int, is_reader: bool) -> Session:
     measured = json.loads(RANGES.read_bytes())[file.name]
+    recipe = sha256_of(Path(__file__).with_name("int8.py"))
 
     def derived() -> bytes:
         from layoutcli.ocr.int8 import int8_finder, int8_reader
@@ -74,7 +75,7 @@ def _int8_session(file: Path, threads: int, is_reader: bool) -> Session:
         return (int8_reader if is_reader else int8_finder)(file.read_bytes(), measured["ranges"])
 
     try:
-        return cached_cpu_session(derived, f"{MODEL} {measured}", threads)
+        return cached_cpu_session(derived, f"{recipe} {SCORE_UNIT} {measured}", threads)
     except MemoryError:
         raise
     except Exception as error:  # onnxruntime's exceptions have no common base

@@ -27,8 +27,8 @@ NEARLY_ALL = 0.8  # of a page's text
 SLACK = 0.01  # of the page, around a gap
 DOUBTFUL = 0.85  # confidence
 INSIDE = 0.5  # share of a word in a line, or of a line in a region
-VIETNAMESE = re.compile("[ươƯƠ]")  # no other language has these
-VIETNAMESE_WORDS = 0.01  # the share that has one, at least
+VIETNAMESE = re.compile("[đươ]"), re.compile("[âêô]")  # no other language has both kinds
+VIETNAMESE_WORDS = 0.01  # the share that has each, at least
 
 NO_TEXT = Notice("no_text", "the file does not give this page's text: use --ocr auto")
 PARTIAL_TEXT = Notice("partial_text", "the file gives only part of the text: use --ocr auto")
@@ -83,7 +83,8 @@ def _with(prepared: Prepared, words: Sequence[Word]) -> Prepared:
 
 
 def _is_vietnamese(words: Sequence[Word]) -> bool:
-    return sum(bool(VIETNAMESE.search(w.text)) for w in words) > VIETNAMESE_WORDS * len(words)
+    counts = (sum(bool(kind.search(word.text)) for word in words) for kind in VIETNAMESE)
+    return min(counts) > VIETNAMESE_WORDS * len(words)
 
 
 def _recognised(
