@@ -15,6 +15,7 @@ from layoutcli.models.session import runtime_cause, save_folded
 # Left in float between convolutions, these would cost two conversions each.
 BETWEEN = {"Relu", "Add", "MaxPool", "AveragePool"}
 DECODER_BEGINS = {"TopK", "GridSample"}
+WIDE_LAYER = 128  # inputs and outputs
 
 
 def trunk_nodes(graph: Any) -> list[str]:
@@ -43,8 +44,19 @@ def trunk_nodes(graph: Any) -> list[str]:
     return chosen
 
 
-def quantize(source: Path, target: Path, feeds: Iterable[dict[str, Array]]) -> None:
-    """Writes `target`, with ranges measured on `feeds`. It does not judge the result."""
+def _large_products(graph: Any) -> list[str]:
+    """Linear layers, less the narrow ones that predict boxes and sampling offsets."""
+    wide = {w.name for w in graph.initializer if len(w.dims) == 2 and min(w.dims) >= WIDE_LAYER}
+    return [node.name for node in graph.node if node.op_type == "MatMul" and node.input[1] in wide]
+
+
+def quantize(
+    source: Path, target: Path, feeds: Iterable[dict[str, Array]], linear_layers: bool = False
+) -> None:
+    """Writes `target`, with ranges measured on `feeds`. It does not judge the result.
+
+    Wren's `linear_layers` bear int8, and those of most detectors do not.
+    """
     try:
         import onnx
         from onnxruntime import quantization
@@ -60,6 +72,7 @@ def quantize(source: Path, target: Path, feeds: Iterable[dict[str, Array]]) -> N
             for index, node in enumerate(model.graph.node):
                 node.name = f"{node.op_type}_{index}"
             nodes = trunk_nodes(model.graph)
+            products = _large_products(model.graph) if linear_layers else []
             if not nodes or any(node.op_type == "QuantizeLinear" for node in model.graph.node):
                 raise ValueError("it has no float convolutions")
             onnx.save(model, folded)
@@ -69,8 +82,9 @@ def quantize(source: Path, target: Path, feeds: Iterable[dict[str, Array]]) -> N
                 target,
                 SimpleNamespace(get_next=partial(next, iter(feeds), None)),
                 quant_format=quantization.QuantFormat.QDQ,
-                op_types_to_quantize=["Conv", *BETWEEN],
-                nodes_to_quantize=nodes,
+                op_types_to_quantize=["Conv", "MatMul", *BETWEEN],
+                nodes_to_quantize=nodes + products,
+                extra_options={"OpTypesToExcludeOutputQuantization": ["MatMul"]},
                 per_channel=True,
                 reduce_range=True,  # 7-bit weights: without VNNI, sums of 8-bit products saturate
                 activation_type=quantization.QuantType.QUInt8,

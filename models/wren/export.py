@@ -132,7 +132,7 @@ def _read_bytes_directly(path: Path) -> None:
 
 
 def write_int8(float_file: Path, path: Path, feeds: Iterator[dict[str, Array]]) -> None:
-    quantize(float_file, path, feeds)
+    quantize(float_file, path, feeds, linear_layers=True)
     _read_bytes_directly(path)
 
 
