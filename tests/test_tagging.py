@@ -17,7 +17,7 @@ from layoutcli.tagging.aligning import places_in
 from layoutcli.tagging.document import tag_pdf
 from layoutcli.tagging.request import TagOptions
 from tests.support import pdfs, scans
-from tests.support.pages import HEIGHT, form, line, put, width, written
+from tests.support.pages import HEIGHT, PROSE, form, line, prose, put, width, written
 from tests.support.tags import Tags, pixels, result_of, tagged
 
 IMAGE, IMAGE_BOX = "q 200 0 0 100 60 400 cm /Noise Do Q\n", (60, 200, 260, 300)
@@ -326,6 +326,23 @@ def test_a_turned_and_cropped_page(rotate):
     data = pdfs.edited(data, lambda pdf: setattr(pdf.pages[0].obj, "Rotate", 0))
     data = pdfs.reframed(data, rotate, (30, 40), (5, 10, 15, 20), inherited=True)
     assert tags_of(data, regions[::-1]).outline == [("P", "Wrens sing. "), ("P", "Herons wait. ")]
+
+
+def test_a_page_whose_unit_is_an_inch():
+    def in_inches(pdf, page):
+        page.UserUnit, page.MediaBox = 72, [0, 0, 500 / 72, 700 / 72]
+
+    data = written(f"{1 / 72:f} 0 0 {1 / 72:f} 0 0 cm {prose(60, 100)}", in_inches)
+    assert tags_of(data, [("text", (0.5, 1, 6.5, 2.5))]).outline == [("P", PROSE + " ")]
+
+
+def test_text_that_is_found_in_no_line_is_listed():
+    data, regions = page(line("text", 60, 100, "Herons wait."))
+    document = result_of(data, regions)
+    moved = written(put(60, 400, "Herons wait."))
+    for file, is_listed in ((data, False), (moved, True)):
+        to_do = tag_pdf(file, document, TagOptions()).to_do
+        assert ("no_text" in {notice.code for _, notice in to_do}) == is_listed
 
 
 def test_a_crooked_scan_becomes_searchable_where_its_words_are():

@@ -18,7 +18,7 @@ from layoutcli.pages.substitute_fonts import reset_substitute_fonts
 from layoutcli.pages.text_page import TextPage
 
 UNKNOWN = "\ufffd"
-NO_INK = 0.02  # page units
+NO_INK = 0.001  # page units
 # PDFium has codes of its own for a hyphen that ends a line.
 _HYPHENS = dict.fromkeys((0x2, 0xAD, 0xFFFE), "-")
 

@@ -134,7 +134,7 @@ class Annotator:
         self._last: dict[Slot, list[Element]] = {}
 
     def _level(self, boxes: Sequence[Box]) -> Floats:
-        return levelled(boxes, self._page.skew)
+        return levelled(boxes, self._page)
 
     def _covered(self, annotation: PageAnnotation) -> list[tuple[int, int]]:
         """The glyphs under it, each after the number of its word."""

@@ -80,7 +80,7 @@ def _tag_page(
     marker.write(drawing, stand_ins)
     if filling.stray_images:
         to_do.append(Notice("stray_image", "an image is in no figure, and is marked as decoration"))
-    if any(warning.code in UNREAD for warning in result.warnings):
+    if filling.has_lost_text or any(warning.code in UNREAD for warning in result.warnings):
         to_do.append(Notice("no_text", "some text could not be read, and is not tagged"))
     return marker.streams, to_do
 
@@ -122,7 +122,7 @@ def _tagged(
         lacks.append(Notice("font", f"PDF/UA needs these fonts to be embedded: {names}"))
     data = verified(pdf, source, password, with_cuts)
     for number, streams in with_cuts.items():
-        if any(cut.is_whole for stream in streams for cut in stream.cuts):
+        if any(cut.merges for stream in streams for cut in stream.cuts):
             to_do.append((number, MERGED))
     to_do += [(WHOLE_FILE, lack) for lack in lacks]
     return TaggedPdf(data, tuple(sorted(dict.fromkeys(to_do), key=lambda each: each[0])))

@@ -20,12 +20,14 @@ from layoutcli.tagging.placing import (
     padded,
     placed_lines,
     shares_inside,
+    zoom_of,
 )
 
 AROUND_AREA = 3.0  # page units: a figure's strokes may reach so far out of its box
 IN_AREA = 0.6  # the share of a paint that must lie in a figure
 IMAGE_IN_AREA = 0.3  # the same for an image that covers most of the figure, and has wide margins
 AROUND_WORD = 0.3  # of an invisible word's thickness
+MAY_BE_LOST = 0.1  # of a page's letters: two readings of odd glyphs differ by so much
 LARGE_IMAGE = 0.02  # of the page
 
 
@@ -48,6 +50,7 @@ class Filling:
     furniture: dict[int, Mark] = field(default_factory=dict)
     spaced: set[int] = field(default_factory=set)  # glyphs that end a word, and have no blank
     stray_images: int = 0  # large ones that are in no region
+    has_lost_text: bool = False  # many glyphs of its regions were found in no line
 
 
 def _text_words(line: PlacedLine) -> Iterator[tuple[str, list[tuple[int, int]]]]:
@@ -78,20 +81,29 @@ class _Filler:
         self.filling = Filling(paints)
         self.is_taken = np.zeros(len(paints.kinds), bool)
         self._cell_boxes = {
-            region: levelled([box for box, _ in cells], page.skew)
+            region: levelled([box for box, _ in cells], page)
             for region, cells in slots.cells.items()
         }
 
-    def _cell_at(self, region: int, glyphs: Sequence[int]) -> Slot:
-        gaps = distances(self._cell_boxes[region], _centre(self._paints, glyphs))
-        return self._slots.cells[region][int(gaps.sum(axis=1).argmin())][1]
+    def _cells_near(self, line: PlacedLine) -> Array:
+        """The numbers of the cells that it touches, or of the nearest. A table may have thousands."""
+        boxes = self._paints.boxes[line.glyphs]
+        around = [*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)]
+        gaps = distances(self._cell_boxes[line.region.id], around).sum(axis=1)
+        return np.flatnonzero(gaps == gaps.min())
 
-    def _slots_of(self, line: PlacedLine, pairs: list[tuple[int, int]]) -> list[Slot | None]:
+    def _cell_at(self, region: int, near: Array, glyphs: Sequence[int]) -> Slot:
+        gaps = distances(self._cell_boxes[region][near], _centre(self._paints, glyphs))
+        return self._slots.cells[region][int(near[gaps.sum(axis=1).argmin()])][1]
+
+    def _slots_of(
+        self, line: PlacedLine, cells: Array | None, pairs: list[tuple[int, int]]
+    ) -> list[Slot | None]:
         region = line.region.id
-        if region in self._slots.cells:
+        if cells is not None:
             if line.runs_from_the_right:  # its words are not told apart
-                return [self._cell_at(region, [glyph]) for glyph, _ in pairs]
-            return [self._cell_at(region, [glyph for glyph, _ in pairs])] * len(pairs)
+                return [self._cell_at(region, cells, [glyph]) for glyph, _ in pairs]
+            return [self._cell_at(region, cells, [glyph for glyph, _ in pairs])] * len(pairs)
         offsets = [offset for _, offset in pairs]
         low, high = min(offsets), max(offsets)
         near = [s for s in self._slots.stretches[region] if s[0] <= high and low < s[1]]
@@ -123,9 +135,10 @@ class _Filler:
             edge = HEADER if top + bottom < self._page.height else FOOTER
             self.filling.furniture |= dict.fromkeys(line.glyphs, edge)
             return
-        words = list(_text_words(line)) if line.glyphs else []
+        cells = self._cells_near(line) if region.id in self._slots.cells else None
+        words = list(_text_words(line))
         for place, (word, pairs) in enumerate(words, 1):
-            slots, start = self._slots_of(line, pairs), 0
+            slots, start = self._slots_of(line, cells, pairs), 0
             for slot, run in groupby(slots):
                 end = start + len(list(run))
                 glyphs, offsets = map(list, zip(*pairs[start:end], strict=True))
@@ -139,7 +152,7 @@ class _Filler:
     def add_graphics(self, candidates: Array) -> None:
         """Figures and formulas take what is left in their boxes, the smallest first."""
         paints = self._paints
-        boxes = levelled([area.box for area in self._slots.areas], self._page.skew)
+        boxes = levelled([area.box for area in self._slots.areas], self._page)
         for at in areas(boxes).argsort(kind="stable").tolist():
             box, slot = boxes[at : at + 1], self._slots.areas[at].slot
             # A glyph in no line is hidden or a copy. In a formula it is a large bracket or the like.
@@ -153,12 +166,22 @@ class _Filler:
             self.filling.graphics[slot] = taken.tolist()
             self.filling.spaced.update(taken[paints.kinds[taken] == GLYPH][-1:].tolist())
 
+    def check_text(self, glyphs: Array) -> None:
+        """Some text has no glyphs, as a field's value. Text is lost if glyphs are left over too."""
+        expected = sum(len("".join((region.text or "").split())) for region in self._page.regions)
+        sizes, is_taken = (
+            np.array([len(self._paints.texts[g]) for g in glyphs]),
+            self.is_taken[glyphs],
+        )
+        lost = min(expected - sizes[is_taken].sum(), sizes[~is_taken].sum())
+        self.filling.has_lost_text = bool(lost > MAY_BE_LOST * expected)
+
     def count_stray_images(self, candidates: Array) -> None:
         """One that lies under a region is a scan, a background or a picture that was judged."""
         page, paints = self._page, self._paints
         images = paints.boxes[candidates & ~self.is_taken & (paints.kinds == IMAGE)]
-        images = images[areas(images) > LARGE_IMAGE * page.width * page.height]
-        regions = levelled([region.box for region in page.regions], page.skew)
+        images = images[areas(images) > LARGE_IMAGE * page.width * page.height * zoom_of(page) ** 2]
+        regions = levelled([region.box for region in page.regions], page)
         holds_region = (shares_inside(regions, images) >= IN_AREA).any(axis=0)
         is_in_region = (shares_inside(images, regions) >= IN_AREA).any(axis=1)
         self.filling.stray_images = int((~holds_region & ~is_in_region).sum())
@@ -181,12 +204,16 @@ def _superseded(paints: Paints, added: int) -> Array:
 
 def fill(page: Page, slots: PageSlots, paints: Paints, added: int) -> Filling:
     """The first `added` paints are the glyphs of the invisible words that the page is given."""
-    paints = replace(paints, boxes=levelled(paints.boxes, page.skew))
+    paints = replace(
+        paints, boxes=levelled(paints.boxes, page), origins=paints.origins * zoom_of(page)
+    )
     is_shown = ~paints.is_clipped_away & ~_superseded(paints, added)
     filler = _Filler(page, slots, paints)
     glyphs = np.flatnonzero(is_shown & (paints.kinds == GLYPH))
     for number, line in enumerate(placed_lines(page, paints, glyphs)):
-        filler.add_line(number, line)
+        if line.glyphs:
+            filler.add_line(number, line)
     filler.add_graphics(is_shown)
+    filler.check_text(glyphs)
     filler.count_stray_images(is_shown)
     return filler.filling

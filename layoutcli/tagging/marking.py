@@ -28,6 +28,7 @@ class TextCut:
 
     whole: bytes
     pieces: list[tuple[bytes, bytes, bytes]]  # each a change of marks, what TJ takes, and a space
+    marks: list[Mark]  # of the pieces
     boxes: Floats  # of its glyphs
     attempt: int = 0  # the number of a nudge; after the last one it is left whole
 
@@ -35,9 +36,15 @@ class TextCut:
     def is_whole(self) -> bool:
         return self.attempt >= len(NUDGES)
 
+    @property
+    def merges(self) -> bool:
+        """Whether one element has the text of others."""
+        return self.is_whole and len({mark for mark in self.marks if not mark.is_artifact}) > 1
+
     def __bytes__(self) -> bytes:
         if self.is_whole:
-            longest = max(self.pieces, key=lambda piece: len(piece[1]))
+            pairs = zip(self.marks, self.pieces, strict=True)
+            _, longest = max(pairs, key=lambda pair: (not pair[0].is_artifact, len(pair[1][1])))
             return b"\n".join(piece[0] + self.whole * (piece is longest) for piece in self.pieces)
         return b"\n".join(
             b"%b[%b %b]TJ%b" % (marks, NUDGES[self.attempt] * (number == 1), shown, space)
@@ -168,11 +175,13 @@ class _StreamWriter:
             space = self._space(step) if paints[-1] in page.spaced else b""
             self.chunks.append((self.switch(mark) if switches else b"") + data + space)
             return
+        found = list(self._pieces(step))
         pieces = [
-            (self.switch(mark) if switches else b"", shown, space)
-            for mark, shown, space in self._pieces(step)
+            (self.switch(mark) if switches else b"", shown, space) for mark, shown, space in found
         ]
-        cut = TextCut(data, pieces, page.boxes[paints.start : paints.stop])
+        cut = TextCut(
+            data, pieces, [mark for mark, _, _ in found], page.boxes[paints.start : paints.stop]
+        )
         self.chunks.append(cut if len(pieces) > 1 else bytes(cut))
 
     def _is_rewritten(self, step: DrawingStep) -> bool:

@@ -20,6 +20,7 @@ from layoutcli.text.scripts import RIGHT_TO_LEFT
 WORD_GAP = 0.3
 OFF_THE_BASELINE = 0.6
 SLACK = 0.5  # page units around a line, or around a box without area
+SHORTEST_PAGE = 400  # units along it
 IN_LINE = 0.25  # the share of a word that must lie in a line
 AS_WELL = 0.9  # a smaller line that holds a word so nearly as well is its own
 
@@ -34,10 +35,15 @@ class PlacedLine:
     runs_from_the_right: bool
 
 
-def levelled(boxes: ArrayLike, skew: float) -> Floats:
-    """From boxes around things that lie aslant on a crooked scan to those of the things."""
-    rows = np.asarray(boxes, float).reshape(-1, 4)
-    if not skew:
+def zoom_of(page: Page) -> float:
+    """What enlarges a page that is only a few units long, so that tolerances in points hold."""
+    return max(1, SHORTEST_PAGE / max(page.width, page.height))
+
+
+def levelled(boxes: ArrayLike, page: Page) -> Floats:
+    """From boxes around things that lie aslant on a crooked scan to those of the things, zoomed."""
+    rows: Floats = np.asarray(boxes, float).reshape(-1, 4) * zoom_of(page)
+    if not (skew := page.skew):
         return rows
     cos, sin = math.cos(math.radians(skew)), math.sin(math.radians(skew))
     centres = (rows[:, :2] + rows[:, 2:]) / 2 @ np.array([[cos, sin], [-sin, cos]])
@@ -178,7 +184,7 @@ def placed_lines(page: Page, paints: Paints, glyphs: Array) -> list[PlacedLine]:
     if not lines or not len(glyphs):
         return []
     words, boxes = _words(paints, glyphs)
-    homes = _homes(boxes, levelled([box for *_, box in lines], page.skew))
+    homes = _homes(boxes, levelled([box for *_, box in lines], page))
     by_line = groupby(sorted(range(len(words)), key=homes.__getitem__), key=homes.__getitem__)
     return [
         _placed(*lines[home][:3], [words[number] for number in numbers], paints)

@@ -19,6 +19,7 @@ PROGRAM = Path(__file__).with_name("invisible.ttf")  # its glyphs: .notdef, a sp
 SPACE = b"<0001>"  # it has no shape and no width, so that nothing moves where it is put in
 BLANK = b"<0002>"  # a space that takes room
 FIRST_LETTER = 3
+SMALLEST = 0.01  # page units
 CMAP_ROWS = 100  # in one section of a CMap, at most
 
 
@@ -79,11 +80,11 @@ class InvisibleFont:
         text, (x0, y0, x1, y1), size = word
         (x, y, _, _), (end_x, end_y, _, _) = frame.to_user([(x0, y0) * 2, (x1, y1) * 2]).tolist()
         angle, length = math.atan2(end_y - y, end_x - x), math.hypot(end_x - x, end_y - y)
-        cos, sin, size = math.cos(angle), math.sin(angle), max(size, 1)
-        stretch = 100 * max(length, 0.1) / (len(text) * size * WIDTH / EM)
+        cos, sin, size = math.cos(angle), math.sin(angle), max(size, SMALLEST)
+        stretch = 100 * max(length, SMALLEST) / (len(text) * size * WIDTH / EM)
         letters = text[::-1] if RIGHT_TO_LEFT.search(text) else text  # a PDF has them as they stand
         codes = "".join(f"{self._codes[letter]:04x}" for letter in letters).encode()
-        return b"%b %.2f Tf %.2f Tz %.5f %.5f %.5f %.5f %.2f %.2f Tm <%b>Tj" % (
+        return b"%b %.3f Tf %.2f Tz %.5f %.5f %.5f %.5f %.3f %.3f Tm <%b>Tj" % (
             name, size, stretch, cos, sin, -sin, cos, x, y, codes,
         )  # fmt: skip
 

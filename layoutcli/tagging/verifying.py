@@ -12,7 +12,7 @@ from layoutcli.arrays import Floats
 from layoutcli.pages.source import Source, open_source
 from layoutcli.tagging.catalog import A_PART
 from layoutcli.tagging.marking import NUDGES, MarkedStream, TextCut
-from layoutcli.tagging.placing import distances
+from layoutcli.tagging.placing import SHORTEST_PAGE, distances
 from layoutcli.tagging.seal import sealed
 
 SCALES, SCALES_WITH_CUTS = (1,), (1, 2)  # pixels to the point
@@ -44,7 +44,8 @@ def _spots(before: Source, after: Source, number: int, scales: Sequence[int]) ->
     pictures = []
     for source in (before, after):
         with source.page(number) as page:
-            size, fit = page.frame.size, min(1, LONGEST_SIDE / max(page.frame.size))
+            size = page.frame.size
+            fit = min(max(max(size), SHORTEST_PAGE), LONGEST_SIDE) / max(size)
             sizes = [(math.ceil(size[0] * fit * s), math.ceil(size[1] * fit * s)) for s in scales]
             pictures.append([page.pixels(each) for each in sizes])
     for old, new in zip(*pictures, strict=True):
