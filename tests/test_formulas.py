@@ -16,6 +16,7 @@ from layoutcli.content.formulas.finding import formulas_of
 from layoutcli.content.passages import Passage
 from layoutcli.content.spans import PageSpans
 from layoutcli.geometry import union
+from layoutcli.outputs.markdown_text import inline_formula
 from layoutcli.text.lines import lines_of
 from tests.data.formulas.make import CASES, FOLDER, SLOT, WIDTH
 from tests.support.pages import font, prepared, put, regions_of, rule, written
@@ -175,6 +176,29 @@ def test_a_sentence_that_is_labelled_a_formula_stays_a_sentence():
 def test_a_bold_letter_or_an_abbreviation_beside_mathematics_is_prose():
     data = by_typst("#v(5pt)*A* case (e.g., $x$) of it#v(5pt)")
     assert sentence(data) == "A case (e.g., $x$) of it"
+
+
+def test_a_tall_fraction_keeps_its_place_in_the_sentence():
+    data = by_typst("#v(20pt)The slope of the line is $display(a/b)$ at every point.#v(20pt)")
+    assert sentence(data) == r"The slope of the line $\text{is }\frac{a}{b}$ at every point."
+
+
+def test_emphasis_does_not_open_with_the_comma_after_a_formula():
+    content = prepared(by_typst("#v(5pt)_Take any $x^2$, and go on._#v(5pt)")).content
+    passage = passage_of(content.words, "text")
+    spans = PageSpans(content, [passage]).spans(0)
+    assert [passage.text[span.start : span.end] for span in spans if span.italic] == [
+        "Take any",
+        "and go on.",
+    ]
+
+
+def test_a_limit_under_a_name_survives_markdown():
+    latex = sentence(
+        by_typst('#v(9pt)$ op("argmax", limits: #true)_(t > 0) f(t) $#v(9pt)'), "formula"
+    )
+    assert latex == r"\mathop{\operatorname{arg\,max}}\limits_{t>0} f(t)"
+    assert r"\operatorname{arg" in inline_formula(latex)
 
 
 def test_an_algorithm_has_formulas_and_a_program_has_none():

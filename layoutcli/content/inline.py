@@ -20,7 +20,7 @@ from layoutcli.text.words import Word
 STRIKE = 0.36, 0.68  # above the body's foot: through the small letters, and not under them
 THICKEST_STRIKE, SHORTEST_STRIKE = 0.2, 0.4
 OVERSHOOT = 1.0  # a line that runs further past the words is a rule or part of a drawing
-SLACK = 0.15  # by which a mark may fall short of a word that it covers, unless that has punctuation
+SLACK = 0.15  # by which a mark may fall short of a letter that it covers
 INSIDE_FIELD = 0.5  # share of a word
 
 _ALLOWED_LINK = re.compile(r"(?i:https?://|mailto:)\S.*|#page=\d+(?:&top=[\d.]+)?")
@@ -44,8 +44,9 @@ def _covered(word: Word, box: Box) -> Stretch | None:
     (left, _, right, _), (start, _, end, _) = upright(box, word.turn), upright(word.box, word.turn)
     if left >= end or right <= start:
         return None
-    slack = min(SLACK * word.size, (end - start) / 2) if word.text.isalnum() else 0
-    if left <= start + slack and right >= end - slack:
+    slack = min(SLACK * word.size, (end - start) / 2)
+    before, after = (slack if letter.isalnum() else 0 for letter in (word.text[0], word.text[-1]))
+    if left <= start + before and right >= end - after:
         return 0, len(word.text)
     if not (glyphs := word.glyphs):
         return (0, len(word.text)) if left < (start + end) / 2 < right else None
@@ -59,7 +60,10 @@ class _Shelf:
     """The words of one direction, by their height on the page when it is turned to suit them."""
 
     def __init__(self, words: Sequence[Word], turn: int, above_foot: float) -> None:
-        levels = [upright(word.body, turn)[3] - above_foot * word.size for word in words]
+        bodies = [upright(word.body, turn) if turn else word.body for word in words]
+        levels = [
+            body[3] - above_foot * word.size for body, word in zip(bodies, words, strict=True)
+        ]
         order = sorted(range(len(words)), key=levels.__getitem__)
         self._levels, self._words = [levels[at] for at in order], [words[at] for at in order]
 
@@ -82,6 +86,9 @@ def _struck_by(bar: Box, turn: int, near: Sequence[Word]) -> list[tuple[Word, St
             sides += start - OVERSHOOT * em, end + OVERSHOOT * em
     if all(word.mathematical for word, _ in struck):  # none, or the bar is a fraction's
         return []
+    (word, (first, last)), *others = struck
+    if not others and last - first == 1 and word.text[first].isalpha() and len(word.text) > 1:
+        return []  # a letter that TeX draws with a bar, such as đ
     return struck if min(sides) <= left and right <= max(sides) else []
 
 
@@ -99,9 +106,10 @@ def _marked_words(content: Content) -> Marked:
         shelf = _Shelf(words, turn, sum(STRIKE) / 2)
         reach = max([word.size for word in words]) * (max(STRIKE) - min(STRIKE)) / 2
         for box, style in boxes:
-            _, top, _, bottom = upright(box, turn)
+            left, top, right, bottom = upright(box, turn)
             for word in shelf.between(top, bottom):
-                if stretch := _covered(word, box):
+                is_beside = not turn and (word.box[0] >= right or word.box[2] <= left)
+                if not is_beside and (stretch := _covered(word, box)):
                     marked[word].append((stretch, style))
         for bar in content.bars:
             left, top, right, bottom = upright(bar, turn)
@@ -192,9 +200,14 @@ def _spans_from(
                 first <= start and done <= last for first, last in styles.get(STRUCK, ())
             )
             yield Span(start, done, struck=is_struck, latex=formula.latex)
-        elif fields and start >= done and (words := text[start:end].strip()):
-            start = text.index(words, start)
-            if _LETTER.search(words) or fields.keys() - {"bold", "italic"}:
+        elif fields and start >= done:
+            is_emphasis = fields.keys() <= {"bold", "italic"}
+            # Markdown's readers disagree on emphasis that opens with a comma just after a formula.
+            words = (
+                text[start:end].lstrip(".,;:)" if is_emphasis and start == done > 0 else "").strip()
+            )
+            if _LETTER.search(words) or (words and not is_emphasis):
+                start = text.index(words, start)
                 yield Span(start, start + len(words), **fields)
 
 

@@ -19,7 +19,7 @@ NOT_BOLD = re.compile(r"regu|roman|book|light|medium|normal|^(?:cm|sf|ec|ms|eu)[
 ITALIC = re.compile(r"ital|obli|slant|kursiv|(?:cm|sf|ec)(?:bx)?ti|(?-i:It)\b|[-,.]b?i\b", re.I)
 # By name: CJK fonts and OCR layers also set the descriptor's fixed-pitch flag.
 FIXED_PITCH = re.compile(
-    "mono(?!type)|couri|cursor|consol|menlo|monaco|typewriter|(source|fira|cascadia) ?code|(cm|sf|tx)tt",
+    "mono(?!type)|monl-|couri|cursor|consol|menlo|monaco|typewriter|(source|fira|cascadia) ?code|(cm|sf|tx)tt",
     re.IGNORECASE,
 )
 MATHEMATICAL = re.compile(

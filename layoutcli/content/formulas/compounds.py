@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from layoutcli.content.formulas.atoms import AXIS, INSIDE, Atom, Board, built, by_left
-from layoutcli.content.formulas.symbols import NOT, SYMBOLS, Role
+from layoutcli.content.formulas.symbols import DELIMITERS, NOT, SYMBOLS, Role
 from layoutcli.geometry import share_inside
 
 SEAM = 0.07  # pieces of one symbol are no further apart
@@ -18,7 +18,7 @@ STACKS = (
 )  # fmt: skip
 STACKED = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⎷⏐┌")
 OVERBRACE, UNDERBRACE = "⏞", "⏟"
-STRETCHING = (Role.OPEN, Role.CLOSE, Role.FENCE, Role.RADICAL)
+STRETCHING = DELIMITERS | {Role.RADICAL}
 ASSEMBLED = frozenset({OVERBRACE, UNDERBRACE, r"\vec", r"\bar", r"\overleftarrow"})
 BRACE_TIPS = {"╭": ("╯╰╮", OVERBRACE), "╰": ("╮╭╯", UNDERBRACE)}
 # Two symbols that overlap, from left to right, and the one that they make.

@@ -32,9 +32,12 @@ def is_prose(row: AtomRow) -> bool:
 
 
 def is_display(rows: Sequence[AtomRow]) -> bool:
-    return not any(map(is_prose, rows)) and any(
-        shows_mathematics(atom) or atom.latex == "=" for row in rows for atom in row.atoms
+    if any(map(is_prose, rows)):
+        return False
+    is_equation = any(
+        atom.latex == "=" and atom.role == Role.RELATION for row in rows for atom in row.atoms[1:-1]
     )
+    return is_equation or any(shows_mathematics(atom) for row in rows for atom in row.atoms)
 
 
 def are_matrices(rows: Sequence[AtomRow]) -> bool:

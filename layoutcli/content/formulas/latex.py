@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from layoutcli.content.formulas.atoms import Atom
-from layoutcli.content.formulas.symbols import COMMON_WORDS, Role, as_text
+from layoutcli.content.formulas.symbols import COMMON_WORDS, DELIMITERS, Role, as_text
 from layoutcli.content.formulas.terms import PRIME, Term, terms_of
 
-TALL = 1.13  # a higher delimiter has been enlarged
 SAME_HEIGHT = 0.1
 DELIMITER_SIZES = ((2.7, r"\Bigg"), (2.1, r"\bigg"), (1.5, r"\Big"), (0, r"\big"))
 SPACE, QUAD, DOUBLE_QUAD = 0.21, 0.85, 1.8  # the least gaps that are written so
@@ -19,7 +18,6 @@ PADDED_SPACE = (
 )
 WIDEST_INFIX_SPACE = 1.2  # `eqnarray` leaves so much around a relation
 LONGEST_NAME = 4  # letters: a longer word between spaces is prose
-DELIMITERS = (Role.OPEN, Role.CLOSE, Role.FENCE)
 INFIXES = (Role.BINARY, Role.RELATION)
 WORDS = (Role.WORD, Role.PROSE)
 _SELF_SPACING = frozenset({Role.OPERATOR, Role.FUNCTION, Role.FENCE})
@@ -33,7 +31,7 @@ _SIGNS = {"-": "-", "–": "-", "(": "(", ")": ")", "[": "[", "]": "]"}
 
 
 def is_tall(atom: Atom) -> bool:
-    return atom.role in DELIMITERS and atom.height > TALL * atom.size
+    return atom.is_centred and atom.role in DELIMITERS
 
 
 def are_a_pair(opening: Atom, closing: Atom) -> bool:
@@ -127,7 +125,8 @@ def _is_text(terms: Sequence[Term], gaps: Sequence[float], at: int) -> bool:
         return True
     is_applied = at + 1 < len(terms) and terms[at + 1].role == Role.OPEN and gaps[at + 1] < SPACE
     is_apart = any(other.role not in INFIXES for other in spaced)
-    return len(word) > LONGEST_NAME and is_apart and not is_applied
+    is_long = len(word) > LONGEST_NAME or (at == 0 and word.islower() and gaps[1] > WIDE_SPACE)
+    return is_long and is_apart and not is_applied
 
 
 def _space(terms: Sequence[Term], gaps: Sequence[float], at: int) -> str:
@@ -197,12 +196,12 @@ def row_latex(terms: Sequence[Term]) -> str:
     for at, term in enumerate(terms):
         gap = gaps[at]
         if words and (not is_text[at] or gap > QUAD):
-            pieces.append(as_text(words + " " * (SPACE < gap <= QUAD)))
+            pieces.append(as_text(words + " " * (SPACE / 2 < gap <= QUAD)))
             words = ""
         if at and (gap > QUAD or not (is_text[at] or is_text[at - 1])):
             pieces.append(_space(terms, gaps, at))
         if is_text[at]:
-            words += " " * (SPACE < gap <= QUAD) + term.symbol
+            words += " " * (SPACE / 2 < gap <= QUAD) + term.symbol
         else:
             pieces.append(_term(terms, gaps, at, sizes.get(term, "")))
     return _joined([*pieces, as_text(words) if words else ""])

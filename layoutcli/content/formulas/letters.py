@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from layoutcli.content.formulas.atoms import AXIS, Atom
-from layoutcli.content.formulas.symbols import COMMON_WORDS, FUNCTIONS, Role
+from layoutcli.content.formulas.symbols import COMMON_WORDS, DELIMITERS, FUNCTIONS, Role
 from layoutcli.content.formulas.typefaces import symbol_of, text_alphabet
 from layoutcli.content.passages import Passage, glyph_offsets
 from layoutcli.text.assembly import DESCENT
@@ -15,7 +15,6 @@ BEARING = 0.03  # between a word's ink and the ends of its room
 TINIEST = 0.1  # points: nothing here may be divided by a size of 0
 KERN = 0.1  # letters of one word are no further apart
 STRETCHED = 1.13  # a higher delimiter has been enlarged, and its origin says nothing of its line
-DELIMITERS = frozenset({Role.OPEN, Role.CLOSE, Role.FENCE})
 LONGEST_PRODUCT = 3  # italic letters that may be variables side by side
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ\u3040-\ud7af]"
 _PROSE = re.compile(rf"[A-Za-z]{{2,}}|[(“]?(?:{_LETTER}|[ά-ώ]){{4,}}(?:[-’]{_LETTER}*)*[.,:;)”]*")

@@ -26,11 +26,12 @@ from layoutcli.content.formulas.prose import EDGE, formulas_in, may_hold_formula
 from layoutcli.content.formulas.rows import AtomRow, rows_of
 from layoutcli.content.formulas.structures import join_structures
 from layoutcli.content.formulas.symbols import Role
-from layoutcli.content.formulas.terms import terms_of
+from layoutcli.content.formulas.terms import Term, terms_of
 from layoutcli.content.passages import DISPLAYED, Passage
 from layoutcli.geometry import Box, x_overlap
 
 SPACE = 0.7  # a wider gap between two regions may be a gutter
+TALL = 1.6  # a higher fraction has its numerator and its denominator in lines of their own
 MOST_ATOMS = 20_000  # a page with more is a plot's labels or a table of symbols
 
 
@@ -70,9 +71,21 @@ def _display(rows: Sequence[AtomRow], numbers: Sequence[Atom], home: int) -> For
     return _formula(latex, [*(atom for row in rows for atom in row.atoms), *numbers], home, tagged)
 
 
+def _with_foothold(terms: Sequence[Term], line: Sequence[Term]) -> Sequence[Term]:
+    """A lone tall fraction has no character in its line's text, so it takes in the word before it."""
+    first, base = terms[0], terms[0].base
+    if len(terms) > 1 or base is None or not base.is_centred or base.height < TALL * first.em:
+        return terms
+    at = line.index(first)
+    is_after_word = at > 0 and line[at - 1].role == Role.WORD and line[at - 1].left < first.left
+    return [line[at - 1], first] if base.latex.startswith(r"\frac") and is_after_word else terms
+
+
 def _inline(rows: Sequence[AtomRow], home: int, among_mathematics: bool) -> Iterator[Formula]:
     lines = (terms_of(row.atoms) if may_hold_formula(row.atoms) else [EDGE] for row in rows)
-    for terms in formulas_in(list(chain.from_iterable(lines)), among_mathematics):
+    line = list(chain.from_iterable(lines))
+    for found in formulas_in(line, among_mathematics):
+        terms = _with_foothold(found, line)
         atoms = [atom for term in terms for atom in term.atoms()]
         if not any_doubtful(atoms):
             yield _formula(row_latex(terms), atoms, home)

@@ -222,6 +222,13 @@ def _read_arrow_accent(arrow: Atom, board: Board) -> bool:
     return True
 
 
+def _with_limits(operator: str) -> str:
+    """So that its scripts go under and over it. Markdown could take the star of `\\operatorname*`."""
+    if "{" in operator:
+        return rf"\mathop{{{operator}}}\limits"
+    return operator + r"\limits" if operator.endswith("int") else operator
+
+
 def _read_long_name(second: Atom, board: Board) -> bool:
     """Such as "lim sup" and "arg min", where a limit is centred under both words."""
     gap, shift = NAME_GAP * second.size, LEVEL * second.size
@@ -233,7 +240,7 @@ def _read_long_name(second: Atom, board: Board) -> bool:
             limit, atoms = _limit(name, False, LIMIT_GAP, board)
             if atoms:
                 parts = [first, second, *atoms]
-                whole = built(latex + script("_", limit), Role.FUNCTION, parts, first)
+                whole = built(_with_limits(latex) + script("_", limit), Role.FUNCTION, parts, first)
                 board.replace(parts, whole).has_limits = True
                 return True
     return False
@@ -255,13 +262,10 @@ def read_limits(operator: Atom, board: Board) -> None:
     if is_relation:
         latex = _labelled(operator, above, below)
     else:
-        latex = operator.latex
-        if operator.role == Role.WORD:
-            latex = rf"\operatorname*{{{latex}}}"
-        elif operator.is_built and is_name:
-            latex = rf"\mathop{{{latex}}}\limits"
-        elif latex.endswith("int"):
-            latex += r"\limits"
+        name = (
+            rf"\operatorname{{{operator.latex}}}" if operator.role == Role.WORD else operator.latex
+        )
+        latex = _with_limits(name)
         latex += script("_", below) + script("^", above)
     parts = [operator, *lower, *upper]
     role = Role.FUNCTION if is_name else operator.role

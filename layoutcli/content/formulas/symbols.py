@@ -29,6 +29,9 @@ class Role:
     UNKNOWN = "unknown"
 
 
+DELIMITERS = frozenset({Role.OPEN, Role.CLOSE, Role.FENCE})
+
+
 def _commands(pairs: str) -> dict[str, str]:
     """From characters and their commands' names, in turn. A name of `.` keeps the character."""
     words = pairs.split()
@@ -157,10 +160,10 @@ FUNCTIONS = {
     for name in """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg
     lim liminf limsup ln log max min Pr sec sin sinh sup tan tanh""".split()
 } | {
-    "argmax": r"\operatorname*{arg\,max}",
-    "argmin": r"\operatorname*{arg\,min}",
-    "esssup": r"\operatorname*{ess\,sup}",
-    "essinf": r"\operatorname*{ess\,inf}",
+    "argmax": r"\operatorname{arg\,max}",
+    "argmin": r"\operatorname{arg\,min}",
+    "esssup": r"\operatorname{ess\,sup}",
+    "essinf": r"\operatorname{ess\,inf}",
     "mod": r"\bmod",
 }
 
