@@ -451,6 +451,16 @@ def test_an_encrypted_file_keeps_its_passwords_and_permissions(kind):
     assert (tags.outline, tags.pdf.allow) == ([("P", "Herons wait. ")], rights)
 
 
+def test_permissions_hold_even_if_the_owner_has_no_password():
+    data, regions = page(line("text", 60, 100, "Herons wait."))
+    rights = pikepdf.Permissions(modify_other=False)
+    data = pdfs.edited(data, encryption=pikepdf.Encryption(user="", owner="", allow=rights, R=4))
+    for password in (None, "for another file"):
+        with pytest.raises(InputError, match="permissions forbid changes"):
+            tagged(data, regions, password=password)
+    assert Tags(tagged(data, regions, password="").data).pdf.allow == rights
+
+
 @pytest.mark.parametrize("is_signed", [True, False])
 def test_a_signature_is_refused_but_an_empty_field_for_one_is_not(is_signed):
     def sign(pdf, page):

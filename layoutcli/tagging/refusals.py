@@ -67,11 +67,16 @@ def _has_tags(pdf: pikepdf.Pdf) -> bool:
     return kids is not None and bool(members(kids))
 
 
-def _refusal(pdf: pikepdf.Pdf, replace_tags: bool) -> str | None:
+def _refusal(pdf: pikepdf.Pdf, password: str | None, replace_tags: bool) -> str | None:
     if _is_signed(pdf):
         return "the PDF is signed, and tags would break the signature: tag it before it is signed"
-    if pdf.is_encrypted and not (pdf.allow.modify_other or pdf.owner_password_matched):
-        return "the PDF's permissions forbid changes: give its owner's password with --password"
+    if pdf.is_encrypted and not pdf.allow.modify_other:
+        # An empty one opens the file for anyone as its owner, so it counts only if it is given.
+        is_empty = pdf.user_password_matched and not pdf.encryption.user_password
+        if not pdf.owner_password_matched:
+            return "the PDF's permissions forbid changes: give its owner's password with --password"
+        if is_empty and password != "":
+            return "the PDF's permissions forbid changes: if it is yours, give --password ''"
     if entry(pdf.Root, "/NeedsRendering") is True:
         return "this is an XFA form, whose pages a viewer makes anew: it cannot be tagged"
     if _has_tags(pdf) and not replace_tags:
@@ -82,7 +87,7 @@ def _refusal(pdf: pikepdf.Pdf, replace_tags: bool) -> str | None:
 def open_for_tagging(data: bytes, password: str | None, replace_tags: bool) -> pikepdf.Pdf:
     """Raises InputError, with the reason, for a file that is not to be tagged."""
     pdf = _opened(data, password)
-    if refusal := _refusal(pdf, replace_tags):
+    if refusal := _refusal(pdf, password, replace_tags):
         pdf.close()
         raise InputError("unsupported", refusal)
     return pdf
