@@ -49,7 +49,7 @@ def samples(folder: Path) -> Iterator[tuple[Pixels, list[Pixels]]]:
             words = [word for word in read_content(page, Ink(pixels, frame)).words if not word.turn]
         if len(runs := runs_of(words)) < LINES_PER_PAGE:
             continue
-        grey = cv2.cvtColor(worn(pixels, dice), cv2.COLOR_RGB2GRAY)
+        grey = np.asarray(cv2.cvtColor(worn(pixels, dice), cv2.COLOR_RGB2GRAY), np.uint8)
         strips = []
         for box in as_boxes(frame.to_raster([r.box for r in dice.sample(runs, LINES_PER_PAGE)])):
             left, top, _, bottom = box

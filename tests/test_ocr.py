@@ -17,6 +17,7 @@ from layoutcli.ocr import engine, int8, orientation, rapid
 from layoutcli.ocr.loading import engine_for
 from layoutcli.ocr.lookalikes import respelt, settled
 from layoutcli.ocr.strips import cut_out
+from layoutcli.ocr.words import pieces_of
 from layoutcli.pages.source import open_source
 from layoutcli.pipeline.page import finish
 from layoutcli.pipeline.preparing import prepare
@@ -124,6 +125,7 @@ def test_unknown_glyphs_are_read_from_their_pixels():
     ("degrees", "proposed"), [(0, 180), (0, 90), (180, 0), (270, 90), (90, None)]
 )
 def test_the_reader_overrules_a_wrong_turn(card, monkeypatch, degrees, proposed):
+    monkeypatch.setattr(orientation, "is_plainly_upright", lambda letters: False)
     monkeypatch.setattr(orientation, "text_turn", lambda letters: proposed)
     with closing(open_source(png(lying(card, degrees)))) as source:
         page = prepare(source, 1, find_card("wren"), AUTO, Stopwatch())
@@ -142,6 +144,13 @@ def read_card(*lines):
 def test_german_opening_quotes_are_kept():
     line = "Er sagte „Guten Tag“, und „nein“ dazu."
     assert read_card([line], ["Dann ging er, ohne .5 zu zahlen."])[:7] == line.split()
+
+
+@pytest.mark.parametrize("number", ["28,008.50", "28.008,50"])
+def test_a_comma_that_is_read_as_a_point_is_told_by_its_tail(number):
+    grey = np.asarray(scan(lambda canvas: canvas.drawString(5, 6, number), (70, 20)).convert("L"))
+    misread = engine.OcrToken("28.008.50", 0, grey.shape[1], 1, 1)
+    assert [piece.text for piece in pieces_of([misread], grey)] == [number]
 
 
 def test_a_lone_zero_in_a_column_of_numbers_is_a_digit():

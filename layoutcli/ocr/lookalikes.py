@@ -36,14 +36,13 @@ def _stands_among_numbers(index: int, texts: Sequence[str], boxes: Sequence[Box]
     in_column = np.minimum(right, right[index]) > np.maximum(left, left[index])
     in_column &= widths < SAME_COLUMN * max(widths[index], 2 * height)
     in_column[index] = False
-    nearest = sorted(np.flatnonzero(in_column), key=lambda other: abs(top[other] - top[index]))
-    # Those in the same doubt have no say, and nor has the column's heading.
-    cells = [texts[other] for other in sorted(nearest[:NEIGHBOURS], key=top.__getitem__)]
-    votes = [bool(NUMBER.fullmatch(cell)) for cell in cells if not _may_be_number(cell)]
-    below = [texts[other] for other in nearest[:NEIGHBOURS] if top[other] > top[index]]
-    if len(below) == len(cells):
-        return False  # it is the heading
-    return sum(votes) >= max(1, MOSTLY * len(votes[1:]))
+    others: list[int] = np.flatnonzero(in_column).tolist()
+    nearest = sorted(others, key=lambda other: abs(top[other] - top[index]))[:NEIGHBOURS]
+    if all(top[other] > top[index] for other in nearest):
+        return False  # it is the column's heading
+    # Those in the same doubt have no say, and one that is no number may be the heading.
+    votes = [bool(NUMBER.fullmatch(texts[at])) for at in nearest if not _may_be_number(texts[at])]
+    return sum(votes) >= max(1, MOSTLY * (len(votes) - 1))
 
 
 def _may_be_number(text: str) -> bool:

@@ -30,6 +30,14 @@ def _chances(patches: Pixels, quarters: int = 0) -> Floats:
     return np.roll(chances, -quarters, axis=1)
 
 
+def is_plainly_upright(letters: Letters) -> bool:
+    """At a glance, which settles most pages."""
+    if len(letters.sizes) < FEWEST_VOTES:
+        return False
+    votes = (_chances(letters.patches(FIRST_LOOK)) > SURE).sum(axis=0)
+    return bool(votes[0] >= max(FIRST_LOOK / 2, AT_A_GLANCE * votes.sum()))
+
+
 def text_turn(letters: Letters) -> int | None:
     """Degrees clockwise from upright of most of the text. None: too little, or it disagrees."""
     if len(letters.sizes) < FEWEST_VOTES:
@@ -37,8 +45,6 @@ def text_turn(letters: Letters) -> int | None:
     glanced = letters.patches(FIRST_LOOK)
     as_it_lies = _chances(glanced)
     votes = (as_it_lies > SURE).sum(axis=0)
-    if votes[0] >= max(FIRST_LOOK / 2, AT_A_GLANCE * votes.sum()):
-        return 0
     if votes[0] >= FEWEST_VOTES:  # most doubt is between up and down, and this settles it
         votes = ((as_it_lies + _chances(glanced, 2)) / 2 > SURE).sum(axis=0)
         if votes[0] >= max(FEWEST_VOTES, MAJORITY * votes.sum()):

@@ -36,6 +36,8 @@ GLANCE, CLOSE_LOOK = 32, 48
 STRETCH = 1.05  # in narrower type it begins to drop letters
 NARROWEST, WIDEST = 16, 4000
 DOUBTED = 0.8  # confidence in a word's weakest character
+# A glance merges the double letters of type that is narrower than this, in heights of its strip.
+NARROW_TYPE, DOUBTED_IF_NARROW = 0.33, 0.96
 MOSTLY = 0.5  # of a line
 BENEFIT = 0.15  # of the doubt, which the close look has over the glance
 SHORT = 4  # times its height: a strip that a glance may take for empty
@@ -82,14 +84,16 @@ def _int8_session(file: Path, threads: int, is_reader: bool) -> Session:
         raise ModelError(f"{file}: cannot be loaded: {runtime_cause(error)}") from error
 
 
-def _doubted_runs(tokens: Sequence[OcrToken]) -> Iterator[tuple[int, int]]:
+def _doubted_runs(tokens: Sequence[OcrToken], strip: Pixels) -> Iterator[tuple[int, int]]:
     """The start and the end of each run of words that deserve a closer look."""
-    doubted = sum(token.right - token.left for token in tokens if token.weakest < DOUBTED)
-    if tokens and doubted > MOSTLY * tokens[-1].right:  # the whole line gives each its context
-        yield 0, len(tokens)
+    height, width = strip.shape
+    is_narrow = width < NARROW_TYPE * height * sum(len(token.text) + 1 for token in tokens)
+    least = DOUBTED_IF_NARROW if is_narrow and len(tokens) > 2 else DOUBTED
+    if sum(token.right - token.left for token in tokens if token.weakest < least) > MOSTLY * width:
+        yield 0, len(tokens)  # the whole line gives each its context
         return
     start = 0
-    for is_doubted, run in groupby(tokens, lambda token: token.weakest < DOUBTED):
+    for is_doubted, run in groupby(tokens, lambda token: token.weakest < least):
         end = start + len(list(run))
         if is_doubted:
             yield start, end
@@ -165,7 +169,7 @@ class RapidEngine:
         tokens = self._look(strip, GLANCE)
         if not tokens and strip.shape[1] < SHORT * len(strip):
             return self._look(strip, CLOSE_LOOK)
-        for start, end in reversed(list(_doubted_runs(tokens))):
+        for start, end in reversed(list(_doubted_runs(tokens, strip))):
             left = math.floor(tokens[start].left)
             right = max(math.ceil(tokens[end - 1].right), left + 1)
             again = self._look(strip[:, left:right], CLOSE_LOOK)

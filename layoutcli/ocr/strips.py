@@ -17,6 +17,7 @@ INK, FAINT_INK = 128, 191  # a pixel of a strip that is darker is ink, or may be
 FULL_INK = 0.1  # the share of the ink that is darkest
 FOREIGN = 0.4  # a mark with a smaller share of it in a line's box belongs to another line
 PLUMB, LEVEL = 1.15, 1.8  # times the strip's height: longer than any letter's stroke
+LONG = 6  # likewise: a line, and no short cell
 LEVELS = np.arange(256)
 
 
@@ -66,11 +67,15 @@ def _clutter(ink: Array, line: Window, is_joined: bool) -> Array:
     """
     left, top, right, bottom = line
     height = bottom - top
-    rules = _rules(
-        ink, height, slice(top + height // 8, bottom - height // 6) if is_joined else slice(0)
-    )
+    letters = slice(0)
+    if is_joined:
+        letters = slice(top + height // 8, bottom - height // 6)
+    elif right - left > LONG * height:  # its box is tight, and blurred letters run together
+        letters = slice(top + height // 4, bottom - height // 4)
+    rules = _rules(ink, height, letters)
     marks = ink & ~_shaped(rules, cv2.MORPH_DILATE, 3, 3) if rules.any() else ink
-    count, labelled = cv2.connectedComponents(marks.view(np.uint8))
+    count, numbered = cv2.connectedComponents(marks.view(np.uint8))
+    labelled = np.asarray(numbered, np.int32)
     owners, inside = labelled[top:bottom, left:right], marks[top:bottom, left:right]
     sizes = np.bincount(labelled[marks], minlength=count)
     is_own = np.bincount(owners[inside], minlength=count) >= FOREIGN * sizes
@@ -92,8 +97,8 @@ def cut_out(grey: Pixels, window: Window, turn: int = 0, is_joined: bool = False
     thickness = right - left if turn % 180 else bottom - top
     x0, y0, x1, y1 = window_of(grown(window, thickness / 2), grey)
     line = np.rot90(grey[top:bottom, left:right], turn // 90)
-    around = np.rot90(grey[y0:y1, x0:x1], turn // 90)
-    around = cv2.LUT(np.ascontiguousarray(around), _contrast_table(np.ascontiguousarray(line)))
+    table = _contrast_table(np.ascontiguousarray(line))
+    around = np.rot90(cv2.LUT(grey[y0:y1, x0:x1], table), turn // 90)
     # The margins on the left and at the top, once the surroundings are upright too.
     margins = np.roll((left - x0, top - y0, x1 - right, y1 - bottom), -turn // 90)
     (left, top), (height, width) = margins[:2].tolist(), line.shape

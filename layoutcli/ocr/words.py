@@ -24,6 +24,7 @@ SIZE_OF_STRIP = 0.75  # for marks that show nothing of their type
 COMMA_RISE, COMMA_DROP, COMMA_WIDTH = 0.25, 0.06, 0.24
 # The reader does not know the low quotation marks: it leaves them out, or gives one of these.
 AFTER_LOW_QUOTE = re.compile(r"""[,."'“”]*(?=\w)""")
+POINT_IN_NUMBER = re.compile(r"\d\.\d")
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,27 @@ def _with_low_quote(text: str, marks: list[Box], size: float, baseline: float) -
     return "‚" + text[1:] if misread[0] == "," and text[1].isalpha() else text
 
 
+def _with_commas(text: str, marks: list[Box], size: float) -> str:
+    """In a number, a comma for each point that has a tail: in worn type the reader misses it."""
+    digits = [bottom for _, top, _, bottom in marks if bottom - top > SHORT * size]
+    if not digits or not POINT_IN_NUMBER.search(text):
+        return text
+    baseline = median(digits)
+    low = [
+        (bottom - baseline, bottom - top, right - left)
+        for left, top, right, bottom in marks
+        if top > baseline - COMMA_RISE * size and bottom - top > COMMA_DROP * size
+    ]
+    places = [at for at, character in enumerate(text) if character in ".,"]
+    characters = list(text)
+    for at, (drop, height, width) in (
+        zip(places, low, strict=True) if len(low) == len(places) else ()
+    ):
+        if drop > max(COMMA_DROP * size, 1) and height > width:
+            characters[at] = ","
+    return "".join(characters)
+
+
 def _ink_and_outline(strip: Pixels) -> tuple[Array, Array]:
     """Their running totals along the strip: a stroke's width is twice the one over the other."""
     across, down = (cv2.Sobel(strip, cv2.CV_32F, *way, ksize=1) for way in ((1, 0), (0, 1)))
@@ -111,6 +133,6 @@ def pieces_of(reading: Reading, strip: Pixels) -> list[Piece]:
         left, right = max(left, start), min(right, end)
         body = (left, baseline - ASCENT * size, right, baseline + DESCENT * size)
         stroke = float(2 * (ink[end] - ink[start]) / max(outline[end] - outline[start], 1))
-        text = _with_low_quote(token.text, own, size, baseline)
+        text = _with_low_quote(_with_commas(token.text, own, size), own, size, baseline)
         pieces.append(Piece(text, (left, top, right, bottom), body, size, stroke))
     return pieces

@@ -11,7 +11,7 @@ from layoutcli.geometry import Size
 from layoutcli.ocr.coverage import may_be_scan
 from layoutcli.options import Options
 from layoutcli.pages.frame import Frame
-from layoutcli.pages.letter_shapes import AREA, find_letters, scaled
+from layoutcli.pages.letter_shapes import AREA, Letters, find_letters, scaled
 from layoutcli.pages.source import SourcePage
 from layoutcli.pages.upright import Pose
 from layoutcli.pipeline.planning import POINTS_PER_INCH
@@ -47,18 +47,27 @@ def _by_words(frame: Frame, content: Content) -> Pose:
     return Pose(frame, -lying % 360)
 
 
+def _lying(letters: Letters, options: Options, threads: int) -> int | None:
+    """Degrees clockwise from upright of a scan's text, if that can be told."""
+    from layoutcli.ocr.orientation import is_plainly_upright, text_turn  # only scans need it
+
+    if options.turn != "auto":
+        return -int(options.turn) % 360
+    if is_plainly_upright(letters):
+        return 0
+    if options.ocr == "off":
+        return text_turn(letters)
+    from layoutcli.ocr.loading import engine_for
+    from layoutcli.ocr.turn_check import checked_turn
+
+    return checked_turn(engine_for(options, threads), letters, text_turn(letters))
+
+
 def _by_pixels(frame: Frame, pixels: Pixels, options: Options, threads: int) -> Pose | None:
-    # Imported here, as only scans need them.
-    from layoutcli.ocr.orientation import text_turn
-    from layoutcli.pages.skew import skew_of
+    from layoutcli.pages.skew import skew_of  # only scans need it
 
     letters = find_letters(pixels)
-    lying = text_turn(letters) if options.turn == "auto" else -int(options.turn) % 360
-    if options.turn == "auto" and options.ocr != "off":
-        from layoutcli.ocr.loading import engine_for
-        from layoutcli.ocr.turn_check import checked_turn
-
-        lying = checked_turn(engine_for(options, threads), letters, lying)
+    lying = _lying(letters, options, threads)
     if lying is None:
         return None
     pose, skew = Pose(frame, -lying % 360), skew_of(letters, lying)
