@@ -97,7 +97,7 @@ def test_a_checkbox_takes_the_lines_that_hang_under_it_and_no_more():
 )
 def test_what_only_looks_like_a_checkbox_is_left_alone(content):
     page = content + prose(70, 300)
-    assert found(page) == found(page, without=["checkboxes"])
+    assert not {ON, OFF} & set(dict(found(page)))
 
 
 def test_squares_are_checkboxes_where_one_is_ticked():
@@ -111,7 +111,8 @@ def test_a_region_goes_only_if_it_holds_nothing_but_checkboxes(label):
     alone = found(content, [(label, (69, 91, 119, 123))], certainty=1)
     assert alone == [(OFF, "☐ Herons"), (OFF, "☐ Wrens")]
     content += put(200, 100, "Twelve") + put(200, 120, "Three")
-    labels = [name for name, _ in found(content, [(label, (69, 91, 240, 123))], certainty=1)]
+    regions = found(content, [(label, (69, 91, 240, 123))], certainty=1, is_final=True)
+    labels = [name for name, _ in regions]
     assert label in labels
     assert OFF not in labels
 
@@ -184,7 +185,7 @@ def test_every_word_and_box_stays_in_exactly_one_region(seed):
             expected.append(MEANINGS.get(word, word))
             x += width(word) + dice.choice([4, 4, 9, 30])
     label = dice.choice(["text", "list_item", OFF])
-    regions = found(content, [(label, (60, 85, 300, 250))], without=["missed_cells"])
+    regions = found(content, [(label, (60, 85, 300, 250))])
     assert OFF in dict(regions)
     assert sorted(word for _, text in regions for word in text.split()) == sorted(expected)
 
@@ -206,7 +207,9 @@ def test_boxes_that_follow_their_words_keep_them_when_the_line_goes_on():
 )
 def test_boxes_whose_words_are_in_doubt_stay_in_their_text(lines):
     content = "".join(put(70, 100 + 14 * at, text) for at, text in enumerate(lines))
-    assert found(content) == found(content, without=["checkboxes"])
+    regions = found(content)
+    assert not {ON, OFF} & set(dict(regions))
+    assert len(" ".join(text for _, text in regions).split()) == len(" ".join(lines).split())
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Pictures that the model missed or saw in pieces, and what the reviser makes of paragraphs."""
+"""Pictures that the model missed or saw in pieces, and paragraphs that it cut wrongly."""
 
 import io
 import random
@@ -130,9 +130,8 @@ def test_what_was_found_in_one_image_is_one_picture():
     assert iou(found.box, FIGURE) > 0.9
 
 
-@pytest.mark.parametrize(("certainty", "label"), [(0.5, "picture"), (1, "table")])
-def test_an_image_is_a_table_only_if_the_model_is_sure(certainty, label):
-    assert [r.label for r in regions(photograph, [("table", FIGURE)], certainty)] == [label]
+def test_an_image_of_a_table_stays_a_table():
+    assert [r.label for r in regions(photograph, [("table", FIGURE)], 1)] == ["table"]
 
 
 @pytest.mark.parametrize("label", ["title", "section_header", "page_footer"])
@@ -140,33 +139,16 @@ def test_a_name_that_is_an_image_is_a_logo(label):
     assert [r.label for r in regions(photograph, [(label, FIGURE)])] == ["picture"]
 
 
-@pytest.mark.parametrize(("has_bar", "label"), [(False, "table"), (True, "picture")])
-def test_a_picture_of_nothing_but_rows_of_words_is_a_table(has_bar, label):
-    def paint(canvas):
-        for row, column in np.ndindex(8, 3):
-            write(canvas, 110 + 100 * column, 315 + 17 * row, f"{'ABC'[column]}{row * row}")
-        if has_bar:
-            canvas.rect(160, 270, 20, 90, fill=1)
-
-    assert regions(paint, [("picture", FIGURE)], 0.5)[0].label == label
-
-
-@pytest.mark.parametrize(
-    ("captions", "pictures"),
-    [({100: "Figure 1: Herons on the left, and egrets on the right"}, 1),
-     ({100: "Figure 1: Herons", 260: "Figure 2: Egrets"}, 2)],
-)  # fmt: skip
-def test_panels_are_one_picture_when_they_share_a_caption(captions, pictures):
+def test_panels_with_a_caption_each_stay_apart():
     panels = [(100, 300, 240, 450), (260, 300, 400, 450)]
 
     def paint(canvas):
-        for panel in panels:
+        for number, panel in enumerate(panels, 1):
             chart(canvas, panel)
-        for x, text in captions.items():
-            write(canvas, x, 470, text)
+            write(canvas, panel[0], 470, f"Figure {number}: Herons")
 
     found = regions(paint, [("picture", panel) for panel in panels])
-    assert sorted(r.label for r in found) == ["caption"] * len(captions) + ["picture"] * pictures
+    assert [r.label for r in found] == ["picture", "caption"] * 2
 
 
 def two_paragraphs(canvas):
@@ -198,28 +180,3 @@ def test_every_word_stays_in_one_region_whatever_the_boxes(seed):
     texts = [r.text for r in regions(lambda c: (two_paragraphs(c), chart(c)), found)]
     expected = f"{LINE.capitalize()} {LINE} until it ends. " * 2
     assert sorted(" ".join(texts).split()) == sorted(expected.split())
-
-
-@pytest.mark.parametrize(
-    ("second", "indent", "certainty", "is_cut"),
-    [
-        (LINE, 0, 0.5, True),
-        (LINE, 0, 1, False),
-        (f"{LINE}.", 0, 1, False),
-        (f"{LINE}.", 15, 1, True),
-        ("and ends short", 0, 1, True),
-    ],
-)
-def test_only_a_seam_in_doubt_can_be_cut(monkeypatch, second, indent, certainty, is_cut):
-    def always_apart(network, evidence):
-        return np.tile([0.0, 1.0] if network == "breaks" else [1.0], (len(evidence), 1))
-
-    def paint(canvas):
-        write(canvas, 70, 200, LINE)
-        write(canvas, 70, 213, second)
-        write(canvas, 70 + indent, 226, "Here begins another.")
-
-    monkeypatch.setattr("layoutcli.regions.reviser.probabilities", always_apart)
-    found = regions(paint, [("text", (68, 190, 345, 230))], certainty=certainty)
-    parts = [f"{LINE}\n{second}", "Here begins another."]
-    assert [region.text for region in found] == (parts if is_cut else ["\n".join(parts)])

@@ -7,7 +7,7 @@ from tests.support.pages import PROSE, prepared, prose, put, written
 
 def blocks_of(page, found):
     ready = prepared(written(page))
-    detections = [Detection(label, 1.0, box) for label, box in found]
+    detections = [Detection(label, 1.0, box, rank=at) for at, (label, box) in enumerate(found)]
     return given_layout(detections, ready.content, ready.plan.frame)
 
 

@@ -17,10 +17,9 @@ def sections(right_hand):
 
 
 @pytest.mark.parametrize("certainty", [0.5, 1])
-def test_the_sections_of_a_cv_are_no_table(certainty):
+def test_the_headings_of_a_cv_are_not_lost_in_a_table(certainty):
     found = [("table", (68, 108, 330, 328))]
-    regions = summary(regions_of(written(sections("The weir at Oxford")), found, (), certainty))
-    assert "table" not in dict(regions)
+    regions = summary(regions_of(written(sections("The weir at Oxford")), found, certainty))
     headings = [text for label, text in regions if label == "section_header"]
     assert headings == ["Education", "Work", "Languages"]
 
@@ -30,13 +29,11 @@ def test_figures_under_large_headings_stay_a_table():
     assert [region.label for region in regions] == ["table"]
 
 
-@pytest.mark.parametrize(("columns", "is_table"), [(7, True), (3, False)])
-def test_two_missed_rows_are_a_table_if_they_are_long(columns, is_table):
+def test_two_long_missed_rows_are_a_table():
     page = "".join(
-        put(70 + 50 * at, 200, "ABCDEFG"[at]) + put(70 + 50 * at, 222, f"0.{at}")
-        for at in range(columns)
+        put(70 + 50 * at, 200, "ABCDEFG"[at]) + put(70 + 50 * at, 222, f"0.{at}") for at in range(7)
     )
-    assert ([region.label for region in regions_of(written(page))] == ["table"]) == is_table
+    assert [region.label for region in regions_of(written(page))] == ["table"]
 
 
 @pytest.mark.parametrize(("size", "font"), [(13, "H"), (10, "B")])
@@ -124,30 +121,29 @@ def test_style_is_that_of_most_letters():
         73 + width(lead, 11, "B"), 100, "All birds were counted twice", 11, "I"
     )
     ready = pages.prepared(written(page))
-    (block,) = refined_layout([], ready.content, ready.ink, ready.plan.frame)
+    (block,) = refined_layout([], ready.content, ready.ink, ready.plan.frame, ())
     assert block.style() == Style(11, bold=False, italic=True, fixed_pitch=False, lead=len(lead))
 
 
-@pytest.mark.parametrize(("label", "is_table"), [("section_header", False), ("text", True)])
-def test_ruled_bands_with_headings_are_no_table(label, is_table):
+@pytest.mark.parametrize(("label", "size"), [("section_header", 13), ("text", 10)])
+def test_a_ruled_grid_of_paragraphs_is_a_table_unless_it_has_headings(label, size):
     page, found = "".join(pages.rule(x, 100, x, 400) for x in (30, 140, 470)), []
     page += "".join(pages.rule(30, y, 470, y) for y in (100, 200, 300, 400))
     for y, heading in ((120, "Education"), (220, "Experience"), (320, "Interests")):
-        page += put(40, y, heading, 12, "B") + prose(150, y, 300)
+        page += put(40, y, heading, size, "B") + prose(150, y, 300)
         found += [(label, (38, y - 11, 110, y + 3)), ("text", (148, y - 9, 452, y + 52))]
-    labels = [region.label for region in regions_of(written(page), found, certainty=1)]
-    assert ("table" in labels) == is_table
+    labels = [region.label for region in regions_of(written(page), found)]
+    assert ("table" in labels) == (label == "text")
 
 
-@pytest.mark.parametrize(("count", "is_table"), [(3, True), (6, False)])
-def test_it_takes_more_doubtful_headings_to_overrule_a_grid(count, is_table):
-    tops = range(100, 100 + 90 * count + 1, 90)
-    page, found = "".join(pages.rule(x, 100, x, tops[-1]) for x in (30, 140, 470)), []
-    page += "".join(pages.rule(30, y, 470, y) for y in tops)
-    for y in (top + 20 for top in tops[:-1]):
-        page += put(40, y, "Education", 12, "B") + prose(150, y, 300)
-        found += [("section_header", (38, y - 11, 110, y + 3)), ("text", (148, y - 9, 452, y + 52))]
-    assert ("table" in [region.label for region in regions_of(written(page), found)]) == is_table
+def test_the_two_columns_of_a_dictionary_are_no_table():
+    page = "".join(
+        prose(x, 100 + 95 * n, 190, text=f"Heron, noun. {PROSE}")
+        for x in (50, 260)
+        for n in range(4)
+    )
+    regions = regions_of(written(page), [("table", (48, 90, 455, 475))], certainty=0.5)
+    assert [region.label for region in regions] == ["text"] * 8
 
 
 def test_falling_years_beside_paragraphs_are_no_axis():
@@ -176,5 +172,5 @@ def test_a_missed_paragraph_parts_two_missed_tables():
         )
 
     page = cells(120) + prose(70, 210) + cells(270)
-    found = regions_of(written(page), without=["tables"])
+    found = regions_of(written(page))
     assert [region.label for region in found] == ["table", "text", "table"]

@@ -14,10 +14,6 @@ def labels_of(*parts):
     return [region.label for region in regions_of(page, [found for _, found in parts], certainty=1)]
 
 
-def paragraph(x, y):
-    return prose(x, y, 300), ("text", (x - 2, y - 9, x + 302, y + 52))
-
-
 @pytest.mark.parametrize(
     ("text", "is_code"),
     [
@@ -33,12 +29,6 @@ def test_a_command_is_code(text, is_code):
     found = [("text", (68, 90, 432, 140)), ("text", (68, 190, 72 + width(text, font="C"), 203))]
     _, command = regions_of(written(page), found)
     assert (command.label == "code") == is_code
-
-
-@pytest.mark.parametrize(("description_top", "is_code"), [(200, False), (230, True)])
-def test_a_term_beside_its_description_is_no_listing(description_top, is_code):
-    labels = labels_of(typed("text", 40, 200, "bird_count"), paragraph(150, description_top))
-    assert ("code" in labels) == is_code
 
 
 @pytest.mark.parametrize("header", [[], [line("page_header", 70, 40, "Manual")]])

@@ -64,11 +64,13 @@ def contents(entry, page_numbers):
 
 
 @pytest.mark.parametrize("entry", ["{n}. {name}", "{name} . . . . . . . . ."])
-@pytest.mark.parametrize("misread", [True, False])
-@pytest.mark.parametrize(("label", "left"), [("text", 278), ("list_item", 246)])
-def test_entries_before_rising_page_numbers_are_contents(entry, misread, label, left):
-    page, items = contents(entry, [2, 3, 3, 8, 11, 15])
-    found = [(label, (left, 106, 482, 195)), *items * misread]
+@pytest.mark.parametrize("misread_as", ["table", None])
+def test_entries_before_rising_page_numbers_are_contents(entry, misread_as):
+    page, _ = contents(entry, [2, 3, 3, 8, 11, 15])
+    found = [
+        ("text", (278, 106, 482, 195)),
+        *[(misread_as, (68, 107, 262, 199))] * bool(misread_as),
+    ]
     index, beside = regions_of(written(page + prose(280, 116, 200)), found, certainty=1)
     assert (index.label, beside.label) == ("document_index", "text")
     assert index.text.split("\n")[3] == entry.format(n=4, name="Herons") + " 8"

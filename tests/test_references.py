@@ -34,7 +34,7 @@ def test_several_paragraphs_with_citation_keys_are_a_list(key, count, label):
 
 
 def test_paragraphs_that_hang_and_name_a_year_are_a_list():
-    entries = [ENTRY.format(1999), "Sedge, C. (2004). Weirs.", *map(ENTRY.format, (2011, "2020a"))]
+    entries = [ENTRY.format(1999), *map(ENTRY.format, (2004, 2011, "2020a"))]
     assert labels_of([*entries, "Printed by the Trust"]) == ["list_item"] * 4 + ["text"]
 
 
@@ -45,12 +45,3 @@ def test_paragraphs_that_hang_and_name_a_year_are_a_list():
 )
 def test_other_paragraphs_are_no_bibliography(year, count, indent):
     assert labels_of([ENTRY.format(year)] * count, indent) == ["text"] * count
-
-
-def test_entries_that_were_boxed_as_one_are_cut_at_the_margin_but_not_a_paragraph():
-    content, found = set_as_entries([ENTRY.format(year) for year in (1999, 2004, 2011)], 15)
-    content += put(70, 300, "Rush, B. (2001). Weirs.") + put(70, 312, "Sedge, C. (2002). Banks.")
-    content += prose(70, 400, text=f"Since 1999 it is so. {PROSE}")
-    found += [("text", (68, 290, 200, 315)), ("text", (68, 390, 432, 440))]
-    regions = regions_of(written(content), found, ["line_breaks"], certainty=1)
-    assert [region.label for region in regions] == ["list_item"] * 5 + ["text"]

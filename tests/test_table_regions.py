@@ -6,10 +6,7 @@ from collections import Counter
 import pytest
 
 from layoutcli.geometry import grown, union
-from layoutcli.regions.block import Block
-from layoutcli.regions.tables.correcting import with_tables_corrected
 from tests.support.tables import BOLD_HEAD, HEIGHT, LOOKS, Drawing, regions
-from tests.test_table_cells import scattered
 
 HEAD = ["Site", "Adults", "Young"]
 COUNTS = [HEAD] + [
@@ -57,18 +54,40 @@ def test_side_headings_are_no_table():
     assert Counter(summary(found)) == {"section_header": 2, "text": 2}
 
 
-def test_every_word_stays_in_one_region():
-    for seed in range(300):
-        rng = random.Random(seed)
-        words, rules = scattered(rng)
-        cuts = sorted(rng.randint(0, len(words)) for _ in range(3))
-        groups = [words[a:b] for a, b in zip([0, *cuts], [*cuts, len(words)], strict=True) if a < b]
-        blocks = [
-            Block(rng.choice(["table", "table", "text"]), 0.9, grown(union(w.box for w in own), 1), words=tuple(own))
-            for own in groups
-        ]  # fmt: skip
-        corrected = with_tables_corrected(blocks, rules)
-        assert Counter(word for block in corrected for word in block.words) == Counter(words), seed
+@pytest.mark.parametrize("seed", range(10))
+def test_every_word_stays_in_one_region_whatever_the_boxes(seed):
+    dice, page, found = random.Random(seed), Drawing(), []
+    counts(page, dice.choice(list(LOOKS)))
+    page.text(60, 260, SENTENCE)
+    for _ in range(4):
+        x, y = dice.uniform(40, 250), dice.uniform(80, 250)
+        label = dice.choice(["table", "table", "text", "picture", "form", "document_index"])
+        found.append((label, (x, y, x + dice.uniform(40, 300), y + dice.uniform(10, 150))))
+    words = " ".join(region.text for region in regions(page, found)).split()
+    assert sorted(words) == sorted(" ".join([*map(" ".join, COUNTS), SENTENCE]).split())
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("fault", ["missed", "no header", "header apart", "no first column"])
+def test_a_table_is_found_whole(look, fault):
+    page = Drawing()
+    page.text(60, 60, SENTENCE)
+    left, top, right, bottom = box = counts(page, look)
+    found = {
+        "missed": [],
+        "no header": [rows_of(box, 1, 7)],
+        "header apart": [rows_of(box, 0, 1), rows_of(box, 1, 7)],
+        "no first column": [(left + 110, top, right, bottom)],
+    }[fault]
+    tables = summary(regions(page, [("table", each) for each in found]))
+    assert tables == ["text", COUNTS]
+
+
+@pytest.mark.parametrize("look", ["grid", "three rules"])
+def test_two_ruled_tables_side_by_side_are_two(look):
+    page, rows = Drawing(), [row[:2] for row in COUNTS]
+    boxes = [page.table(rows, LOOKS[look], at=(x, 100), colWidths=90) for x in (40, 260)]
+    assert summary(regions(page, [("table", union(boxes))])) == [rows, rows]
 
 
 def test_a_large_title_inside_the_grid_is_a_row():

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from layoutcli.geometry import Box, iou
+import numpy as np
+
+from layoutcli.geometry import Box, Placed, iou
 
 # A detector without NMS can give one box two labels. As in Docling, the first of these pairs wins:
 # it says more, and has words or cells that the other would lose.
@@ -13,19 +15,35 @@ LIKELY = 0.5  # a label that is less likely than not displaces nothing
 
 
 @dataclass(frozen=True, slots=True)
-class Detection:
+class Detection(Placed):
     label: str
     score: float
     box: Box  # on the displayed page
     model_label: str | None = None
     rank: int | None = None  # the model's own reading order
-    # Scores differ in meaning between models, and this does not: it is 0 at the card's threshold
-    # for the label, and 1 from the score at which this model is sure.
-    certainty: float = 1.0
+    certainty: float = 1.0  # the score, on the scale of `certainty_of`
+    is_final: bool = False  # the judge must keep it, whole and with its label
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether it is under the threshold, and so only a candidate for the judge."""
+        return self.certainty < 0
 
     @property
     def is_sure(self) -> bool:
         return self.certainty >= 1
+
+
+def certainty_of(score: float, threshold: float, sure: float) -> float:
+    """A score on a scale that all models share.
+
+    It is -1 for a score of 0, 0 at the threshold, 1 where the model is sure and 2 for a score of 1.
+    """
+    if score < threshold:
+        return score / threshold - 1
+    if score < sure:
+        return (score - threshold) / (sure - threshold)
+    return float(np.interp(score, (sure, 1), (1, 2)))
 
 
 def one_label_each(detections: Sequence[Detection]) -> list[Detection]:

@@ -9,8 +9,8 @@ from layoutcli.errors import ModelError
 from layoutcli.geometry import Box, area
 from layoutcli.labels import LABELS
 from layoutcli.models import heads
-from layoutcli.models.card import Card, Preprocessing, Weights
-from layoutcli.models.detection import Detection
+from layoutcli.models.card import SURE_SHARE, Card, Preprocessing, Weights
+from layoutcli.models.detection import Detection, certainty_of
 from layoutcli.models.graph import Graph
 from layoutcli.models.session import graph_of, open_session, runtime_cause
 from layoutcli.models.synonyms import is_of_either_margin
@@ -18,6 +18,8 @@ from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.tensors.normalizer import Normalizer
 
 NOMINAL_SIDE = 1024  # size inputs are whole numbers, so a page's own size would be too coarse
+WEAKEST = 0.3  # of a label's threshold: the least score that is shown to the judge
+FAMILIAR = ("wren", "wren-float")  # the models that the judge was trained on
 
 
 def normalizer_for(pre: Preprocessing) -> Normalizer:
@@ -49,6 +51,21 @@ def _label_at(card: Card, own: str, box: Box, frame: Frame) -> str:
     return label
 
 
+def _certainty(card: Card, own: str, score: float, threshold: float | None) -> float:
+    """A `threshold` under the card's own makes more of the model's boxes count as found."""
+    usual = card.threshold(own)
+    sure = usual + SURE_SHARE * (1 - usual) if card.sure is None else card.sure
+    return certainty_of(score, usual if threshold is None else min(usual, threshold), sure)
+
+
+def _doubted_labels(card: Card) -> frozenset[str]:
+    """Those that the judge may overrule even where the model is sure."""
+    if card.name in FAMILIAR:
+        return frozenset(LABELS)
+    # A model that knows no list items calls them text.
+    return frozenset() if "list_item" in map(card.our_label, card.labels) else frozenset({"text"})
+
+
 class Model:
     def __init__(self, weights: Weights, device: str = "auto", threads: int = 1) -> None:
         self.weights, self.card, self.threads = weights, weights.card, threads
@@ -59,6 +76,7 @@ class Model:
         assert self.graph.image is not None
         self._image, self._head = self.graph.image, heads.BY_NAME[self.card.head]
         self._buffer: Array = np.empty(0)
+        self._doubted = _doubted_labels(self.card)
 
     def tensor(self, images: Sequence[Pixels]) -> Array:
         """RGB images of the input's size as a batch, in a buffer that the next call reuses."""
@@ -91,12 +109,16 @@ class Model:
             raise ModelError(f"{self.weights.name}: cannot run: {runtime_cause(error)}") from error
 
     def detect(
-        self, batch: Array, frames: Sequence[Frame], threshold: float | None
+        self, batch: Array, frames: Sequence[Frame], threshold: float | None, weak: bool = False
     ) -> list[list[Detection]]:
-        """For each page, what passes `threshold` or else the card's own, best first."""
+        """For each page, what passes `threshold` or else the card's own, best first.
+
+        `weak` adds the candidates under the card's thresholds, but none under `threshold`.
+        """
         card, slots = self.card, self._image.length(0) or len(batch)
+        share = WEAKEST if weak else 1
         limits = np.array(
-            [card.threshold(n) if threshold is None else threshold for n in card.labels]
+            [share * card.threshold(n) if threshold is None else threshold for n in card.labels]
         )
         found = []
         for start in range(0, len(batch), slots):
@@ -105,10 +127,13 @@ class Model:
                 part, these = np.resize(part, (slots, *part.shape[1:])), (these * slots)[:slots]
             found += self._run(part, these, float(limits.min()))
         return [
-            self._on_page(one, frame, limits) for one, frame in zip(found, frames, strict=False)
+            self._on_page(one, frame, limits, threshold)
+            for one, frame in zip(found, frames, strict=False)
         ]
 
-    def _on_page(self, found: heads.Candidates, frame: Frame, limits: Array) -> list[Detection]:
+    def _on_page(
+        self, found: heads.Candidates, frame: Frame, limits: Array, threshold: float | None
+    ) -> list[Detection]:
         card, classes = self.card, found.classes.astype(int)
         usable = (found.scores >= limits.min()) & (classes >= 0)
         usable &= np.isfinite(found.boxes).all(axis=1)
@@ -127,6 +152,10 @@ class Model:
             if (label := _label_at(card, own, box, frame)) and area(box):
                 score = float(found.scores[row])
                 rank = None if found.ranks is None else int(found.ranks[row])
-                model_label, certainty = own if foreign else None, card.certainty(own, score)
-                detections.append(Detection(label, score, box, model_label, rank, certainty))
+                certainty = _certainty(card, own, score, threshold)
+                is_final = certainty >= 1 and label not in self._doubted
+                model_label = own if foreign else None
+                detections.append(
+                    Detection(label, score, box, model_label, rank, certainty, is_final)
+                )
         return detections

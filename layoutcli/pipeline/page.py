@@ -15,7 +15,6 @@ from layoutcli.pipeline.reporting import page_of
 from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.regions.fields import with_fields_gathered
 from layoutcli.regions.layout import nested, raw_layout, refined_layout
-from layoutcli.regions.tables.correcting import with_tables_corrected
 from layoutcli.results.types import Notice, Page
 
 
@@ -40,7 +39,8 @@ def detect_pages(
         number, detections = prepared.number, found.get(prepared.number, [])
         try:
             with timed("ocr"):
-                worded = with_words(source, prepared, detections, options, model.threads)
+                strong = [detection for detection in detections if not detection.is_weak]
+                worded = with_words(source, prepared, strong, options, model.threads)
             with timed("refine"):
                 pages[number] = finish(worded, detections, options)
         except InputError as error:
@@ -59,25 +59,18 @@ def infer(
     with timed("tensor"):
         batch = model.tensor([prepared.image for prepared in inked])
     with timed("inference"):
-        found = model.detect(batch, [prepared.plan.frame for prepared in inked], options.threshold)
+        frames = [prepared.plan.frame for prepared in inked]
+        found = model.detect(batch, frames, options.threshold, weak=not options.raw)
     return {prepared.number: boxes for prepared, boxes in zip(inked, found, strict=True)}
 
 
-def finish(
-    prepared: Prepared,
-    detections: list[Detection],
-    options: Options,
-    without: frozenset[str] = frozenset(),
-) -> Page:
+def finish(prepared: Prepared, detections: list[Detection], options: Options) -> Page:
     prepared = with_form_words(prepared)
     frame, content = prepared.plan.frame, prepared.content
     if options.raw:
         return page_of(prepared, raw_layout(detections, content, frame), options)
-    blocks = refined_layout(detections, content, prepared.ink, frame, without)
-    if "tables" not in without:
-        corrected = with_tables_corrected(blocks, prepared.rules)
-        blocks = blocks if corrected is blocks else nested(corrected, content, frame)
-    entries = [] if "fields" in without else entries_in(blocks, prepared)
+    blocks = refined_layout(detections, content, prepared.ink, frame, prepared.rules)
+    entries = entries_in(blocks, prepared)
     if (gathered := with_fields_gathered(blocks, entries)) is not blocks:
         blocks = nested(gathered, content, frame)
     return page_of(prepared, blocks, options, entries)

@@ -1,29 +1,29 @@
-"""A region while it is being refined."""
+"""A block: a label, a box and the words in it. `Region` is its public form."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise, takewhile
+from itertools import accumulate, groupby, takewhile
 from operator import attrgetter
 
-from layoutcli.content.listings import as_typed
-from layoutcli.geometry import Box, Placed, grown, union
+from layoutcli.geometry import Box, Placed, area, grown, union
 from layoutcli.labels import CONTAINERS
-from layoutcli.regions.rows import Row, row_of
+from layoutcli.models.detection import Detection
 from layoutcli.results.types import Style
 from layoutcli.text.lines import Line, lines_of, main_turn, reads_from_the_right, type_size
 from layoutcli.text.words import Word
 
 SIZE_DIGITS = 2
+SCRAP_WORDS = 4  # to a line
+WHOLE_PAGE = 0.7  # share of its area
 AIR = 0.15  # ems around the ink of text, so that a crop does not touch the letters
 
 
 class Words(tuple[Word, ...]):
-    """Remembers its lines, which outlive the many copies that the rules make of a block."""
+    """Remembers its lines, which outlive the copies that are made of a block."""
 
     def __init__(self, _: Iterable[Word]) -> None:
         self.size, self.turn = type_size(self), main_turn(self)
-        self.rows: dict[int, Row] = {}
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -58,6 +58,7 @@ class Block(Placed):
     words: tuple[Word, ...] = NO_WORDS
     parent: int | None = None  # a position in the finished list
     certainty: float = 0.0  # 0 at the model's threshold, 1 where it is sure
+    is_final: bool = False  # its label is a model's that the judge may not overrule
     _words: Words = field(init=False, repr=False)  # the same, by their own type
 
     def __post_init__(self) -> None:
@@ -91,17 +92,7 @@ class Block(Placed):
     def is_container(self) -> bool:
         return self.label in CONTAINERS
 
-    def row(self, at: int) -> Row:
-        """The line at this position, with its traits. Most lines are never asked for them."""
-        held = self._words
-        at %= len(held.lines)
-        if at not in held.rows:
-            held.rows[at] = row_of(held.lines[at], self.line_texts[at])
-        return held.rows[at]
-
     def text(self) -> str:
-        if self.label == "code" and self.words and not self.reads_from_the_right:
-            return as_typed(self.lines)
         return "\n".join(self.line_texts)
 
     def style(self) -> Style | None:
@@ -136,7 +127,7 @@ class Block(Placed):
         words = self.words if words is None else words
         return Block(
             self.label, self.score, box, self.model_label, self.rank, words, self.parent,
-            self.certainty,
+            self.certainty, self.is_final,
         )  # fmt: skip
 
     def holding(self, words: Iterable[Word]) -> "Block":
@@ -151,15 +142,6 @@ class Block(Placed):
 
     def joined(self, others: Iterable["Block"]) -> "Block":
         return self.spanning([self, *others])
-
-    def cut(self, starts: Iterable[int]) -> list["Block"]:
-        """One block for each run of lines, given the lines that begin one."""
-        if not (inner := sorted(set(starts) - {0})):
-            return [self]
-        return [
-            self.holding(word for line in self.lines[start:end] for word in line.words)
-            for start, end in pairwise([0, *inner, len(self.lines)])
-        ]
 
     def without(self, taken: set[Word]) -> list["Block"]:
         """One block for each stretch of its other words, so that they keep their order."""
@@ -181,3 +163,27 @@ def block_of(words: Iterable[Word], label: str = "text") -> Block:
     """For words that no detection has."""
     held = Words(words)
     return Block(label, None, held.fitted_box(), words=held)
+
+
+def block_for(found: Detection) -> Block:
+    """Without words as yet."""
+    return Block(
+        found.label,
+        found.score,
+        found.box,
+        found.model_label,
+        found.rank,
+        certainty=found.certainty,
+        is_final=found.is_final,
+    )
+
+
+def fills_page(block: Block, size: tuple[float, float]) -> bool:
+    return area(block.box) > WHOLE_PAGE * area((0, 0, *size))
+
+
+def is_scrap(block: Block) -> bool:
+    """Whether it is a few words that the model missed, as a chart's ticks and legends are."""
+    if block.score is not None or not block.words or block.is_container or block.label == "caption":
+        return False
+    return all(line.word_count <= SCRAP_WORDS for line in block.lines)

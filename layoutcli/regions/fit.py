@@ -11,7 +11,6 @@ INK_FIT = 0.6
 PICTURE_INK_FIT = 0.8
 IMAGE_FIT = 0.88
 IMAGE_INSIDE = 0.85  # share of an image that lies in its picture
-WORD_INSIDE = 0.5
 # Words that fill less of their detection than this, where the ink fills more, are only a part of it.
 WORDS_FILL, INK_FILLS = 0.4, 0.7
 MARKER_ROOM = 0.5  # ems before the words of an item: its bullet may be drawn there
@@ -55,17 +54,13 @@ def _with_its_rules(tight: Block, found: Box, content: Content) -> Box | None:
     return whole if content.text_layer == "native" and misfit < RULES_FIT * tight.size else None
 
 
-def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
+def fitted(block: Block, content: Content, ink: Ink) -> Block:
+    """With its box drawn in or out to its words, its image or its ink."""
     if block.label == "picture":
         return block.at(_fitted_picture(block.box, content, ink))
-    if block.label in WRAPPERS or block.score is None:
+    if block.label in WRAPPERS:
         return block
     if not block.words:
-        if (
-            any(share_inside(word.box, block.box) > WORD_INSIDE for word in content.words)
-            and not block.is_container
-        ):
-            return None  # its words went to better boxes
         marks = ink.around(block.box)
         return block.at(_if_close(block.box, marks and grown(marks, ink.air), INK_FIT))
     tight = block.holding(block.words)
@@ -84,7 +79,3 @@ def _fitted(block: Block, content: Content, ink: Ink) -> Block | None:
         marker = ink.around((block.left - EDGE, tight.top, tight.left, tight.lines[0].bottom))
         return tight.at(union((tight.box, marker))) if marker else tight
     return tight
-
-
-def fit_to_content(blocks: list[Block], content: Content, ink: Ink) -> list[Block]:
-    return [fitted for block in blocks if (fitted := _fitted(block, content, ink))]

@@ -1,76 +1,65 @@
-"""The steps of refinement, in order."""
+"""From a detector's boxes to a page's regions: the steps, in order."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
-from layoutcli.geometry import area, intersection, iou, share_inside
-from layoutcli.models.detection import Detection, one_label_each
-from layoutcli.pages.frame import Frame, as_boxes
+import numpy as np
+
+from layoutcli.geometry import Box, area, intersection, iou, share_inside
+from layoutcli.models.detection import Detection
+from layoutcli.pages.frame import Frame, as_boxes, as_rows
 from layoutcli.pages.ink import Ink
-from layoutcli.regions.block import Block, block_of
+from layoutcli.regions.block import Block, block_for, block_of, fills_page, is_scrap
+from layoutcli.regions.boxes import NOBODY, coverage
 from layoutcli.regions.checkboxes.choices import checkboxes
-from layoutcli.regions.contents import with_contents_lists
-from layoutcli.regions.figures import panels, whole_images
-from layoutcli.regions.fit import fit_to_content
-from layoutcli.regions.lettering import with_icons_as_pictures, without_pictures_of_words
+from layoutcli.regions.fit import fitted
+from layoutcli.regions.judge import network
+from layoutcli.regions.judge.questions import judged, which_join
+from layoutcli.regions.judge.scene import scene_of
 from layoutcli.regions.line_numbers import without_line_numbers
-from layoutcli.regions.misreadings import (
-    is_misread,
-    with_sideways_tables,
-)
 from layoutcli.regions.order import by_rank, reading_order
-from layoutcli.regions.overlaps import without_duplicates
-from layoutcli.regions.relabelling import is_named_caption
-from layoutcli.regions.rules import RULES
-from layoutcli.regions.survey import survey
-from layoutcli.regions.unexplained import unexplained_ink
-from layoutcli.regions.words import assign_words, bodies_of, coverage
+from layoutcli.regions.pictures import font_icons, unexplained_ink, whole_images, with_icons
+from layoutcli.regions.words import Shares, claims
 from layoutcli.text.lines import main_turn, reads_from_the_right
 from layoutcli.text.page_content import Content
+from layoutcli.text.words import Word
 
-CROWD = 400  # blocks: such a page is a map or a huge table, and the rules compare every pair
-SCRAP_WORDS = 4
 CHILD = 0.7  # share of a region that lies in its parent
 RAW_CLAIM = 0.5  # share of a word that lies in a raw box
 
 
-def _blocks(detections: Sequence[Detection]) -> list[Block]:
-    return [
-        Block(d.label, d.score, d.box, d.model_label, d.rank, certainty=d.certainty)
-        for d in detections
-    ]
-
-
-def _parent_of(block: Block, containers: Sequence[Block]) -> Block | None:
+def _parent_of(block: Block, containers: Sequence[Block], frame: Frame) -> Block | None:
     if not containers or (block.words and block.words[0].watermark):
         return None
     around = [
-        c
-        for c in containers
-        if (area(c.box) > area(block.box) or not block.is_container)
-        and share_inside(block.box, c.box) > CHILD
+        other
+        for other in containers
+        if (area(other.box) > area(block.box) or not block.is_container)
+        and share_inside(block.box, other.box) > CHILD
+        # A picture behind the whole page is its ground, and does not swallow its text.
+        and not (other.label == "picture" and fills_page(other, frame.size) and not is_scrap(block))
     ]
     return min(around, key=lambda container: area(container.box), default=None)
 
 
-def _with_scraps_joined(blocks: list[Block]) -> list[Block]:
+def _with_scraps_joined(blocks: list[Block], frame: Frame) -> list[Block]:
     """A chart's ticks and legends become one child, not dozens. Sentences stay apart."""
     if not any(block.label == "picture" for block in blocks):
         return blocks
     containers = [block for block in blocks if block.is_container]
-    scraps: dict[Block, list[Block]] = {}
+    kept: list[Block] = []
+    scraps: dict[Block, list[Word]] = {}
     for block in blocks:
-        if block.score is None and block.words and (parent := _parent_of(block, containers)):
-            is_terse = max(len(line.words) for line in block.lines) <= SCRAP_WORDS
-            if is_terse and parent.label == "picture":
-                scraps.setdefault(parent, []).append(block)
-    gone = {block for group in scraps.values() for block in group}
-    joined = []
-    for picture, group in scraps.items():
-        whole = group[0].holding(word for block in group for word in block.words)
-        joined.append(whole.at(intersection(whole.box, picture.box)))
-    return [block for block in blocks if block not in gone] + joined
+        parent = _parent_of(block, containers, frame) if is_scrap(block) else None
+        if parent and parent.label == "picture":
+            scraps.setdefault(parent, []).extend(block.words)
+        else:
+            kept.append(block)
+    for picture, words in scraps.items():
+        whole = block_of(words)
+        kept.append(whole.at(intersection(whole.box, picture.box)))
+    return kept
 
 
 # Not inside `nested`: an inner function that calls itself is a cycle, which keeps the words alive.
@@ -92,7 +81,7 @@ def nested(
     containers = [block for block in blocks if block.is_container]
     children: dict[Block | None, list[Block]] = {}
     for block in blocks:
-        children.setdefault(_parent_of(block, containers), []).append(block)
+        children.setdefault(_parent_of(block, containers, frame), []).append(block)
     direction = main_turn(content.words), reads_from_the_right(content.words)
     for parent, own in children.items():
         in_order = reading_order(own, max(frame.size), *direction)
@@ -104,111 +93,62 @@ def nested(
 
 def raw_layout(detections: Sequence[Detection], content: Content, frame: Frame) -> list[Block]:
     """The model's boxes untouched, in reading order, each with the words inside it."""
-    blocks = _blocks(detections)
-    inside = (coverage(bodies_of(content.words), blocks) > RAW_CLAIM).tolist()
+    words = content.words
+    shares = coverage(as_rows([d.box for d in detections]), as_rows([w.body for w in words]))
     blocks = [
-        replace(block, words=tuple(compress(content.words, flags)))
-        for block, flags in zip(blocks, inside, strict=True)
+        block_for(found).at(found.box, tuple(compress(words, inside)))
+        for found, inside in zip(detections, (shares > RAW_CLAIM).tolist(), strict=True)
     ]
-    return reading_order(
-        blocks, max(frame.size), main_turn(content.words), reads_from_the_right(content.words)
-    )
+    return reading_order(blocks, max(frame.size), main_turn(words), reads_from_the_right(words))
 
 
 def given_layout(detections: Sequence[Detection], content: Content, frame: Frame) -> list[Block]:
-    """These regions as they are and in their order, each with its words, and children after parents.
+    """These regions as they are, each with its words, in the order of their ranks.
 
-    Words outside every box become recovered paragraphs, each after the region that it follows.
+    Words outside every box become recovered paragraphs. Those, and regions without a rank, go where
+    the reading order puts them.
     """
-    given = [replace(block, rank=rank) for rank, block in enumerate(_blocks(detections))]
-    watermark = tuple(word for word in content.words if word.watermark)
-    apart = []
-    if watermark:  # its box lies across the others, and must take none of their words
+    given, apart = [block_for(found) for found in detections], []
+    if watermark := tuple(word for word in content.words if word.watermark):
+        # Its box lies across the others, and must take none of their words.
         mark = block_of(watermark, "page_footer")
         own = next((block for block in given if iou(block.box, mark.box) > CHILD), mark)
-        given = [block for block in given if block is not own]
-        apart = [own.at(own.box, watermark)]
+        given, apart = [block for block in given if block is not own], [own.at(own.box, watermark)]
     words = [word for word in content.words if not word.watermark]
-    blocks = _with_scraps_joined(assign_words(given, words, whole_lines=False)) + apart
-    return nested(blocks, content, frame, is_ranked=True)
-
-
-def _worded(blocks: list[Block], content: Content) -> tuple[list[Block], list[Block]]:
-    """The blocks with their words, and apart from them the text that belongs to no sentence."""
-    watermark = [word for word in content.words if word.watermark]
-    words = (
-        [word for word in content.words if not word.watermark] if watermark else [*content.words]
-    )
-    blocks, words, numberings = without_line_numbers(blocks, words)
-    apart = [block_of(numbers, "page_header") for numbers in numberings]
-    if watermark:
-        apart.append(block_of(watermark, "page_footer"))
-    blocks = with_contents_lists(with_sideways_tables(blocks, words), words)
-    if content.text_layer == "native":
-        blocks, words = with_icons_as_pictures(blocks, words)
-        blocks = without_pictures_of_words(blocks, words, content)
-    worded = assign_words(blocks, words)
-    kept = [
-        block for block, full in zip(blocks, worded, strict=False) if not is_misread(full, content)
-    ]
-    return worded if len(kept) == len(blocks) else assign_words(kept, words), apart
-
-
-def fitted_blocks(
-    detections: Sequence[Detection], content: Content, ink: Ink
-) -> tuple[list[Block], list[Block]]:
-    """One block for each thing, with its words; and the text that belongs to no sentence."""
-    blocks, apart = _worded(without_duplicates(_blocks(one_label_each(detections))), content)
-    return fit_to_content(blocks, content, ink), apart
-
-
-def body_and_rest(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
-    """The rules judge upright running text: not a chart's labels, nor a form's fields."""
-    containers = [block for block in blocks if block.is_container]
-    body, rest = list[Block](), list[Block]()
-    for block in blocks:
-        is_inner = _parent_of(block, containers) and block.label != "caption"
-        is_aside = (is_inner and not is_named_caption(block)) or block.turn != 0
-        (rest if is_aside else body).append(block)
-    return body, rest
-
-
-def _corrected(blocks: list[Block], frame: Frame, without: frozenset[str]) -> list[Block]:
-    body, rest = body_and_rest(blocks)
-    _, height = frame.size
-    page = survey(body, height)
-    for name, rule in RULES.items():
-        if name not in without and (len(body) <= CROWD or name == "missed_cells"):
-            body = rule(body, page)
-    return body + rest
-
-
-def _on_the_page(block: Block, frame: Frame) -> Block:
-    (left, top, right, bottom), (width, height) = block.box, frame.size
-    if 0 <= left <= right <= width and 0 <= top <= bottom <= height:
-        return block
-    [box] = as_boxes(frame.clipped(block.box))
-    return block.at(box)
+    held: dict[int, list[Word]] = {}
+    for word, owner in zip(words, claims(words, given).tolist(), strict=True):
+        held.setdefault(owner, []).append(word)
+    blocks = [block.at(block.box, tuple(held.get(at, ()))) for at, block in enumerate(given)]
+    if missed := held.get(NOBODY):
+        scene = scene_of([], missed, content, content.rules, frame.size)
+        unclaimed = Shares([], scene.runs, np.full(len(scene.runs), NOBODY))
+        blocks += which_join(scene, unclaimed, network.load().seams).blocks
+    return nested(_with_scraps_joined(blocks, frame) + apart, content, frame, is_ranked=True)
 
 
 def refined_layout(
-    detections: Sequence[Detection],
-    content: Content,
-    ink: Ink,
-    frame: Frame,
-    without: frozenset[str] = frozenset(),
+    detections: Sequence[Detection], content: Content, ink: Ink, frame: Frame, rules: Sequence[Box]
 ) -> list[Block]:
-    """`without` names rules to leave out, to measure what each is worth."""
-    blocks, apart = fitted_blocks(detections, content, ink)
-    if content.words and main_turn(content.words) == 0:
-        blocks = _corrected(blocks, frame, without)
-        if "checkboxes" not in without:
-            blocks = checkboxes(blocks, content, ink)
-    if "unexplained_ink" not in without and len(blocks) <= CROWD and not ink.is_blank:
-        blocks = unexplained_ink(blocks, content, ink, frame, apart)
-    if "whole_images" not in without:
-        blocks = whole_images(blocks, content, frame)
-    if "panels" not in without:
-        blocks = panels(blocks, frame)
-    blocks = _with_scraps_joined(blocks) + apart
-    return nested([_on_the_page(block, frame) for block in blocks], content, frame)
+    """The page's regions in reading order. Every visible word is in exactly one."""
+    words = [word for word in content.words if not word.watermark]
+    found, words, numberings = without_line_numbers(list(detections), words)
+    apart = [block_of(numbers, "page_header") for numbers in numberings]
+    if watermark := [word for word in content.words if word.watermark]:
+        apart.append(block_of(watermark, "page_footer"))
+    if icons := font_icons(found, words):
+        words = [word for word in words if word not in icons]
+
+    blocks = judged(scene_of(found, words, content, rules, frame.size), network.load())
+    blocks = with_icons([fitted(block, content, ink) for block in blocks], icons)
+    if words and main_turn(words) == 0:
+        blocks = checkboxes(blocks, content, ink)
+    blocks = whole_images(unexplained_ink(blocks, content, ink, frame, apart), content, frame)
+    blocks = _with_scraps_joined(blocks, frame) + apart
+    return nested([block.at(_clipped(block.box, frame)) for block in blocks], content, frame)
+
+
+def _clipped(box: Box, frame: Frame) -> Box:
+    (left, top, right, bottom), (width, height) = box, frame.size
+    if 0 <= left <= right <= width and 0 <= top <= bottom <= height:
+        return box
+    return as_boxes(frame.clipped(box))[0]

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from layoutcli.geometry import Box, gap, share_inside, union, x_overlap, y_overlap
-from layoutcli.regions.block import Block
+from layoutcli.labels import CONTAINERS
+from layoutcli.models.detection import Detection
 from layoutcli.text.lines import Line, runs_of
 from layoutcli.text.words import Word
 
@@ -26,14 +27,9 @@ BARE = 0.4  # share of its numbers that stand on no line of text
 MISLED = {"list_item", "table", "document_index", "form", "key_value_region"}
 
 
-def whole_numbers(words: Sequence[Word], most_digits: int) -> list[Word]:
-    """The upright ones."""
-    return [w for w in words if w.text.isdecimal() and len(w.text) <= most_digits and not w.turn]
-
-
 def _columns(words: Sequence[Word]) -> Iterator[list[Word]]:
     """Whole numbers that stand under one another and count evenly."""
-    numbers = whole_numbers(words, MOST_DIGITS)
+    numbers = [w for w in words if w.text.isdecimal() and len(w.text) <= MOST_DIGITS and not w.turn]
     columns: list[list[Word]] = []
     reach = 0.0
     for number in sorted(numbers, key=lambda word: word.left):
@@ -74,14 +70,15 @@ def _foot(word: Word) -> float:
     return bottom
 
 
-def _is_a_ruler(column: list[Word], beside: list[Word], blocks: list[Block]) -> bool:
+def _is_a_ruler(column: list[Word], beside: list[Word], detections: list[Detection]) -> bool:
     """Evenly spaced down the outer margin, with or without text beside them, as on pleading paper."""
     levels, drift = [_foot(number) for number in column], RULER_DRIFT * column[0].size
     steps = [lower - upper for upper, lower in pairwise(levels)]
     if len(column) < RULER_NUMBERS or max(steps) - min(steps) > drift:
         return False
     strip = union(word.body for word in column)
-    if any(b.is_container and b.is_sure and share_inside(strip, b.box) > INSIDE for b in blocks):
+    sure = (found for found in detections if found.label in CONTAINERS and found.is_sure)
+    if any(share_inside(strip, found.box) > INSIDE for found in sure):
         return False  # the numbered rows of a sheet to fill in
     if not beside or x_overlap(union(word.body for word in beside), strip) > 0:
         return False
@@ -90,31 +87,32 @@ def _is_a_ruler(column: list[Word], beside: list[Word], blocks: list[Block]) -> 
     return bare >= BARE * len(column)
 
 
-def _is_misled(block: Block, column: list[Word], strip: Box) -> bool:
-    if y_overlap(block.box, strip) <= 0:
+def _is_misled(found: Detection, column: list[Word], strip: Box) -> bool:
+    if y_overlap(found.box, strip) <= 0:
         return False
-    held = sum(share_inside(number.body, block.box) > INSIDE for number in column)
-    is_strip = share_inside(block.box, strip) > INSIDE
-    is_one_line = block.label == "text" and block.height < 2 * max(n.size for n in column)
+    held = sum(share_inside(number.body, found.box) > INSIDE for number in column)
+    is_strip = share_inside(found.box, strip) > INSIDE
+    is_one_line = found.label == "text" and found.height < 2 * max(n.size for n in column)
     is_dense = min(b.top - a.bottom for a, b in pairwise(column)) < SPARSE * column[0].size
-    return is_strip or (is_dense and ((held > 0 and block.label in MISLED) or is_one_line))
+    return is_strip or (is_dense and ((held > 0 and found.label in MISLED) or is_one_line))
 
 
 def without_line_numbers(
-    blocks: list[Block], words: list[Word]
-) -> tuple[list[Block], list[Word], list[list[Word]]]:
+    detections: list[Detection], words: list[Word]
+) -> tuple[list[Detection], list[Word], list[list[Word]]]:
     """The detections that they did not mislead, the other words, and each column of numbers."""
     columns = list(_columns(words))
     if not 0 < len(columns) <= MOST_COLUMNS:
-        return blocks, words, []
-    found = []
+        return detections, words, []
+    numberings = []
     for column in columns:
         strip, numbers = union(word.body for word in column), set(column)
-        if any(b.label == "code" and share_inside(strip, b.box) > INSIDE for b in blocks):
+        listings = (found for found in detections if found.label == "code" and not found.is_weak)
+        if any(share_inside(strip, listing.box) > INSIDE for listing in listings):
             continue
         others = [word for word in words if word not in numbers]
         beside = [word for word in others if y_overlap(word.body, strip) > 0]
-        if _counts_prose(column, runs_of(beside)) or _is_a_ruler(column, beside, blocks):
-            found.append(column)
-            blocks, words = [b for b in blocks if not _is_misled(b, column, strip)], others
-    return blocks, words, found
+        if _counts_prose(column, runs_of(beside)) or _is_a_ruler(column, beside, detections):
+            numberings.append(column)
+            detections, words = [d for d in detections if not _is_misled(d, column, strip)], others
+    return detections, words, numberings

@@ -17,8 +17,10 @@ from layoutcli.geometry import (
     y_overlap,
 )
 from layoutcli.labels import CHECKBOXES
+from layoutcli.pages.frame import as_rows
 from layoutcli.regions.block import Block
-from layoutcli.text.lexicon import SENTENCE_END
+from layoutcli.regions.boxes import gaps
+from layoutcli.text.lexicon import ends_sentence
 from layoutcli.text.lines import upright
 
 SLACK = 0.004  # of the page: neighbours may overlap this much and still be apart
@@ -31,8 +33,11 @@ DEEPEST = 60  # cuts within cuts
 SECTION = 400  # regions: a crowd is not searched for columns that its bands share
 SIDE_LEVEL = 1.5  # ems between the top of a heading in the margin and that of its paragraph
 SIDE_WORDS = 8
+SIDEBAR, NAME_TYPE = 0.7, 1.25  # times the main column's width; times the sidebar's largest type
+BEHIND = 0.7  # share of a text that lies on a picture
 ANSWER_WORDS, ANSWER_GAP = 6, 3  # with its box; ems between two on a line
 FIGURES = {"picture", "table"}
+FLOATING = {"picture", "caption"}
 HEADINGS = {"section_header", "title"}
 HEADERS, BODY, NOTES, FOOTERS = range(4)
 _BY_BOX = attrgetter("box")
@@ -131,12 +136,60 @@ def _heads_a_column(above: list[_Unit], band: list[_Unit], slack: float) -> bool
     )
 
 
+def _name_beside_sidebar(sidebar: list[_Unit], main: list[_Unit]) -> _Unit | None:
+    """The heading that opens the wide column of a CV, in larger type than any in the narrow one."""
+    (left, _, right, _), (x0, _, x1, _) = _extent(sidebar), _extent(main)
+    first = min(main, key=top_then_left)
+    largest = max(block.size for unit in sidebar for block in unit.blocks)
+    is_name = first.is_heading and first.blocks[0].size > NAME_TYPE * largest > 0
+    return first if is_name and right - left < SIDEBAR * (x1 - x0) else None
+
+
+def _floats(unit: _Unit, units: list[_Unit], slack: float) -> bool:
+    """Whether text flows past it on both sides of a gutter, or is printed over it."""
+    others = [u for u in units if u is not unit and not u.has(FLOATING)]
+    if "picture" in unit.labels and any(share_inside(u.box, unit.box) > BEHIND for u in others):
+        return True
+    level = [u for u in others if y_overlap(u.box, unit.box) > min(u.height, unit.height) / 2]
+    before = [u for u in level if u.left < unit.left - slack and u.right < unit.right]
+    after = [u for u in level if u.right > unit.right + slack and u.left > unit.left]
+    if not before or not after:
+        return False
+    # A picture may have short lines beside it, and the full ones above or below.
+    crossed = [
+        u for u in (others if unit.has(FLOATING) else level) if x_overlap(u.box, unit.box) > slack
+    ]
+    return any(
+        a.right < b.left + slack
+        for a in crossed
+        if a.left < unit.left - slack
+        for b in crossed
+        if b.right > unit.right + slack
+    )
+
+
+def _with_floats_inserted(units: list[_Unit], slack: float) -> list[_Unit]:
+    """Columns are read past a picture or a quotation between them. It follows what lies over it."""
+    boxes = as_rows([unit.box for unit in units])
+    meets_two = ((gaps(boxes, boxes) < -slack).sum(axis=1) > 2).tolist()
+    able = [u for u, meets in zip(units, meets_two, strict=True) if meets or u.has(FLOATING)]
+    floats = [unit for unit in able if _floats(unit, units, slack)]
+    ordered = _ordered([unit for unit in units if unit not in floats], slack)
+    for unit in sorted(floats, key=top_then_left):
+        over = [u for u in ordered if u.top < unit.top and x_overlap(u.box, unit.box) > 0]
+        last = max(over, key=lambda u: (u.left < unit.left, u.top), default=None)
+        ordered.insert(ordered.index(last) + 1 if last else 0, unit)
+    return ordered
+
+
 def _ordered(units: list[_Unit], slack: float, depth: int = 0) -> list[_Unit]:
     if len(units) < 2:
         return units
     if depth > DEEPEST:
         return sorted(units, key=top_then_left)
     parts = _columns(units, slack)
+    if len(parts) == 2 and (name := _name_beside_sidebar(*parts)):
+        parts = [[name], parts[0], [unit for unit in parts[1] if unit is not name]]
     if len(parts) == 1:
         bands = _groups(units, BANDS, slack)
         parts = _sections(bands, slack)
@@ -241,7 +294,7 @@ def _with_answers(units: list[_Unit]) -> list[_Unit]:
         before = _left_of(row, units)
         if not before or before.has(FIGURES) or not (words := before.blocks[-1].words):
             continue
-        if _is_close(before, row) or SENTENCE_END.search(words[-1].text):
+        if _is_close(before, row) or ends_sentence(words[-1].text) or words[-1].text.endswith(":"):
             units = _joined(units, before, row)
     return units
 
@@ -279,8 +332,9 @@ def reading_order(
             units = _with_captions(_with_turned_text(units, scale, turn), scale, SLACK * scale)
             if any(block.label in CHECKBOXES for block in own):
                 units = _with_answers(units)
-            units = _with_side_headings(units)
-        units = _ordered(units, SLACK * scale)
+            units = _with_floats_inserted(_with_side_headings(units), SLACK * scale)
+        else:
+            units = _ordered(units, SLACK * scale)
         ordered += by_rank([block for found in units for block in found.blocks])
     return ordered
 

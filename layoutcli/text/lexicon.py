@@ -49,10 +49,12 @@ CONTINUED = re.compile(rf"\b{any_word('continued')}\W*$|[(（][续続]")
 SOURCE_NOTE = re.compile(rf"{any_word('sources')}\s*[:：]|[*∗†]\s*\w")
 FONT_SYMBOL = re.compile(f"[{PRIVATE_USE}]")
 BULLET = re.compile(f"[{BULLETS}]")
+LEADING_BULLET = re.compile(rf"^(?:[{BULLETS}·\ufffd]\s*|[{DASHES}]\s+)")
 CITATION_KEY = re.compile(r"\[(?:\d{1,3}|[A-Z][A-Za-z+⁺]{1,6}\d\d[a-z]?)\]")  # [12] or [Knu84]
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")  # as a reference gives it: 1999 or 2020a
 SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.?\s+[^\W\d]")
 EQUATION_NUMBER = re.compile(r"[(（](?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3})*[a-z]?[)）]")
+LEADER = re.compile(r"\.(?: ?\.){3}")  # the dots that lead to a page number
 RELATION = re.compile("[=≈≤≥≪≫≠≡∈∑∫√±→]")
 
 # Sentences
@@ -258,22 +260,3 @@ def printed_page(furniture: Iterable[str]) -> str | None:
         if numbers:
             return numbers.pop() if len(numbers) == 1 else None
     return None
-
-
-# Patterns that the functions above replace, kept until their last users have moved.
-ENUMERATOR = re.compile(
-    rf"(?:\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})[.)]|\[\d{{1,3}}\]|[{DASHES}])(?:\s|$)"
-)
-MARKER = re.compile(
-    rf"[{BULLETS}]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|\d\d?(?:\.\d\d?)+\.?|{CITATION_KEY.pattern}"
-)
-LEADING_BULLET = re.compile(rf"^(?:[{BULLETS}·\ufffd]\s*|[{DASHES}]\s+)")
-CLEAR_NOTE_MARK = re.compile(rf"[*∗†‡{RAISED}]|⁽|\[\d{{1,3}}\]|\(\d{{1,2}}\)")
-NOTE_MARK = re.compile(rf"\d{{1,3}}(?![\d%]|[.,]\d)|§|\(?[a-z]\)|{CLEAR_NOTE_MARK.pattern}")
-SENTENCE_END = re.compile(rf"[.?!:。！？][\"'”’)」{RAISED}]*$")
-PAGE_NUMBER = re.compile(
-    r"(?i:page\s+)?[-–]?\s*(?:\d{1,4}|[ivxl]{1,6})\s*[-–]?(?:\s*(?:of|/)\s*\d+)?"
-)
-PLAIN_WORD = re.compile("[a-z]{2,},?")
-MID_SENTENCE = re.compile(f"{PLAIN_WORD.pattern} [a-z]")
-PLAIN_OPENING = re.compile(f"(?ai:{PLAIN_WORD.pattern}) [a-z]")

@@ -26,7 +26,6 @@ UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0eff]{5}")
 # All but Latin letters, punctuation and symbols, which read from the left and keep their spaces.
 UNUSUAL_LETTER = re.compile("[^\x00-\u02ff\u2000-\u20cf\u2100-\u2bff]")
 
-Member = tuple[Box, Word]  # a word and its body, with the page turned so that it reads across
 by_place, size_of = itemgetter(0), attrgetter("size")
 
 
@@ -108,7 +107,7 @@ def _spaced(before: Word, word: Word) -> bool:
     return True
 
 
-def _line(words: list[Word]) -> Line:
+def line_of(words: list[Word]) -> Line:
     """Of words that have one direction."""
     turn = words[0].turn
     words.sort(key=(lambda word: upright(word.body, turn)) if turn else attrgetter("body"))
@@ -151,7 +150,7 @@ def _rows(words: Sequence[Word], turn: int, size: float) -> list[Line]:
             guide, guide_height = middle, height
         rows[-1].append(stretch)
     return [
-        row[0] if len(row) == 1 else _line([word for stretch in row for word in stretch.words])
+        row[0] if len(row) == 1 else line_of([word for stretch in row for word in stretch.words])
         for row in rows
     ]
 
@@ -167,35 +166,54 @@ def lines_of(words: Sequence[Word], size: float | None = None) -> list[Line]:
     return lines
 
 
+def _phrases(words: Sequence[Word]) -> Iterator[Line]:
+    """Words that the file stores in a row, on one baseline and no more than a space apart."""
+    start, first = 0, words[0]
+    left, top, right, bottom = upright(first.body, first.turn)
+    for at, word in enumerate(words[1:], 1):
+        x0, y0, x1, y1 = upright(word.body, word.turn) if word.turn else word.body
+        is_alike = (
+            y0 == top and y1 == bottom and word.size == first.size and word.turn == first.turn
+        )
+        if not (is_alike and 0 < x0 - right < SPACE_LIMIT * word.size):
+            yield Line(tuple(words[start:at]), (left, top, right, bottom), first.size)
+            start, first, left, top, bottom = at, word, x0, y0, y1
+        right = x1
+    yield Line(tuple(words[start:]), (left, top, right, bottom), first.size)
+
+
 def runs_of(words: Iterable[Word]) -> list[Line]:
     """A page's lines, broken at every gap wider than a space."""
-    runs: list[list[Member]] = []
-    open_runs: defaultdict[tuple[int, int], list[list[Member]]] = defaultdict(list)
-    for member in sorted([(upright(word.body, word.turn), word) for word in words], key=by_place):
-        (_, top, _, bottom), word = member
+    runs: list[list[Line]] = []
+    open_runs: defaultdict[tuple[int, int], list[list[Line]]] = defaultdict(list)
+    words = list(words)
+    for phrase in sorted(_phrases(words), key=attrgetter("box")) if words else ():
+        (_, top, right, bottom), turn = phrase.box, phrase.words[0].turn
         first, last = int(top // ROW), int(bottom // ROW)
         for row in range(first, min(last, first + MOST_ROWS) + 1):
-            bucket = open_runs.get((word.turn, row))
-            if bucket and (run := _continued(bucket, member)):
-                run.append(member)
+            bucket = open_runs.get((turn, row))
+            if bucket and (run := _continued(bucket, phrase)):
+                run.insert(len(run) if right >= run[-1].right else -1, phrase)
                 break
         else:
-            runs.append([member])
-            open_runs[word.turn, (first + last) // 2].append(runs[-1])
-    return [_line([word for _, word in run]) for run in runs]
+            runs.append([phrase])
+            open_runs[turn, (first + last) // 2].append(runs[-1])
+    return [
+        run[0] if len(run) == 1 else line_of([word for phrase in run for word in phrase.words])
+        for run in runs
+    ]
 
 
-def _continued(bucket: list[list[Member]], member: Member) -> list[Member] | None:
-    """The run that this word continues. Words come from the left, so those left behind are shed."""
-    (left, top, _, bottom), word = member
+def _continued(bucket: list[list[Line]], phrase: Line) -> list[Line] | None:
+    """The run that this phrase continues. They come from the left, so those left behind are shed."""
+    left, top, _, bottom = phrase.box
     for run in bucket[:]:
-        (_, last_top, last_right, last_bottom), last = run[-1]
-        small, large = (word.size, last.size) if word.size < last.size else (last.size, word.size)
+        last = run[-1]
+        _, last_top, last_right, last_bottom = last.box
+        small, large = sorted((phrase.size, last.size))
         if left - last_right >= SPACE_LIMIT * INITIAL_SIZE * last.size:
             bucket.remove(run)
         elif left - last_right < SPACE_LIMIT * large and large < INITIAL_SIZE * small:
-            if top == last_top < bottom == last_bottom:
-                return run
             shared = min(bottom, last_bottom) - max(top, last_top)
             if shared > SAME_LINE * min(bottom - top, last_bottom - last_top):
                 return run

@@ -146,10 +146,12 @@ def prepared(data):
         return prepare(source, 1, CARD, OPTIONS, Stopwatch())
 
 
-def regions_of(data, found=(), without=(), certainty=0.9):
+def regions_of(data, found=(), certainty=0.9, is_final=False):
     """`found` are the detections, a label and a box each. The model is sure from a certainty of 1."""
-    detections = [Detection(label, 0.8, box, certainty=certainty) for label, box in found]
-    return finish(prepared(data), detections, OPTIONS, frozenset(without)).regions
+    detections = [
+        Detection(label, 0.8, box, certainty=certainty, is_final=is_final) for label, box in found
+    ]
+    return finish(prepared(data), detections, OPTIONS).regions
 
 
 def read(data):

@@ -1,4 +1,4 @@
-"""Gives a region to ink that has none, as missed words get one."""
+"""Pictures that the detector missed or saw in pieces, and icons from a font."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,19 @@ import cv2
 import numpy as np
 
 from layoutcli.arrays import Array
-from layoutcli.geometry import Box, area, iou, share_inside, union
+from layoutcli.geometry import Box, area, gap, iou, share_inside, union
+from layoutcli.labels import WRAPPERS
+from layoutcli.models.detection import Detection
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.ink import Ink, outlines_in
-from layoutcli.regions.block import Block
-from layoutcli.regions.tabular import are_running_text
-from layoutcli.text.lines import runs_of
+from layoutcli.regions.block import Block, is_scrap
+from layoutcli.text.lexicon import FONT_SYMBOL
+from layoutcli.text.lines import type_size
 from layoutcli.text.page_content import Content
+from layoutcli.text.words import Word
 
+CROWD = 400  # regions: such a page is a map, and is not searched
+MOST_IMAGES = 30
 CELLS = 200  # along the page's long side: ink is examined on this grid
 HALVED_FROM = 3.5  # pixels to a cell
 CONTRAST = 14  # levels between neighbouring cells
@@ -30,6 +35,7 @@ FEWEST_LETTERS = 6
 RIM = 3  # cells: a frame or a panel has ink only this near its edge
 BUSY = 0.06  # share of the cells within the rim that a picture marks
 LETTERED = 1 / 3  # share of a picture that recovered words may fill
+ICON_SIZE = 1.6  # times the page's type: a smaller one is a bullet
 EXPLAINED = 0.6  # share of a box that lies in another
 
 
@@ -108,18 +114,15 @@ def _picture(box: Box, blocks: list[Block], frame: Frame, smallest: float) -> li
     return [Block("picture", None, box)]
 
 
-def _may_be_labels(block: Block) -> bool:
-    """Short recovered phrases may belong to a missed chart, so they do not explain its ink."""
-    is_recovered = block.score is None and block.label == "text"
-    return is_recovered and not are_running_text(run.word_count for run in runs_of(block.words))
-
-
 def unexplained_ink(
     blocks: list[Block], content: Content, ink: Ink, frame: Frame, apart: list[Block]
 ) -> list[Block]:
     """Pictures that the model missed and, on a page without words, the text that it missed."""
+    if ink.is_blank or len(blocks) > CROWD:
+        return blocks
     long_side = max(frame.size)
-    known = [block for block in blocks if not _may_be_labels(block)] + apart
+    # Scraps may be the labels of a missed chart, so they do not explain its ink.
+    known = [block for block in blocks if not is_scrap(block)] + apart
     if content.words and not _may_hold_a_picture(content, known, long_side):
         return blocks
     scale = CELLS / long_side
@@ -134,6 +137,8 @@ def unexplained_ink(
             for other in known + found
         ):
             continue  # the ground behind regions, or part of one
+        if any(other.label == "picture" and gap(other.box, box) < 0 for other in known):
+            continue
         within = edges[top + RIM : top + high - RIM, left + RIM : left + wide - RIM]
         if not content.words and _is_writing(box, ink, long_side):
             found.append(Block("text", None, ink.around(box) or box))
@@ -142,3 +147,39 @@ def unexplained_ink(
         elif logo := next((image for image in content.images if iou(image, box) > EXPLAINED), None):
             found += _picture(logo, blocks, frame, SMALLEST_IMAGE)
     return blocks + found
+
+
+def font_icons(detections: Sequence[Detection], words: Sequence[Word]) -> list[Word]:
+    """Large symbols outside any text or formula, where they would be brackets or sums."""
+    symbols = [word for word in words if len(word.text) == 1 and FONT_SYMBOL.match(word.text)]
+    least = ICON_SIZE * type_size(words) if symbols else 0
+    texts = [d.box for d in detections if not d.is_weak and d.label not in {"picture", *WRAPPERS}]
+    return [
+        symbol
+        for symbol in symbols
+        if symbol.size > least and all(share_inside(symbol.box, box) < EXPLAINED for box in texts)
+    ]
+
+
+def with_icons(blocks: list[Block], icons: Sequence[Word]) -> list[Block]:
+    """With a picture for each that lies in none."""
+    pictures = [block.box for block in blocks if block.label == "picture"]
+    return blocks + [
+        Block("picture", None, icon.box)
+        for icon in icons
+        if all(share_inside(icon.box, box) < EXPLAINED for box in pictures)
+    ]
+
+
+def whole_images(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
+    """Pictures that were found in one embedded image are one, unless it is a scan or a ground."""
+    if content.text_layer != "native":
+        return blocks
+    for image in sorted(content.images, key=area, reverse=True)[:MOST_IMAGES]:
+        inside = [block for block in blocks if share_inside(block.box, image) > EXPLAINED]
+        parts = [block for block in inside if block.label == "picture"]
+        is_ground = area(image) > area((0, 0, *frame.size)) / 2 or any(b.words for b in inside)
+        if len(parts) > 1 and not is_ground:
+            whole = max(parts, key=lambda part: area(part.box)).at(union(p.box for p in parts))
+            blocks = [block for block in blocks if block not in parts] + [whole]
+    return blocks

@@ -1,1 +1,0 @@
-"""Trains the reviser of layoutcli/refine."""
