@@ -45,7 +45,7 @@ PLAIN = {
     "looks like: named caption": "caption",
     "looks like: heading beside prose": "section_header",
 }
-PATTERNS_SAY = 12
+PATTERNS_SAY = 16
 FAR = 30.0  # ems: stands for no neighbour
 INSIDE = 0.6
 SAME_THING = 0.5  # IoU
