@@ -33,6 +33,7 @@ FLOWING = ("paragraph", "list_item")
 FLOATS = ("figure", "table", "caption", "note")  # the text goes on around these
 NEXT_LINE, DOUBLE_SPACED = 0.7, 1.6  # ems between the boxes of two lines of one paragraph
 LARGER = 1.12  # type this many times the body's stands out by its size
+FAR_LARGER = 1.4  # and this many, as a title does
 SAME_SIZE, SAME_GUESSED_SIZE = 0.06, 0.15  # shares of the size
 PROSE_WORDS = 20
 SENTENCE_WORDS = 7

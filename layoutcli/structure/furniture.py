@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from layoutcli.geometry import area, iou, union, y_overlap
 from layoutcli.results.types import Style
 from layoutcli.structure.drafts import (
+    FAR_LARGER,
     HEADINGS,
     MOST_PAGES,
     REACH,
@@ -58,16 +59,17 @@ def _running(
     return found
 
 
-def _row_mates(page: Sequence[Draft], edges: Mapping[Draft, str], body: Style) -> dict[Draft, str]:
+def _row_mates(page: Sequence[Draft], edges: Mapping[Draft, str]) -> dict[Draft, str]:
     """Small words on the line of a header or footer, such as the name of the section."""
     rows = outer_rows(page)
     return {
         draft: edge
         for draft, edge in rows.items()
         if is_short(draft) and is_in_margin(draft) and len(draft.lines) == 1
-        if not draft.is_larger_than(body) and draft.label not in ("title", "footnote")
+        if draft.label not in ("title", "footnote")
         if any(
             edges.get(other) == rows.get(other) == edge
+            and draft.style.size < FAR_LARGER * other.style.size
             and other.first.height < 2 * draft.first.height
             and y_overlap(other.first.box, draft.first.box) > draft.first.height / 2
             for other in page
@@ -98,7 +100,7 @@ def running_lines(drafts: Sequence[Draft], body: Style, numbers: PageNumbers) ->
             edges |= dict.fromkeys(found, edge)
         if len(edges) == known:
             break
-    mates = {d: edge for page in pages for d, edge in _row_mates(page, edges, body).items()}
+    mates = {d: edge for page in pages for d, edge in _row_mates(page, edges).items()}
     return mates | edges
 
 

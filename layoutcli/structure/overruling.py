@@ -11,7 +11,7 @@ from layoutcli.geometry import grown, share_inside, union
 from layoutcli.results.structure import Bookmark
 from layoutcli.results.types import Style
 from layoutcli.structure.bookmarks import bookmarked
-from layoutcli.structure.drafts import REPEATS, Draft, by_page, merged, pages_near
+from layoutcli.structure.drafts import FAR_LARGER, REPEATS, Draft, by_page, merged, pages_near
 from layoutcli.structure.figures import speaks_of_a_float, with_figures
 from layoutcli.structure.furniture import are_level, logos, repeats, running_lines
 from layoutcli.structure.heading_lines import opening_line, run_ins, unstacked, unwrapped
@@ -60,12 +60,14 @@ def _is_in_type_area(draft: Draft, pages: dict[int, list[Draft]]) -> bool:
 
 
 def _is_title(header: Draft, page: Sequence[Draft], body: Style) -> bool:
-    """Whether a header is in the largest type of the first page, and larger than the body."""
+    """Whether a header is in the largest type of the first page, and far larger than the body."""
     if header.page != 1 or header.furniture != "header" or header.first.is_guessed:
         return False
     others = [d for d in page if d is not header and d.text and not is_sideways(d)]
     is_largest = all(other.style.size < header.style.size for other in others)
-    return is_largest and len(letters(header.text)) > 1 and header.is_larger_than(body)
+    return (
+        is_largest and len(letters(header.text)) > 1 and header.style.size > FAR_LARGER * body.size
+    )
 
 
 def _is_note(footer: Draft) -> bool:

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from layoutcli.results.types import Style
-from layoutcli.structure.drafts import DOUBLE_SPACED, LARGER, SENTENCE_WORDS, Draft, by_page
+from layoutcli.structure.drafts import (
+    DOUBLE_SPACED,
+    FAR_LARGER,
+    LARGER,
+    SENTENCE_WORDS,
+    Draft,
+    by_page,
+)
 from layoutcli.structure.numbering import number_of
 from layoutcli.text.lexicon import RAISED_DIGITS, STOCK_HEADINGS, any_word, ends_sentence, letters
 
@@ -13,7 +20,7 @@ FIRST_PAGES = 3  # a cover may be a picture, or follow a blank leaf
 COVER_WORDS = 120
 MOST_WORDS = 40
 LOGO = 2.5  # times the size of the title
-FAR_LARGER, DISPLAY = 1.4, 1.7  # times the body's size
+DISPLAY = 1.7  # times the body's size
 _DATE = re.compile(rf"(?:\d\d?\.? )?{any_word('months')}\w{{0,6}}\.? (?:\d\d?, )?\d{{4}}")
 _NAMES = re.compile(rf"[^\W\d][{RAISED_DIGITS}\d*∗†‡]+ ?[,&]|, .+, |\b[A-Z]\. [A-Z]")
 
