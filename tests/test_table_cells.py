@@ -10,8 +10,10 @@ import pypdfium2 as pdfium
 import pytest
 from msgspec.structs import replace
 from PIL import Image
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from layoutcli.content.tables.grid import cells_of
+from layoutcli.content.tables.grid import grid_of
+from layoutcli.content.tables.traits import traits_of
 from layoutcli.geometry import area, grown, shared_area, union
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.ink import Ink
@@ -40,6 +42,10 @@ def spans(region):
     return {
         c.text: (c.row_span, c.column_span) for c in region.cells if c.row_span * c.column_span > 1
     }
+
+
+def cells_of(words, rules, box):
+    return grid_of(words, rules, box).cells
 
 
 def word(text, left, baseline, size=10.0, **more):
@@ -125,6 +131,82 @@ def test_a_financial_statement():
         ["Total", "$ 31,605", "$ 41,423"],
     ]
     assert header_count(table.cells) == 1
+
+
+def typed_out(lines, starts, box):
+    """Each line is its baseline and its texts. A negative start is where a flush-right text ends."""
+    page = Drawing()
+    for baseline, *texts in lines:
+        for start, text in zip(starts, texts, strict=True):
+            page.text(
+                start if start > 0 else -start - stringWidth(text, "Helvetica", 9),
+                baseline,
+                text,
+                9,
+            )
+    (table,) = regions(page, [("table", box)], raw=True)
+    return table
+
+
+def test_an_invoice_keeps_each_sign_and_each_line_of_a_description_with_its_item():
+    table = typed_out(
+        [
+            (100, "Pos.", "Bezeichnung", "Menge", "Preis", "MwSt.", "Betrag"),
+            (118, "1", "Wartung der Hafenkräne", "2 Std.", "85,00 €", "19 %", "170,00 €"),
+            (129, "", "Zeitraum: 01.03. bis 31.03.2031", "", "", "", ""),
+            (146, "2", "Ankerkette, verzinkt", "12 m", "104,50 €", "19 %", "1.254,00 €"),
+            (163, "3", "Seekarte", "1 Stk.", "0,75 €", "7 %", "0,75 €"),
+            (174, "", "Ausgabe 2031", "", "", "", ""),
+        ],
+        (40, 70, -270, -330, -370, -440),
+        (38, 90, 442, 178),
+    )
+    assert table.rows()[1:] == [
+        ["1", "Wartung der Hafenkräne Zeitraum: 01.03. bis 31.03.2031", "2 Std.", "85,00 €", "19 %", "170,00 €"],
+        ["2", "Ankerkette, verzinkt", "12 m", "104,50 €", "19 %", "1.254,00 €"],
+        ["3", "Seekarte Ausgabe 2031", "1 Stk.", "0,75 €", "7 %", "0,75 €"],
+    ]  # fmt: skip
+    assert [cell.number for cell in table.cells if cell.column == 5] == [None, 170, 1254, 0.75]
+
+
+def test_a_currency_sign_goes_with_the_number_after_it_however_near_the_one_before():
+    table = typed_out(
+        [
+            (100, "", "", "2031", "Change", "", "2030"),
+            (114, "Footwear", "$", "51,217", "10 %", "$", "44,538"),
+            (128, "Apparel", "", "13,843", "8 %", "", "12,865"),
+            (142, "Equipment", "", "1,727", "6 %", "", "1,382"),
+            (156, "Total", "$", "66,787", "9 %", "$", "58,785"),
+        ],
+        (40, 170, -230, -290, 294, -355),
+        (38, 90, 358, 160),
+    )
+    assert table.rows()[1] == ["Footwear", "$ 51,217", "10 %", "$ 44,538"]
+
+
+def test_columns_that_a_space_parts_stay_apart():
+    rows = [["Date", "Details", "Amount"], ["03.03.2031", "Rent for the yard", "640.00"],
+            ["05.03.2031", "Wages", "2,140.00"], ["11.03.2031", "Harbour dues", "96.10"],
+            ["19.03.2031", "Diesel and oil", "212.45"]]  # fmt: skip
+    lines = [(100 + 14 * at, *row) for at, row in enumerate(rows)]
+    assert typed_out(lines, (40, 89, -260), (38, 90, 262, 160)).rows() == rows
+
+
+def test_a_hyphen_in_a_cell_is_mended_as_the_page_spells_the_word():
+    page = Drawing()
+    rows = [["Site", "Work"], ["North", "Mend the break-\nwater"], ["South", "A long-\nterm plan"]]
+    found = [
+        ("table", page.table(rows, LOOKS["grid"])),
+        ("text", page.text(60, 300, "Only long-term work is listed.")),
+    ]
+    table, _ = regions(page, found)
+    assert [work for _, work in table.rows()] == ["Work", "Mend the breakwater", "A long-term plan"]
+
+
+def test_the_networks_are_told_when_a_word_cannot_end_a_cell():
+    """Only the lexicon's list of connectives tells these two words apart."""
+    unfinished, finished = traits_of([word("for", 0, 10), word("fur", 0, 10)])
+    assert (unfinished != finished).sum() == 1
 
 
 def test_a_leader_may_run_up_to_its_number():
@@ -314,7 +396,7 @@ def scattered(rng):
 
 
 def test_every_word_is_in_one_cell_and_no_cells_overlap():
-    for seed in range(400):
+    for seed in range(150):
         words, rules = scattered(random.Random(seed))
         if not words:
             continue

@@ -18,11 +18,12 @@ from layoutcli.pipeline.recognition import unread_warnings
 from layoutcli.pipeline.unwritten import unwritten_words
 from layoutcli.regions.block import Block
 from layoutcli.regions.fields import with_fields_set_out
-from layoutcli.results.types import Cell, Field, Page, Region
+from layoutcli.results.types import Cell, Field, Notice, Page, Region
 from layoutcli.text.lexicon import printed_page
 
 if TYPE_CHECKING:
     from layoutcli.content.spans import PageSpans
+    from layoutcli.content.tables.grid import Grid
 
 LENGTH_DIGITS, SCORE_DIGITS, FRACTION_DIGITS = 2, 4, 5
 
@@ -53,16 +54,15 @@ def _spans(prepared: Prepared, blocks: Sequence[Block], texts: Sequence[str]) ->
     return PageSpans(prepared.content, passages)
 
 
-def _cells(
-    block: Block, prepared: Prepared, options: Options, spans: "PageSpans | None"
-) -> tuple[Cell, ...] | None:
-    if not spans or block.label != "table":
-        return None
-    from layoutcli.content.tables.grid import cells_of  # a plain `detect` does not wait for it
+def _grid(block: Block, prepared: Prepared, spans: "PageSpans", texts: Sequence[str]) -> "Grid":
+    from layoutcli.content.tables.grid import grid_of  # a plain `detect` does not wait for it
 
-    cells = cells_of(block.words, prepared.rules, block.box, spans.cell)
-    boxes = reported_boxes([cell.box for cell in cells], prepared, options.coords)
-    return tuple(replace(cell, box=box) for cell, box in zip(cells, boxes, strict=True))
+    return grid_of(block.words, prepared.rules, block.box, spans.cell, texts)
+
+
+def _cells(grid: "Grid", prepared: Prepared, coords: str) -> tuple[Cell, ...]:
+    boxes = reported_boxes([cell.box for cell in grid.cells], prepared, coords)
+    return tuple(replace(cell, box=box) for cell, box in zip(grid.cells, boxes, strict=True))
 
 
 def _line_boxes(block: Block, prepared: Prepared, options: Options) -> tuple[Box, ...]:
@@ -99,7 +99,8 @@ def _fields(
 
 def _regions(
     prepared: Prepared, blocks: Sequence[Block], options: Options, entries: Sequence[Entry]
-) -> tuple[Region, ...]:
+) -> tuple[tuple[Region, ...], tuple[Notice, ...]]:
+    """The regions, and the warnings about them."""
     blocks, own_entries = with_fields_set_out(blocks, entries if options.text else ())
     boxes = reported_boxes([block.box for block in blocks], prepared, options.coords)
     texts = [_text(block) for block in blocks] if options.text else []
@@ -109,6 +110,12 @@ def _regions(
         for index, block in enumerate(blocks)
         if options.labels is None or block.label in options.labels
     }
+    grids = {
+        index: _grid(block, prepared, spans, texts)
+        for index, block in kept.items()
+        if spans and block.label == "table"
+    }
+    doubts = tuple(Notice("doubtful_table", g.doubt, at) for at, g in grids.items() if g.doubt)
     regions = tuple(
         Region(
             id=index,
@@ -121,7 +128,7 @@ def _regions(
             recovered=block.score is None,
             model_label=block.model_label,
             style=block.style() if options.text else None,
-            cells=_cells(block, prepared, options, spans),
+            cells=_cells(grids[index], prepared, options.coords) if index in grids else None,
             lines=_line_boxes(block, prepared, options),
             spans=spans.spans(index) if spans else (),
             alt=_alt(block, prepared),
@@ -130,13 +137,13 @@ def _regions(
         for index, block in kept.items()
     )
     if not options.text:
-        return regions
+        return regions, doubts
     fields = (
         _fields(blocks[r.id], own_entries[r.id], r, prepared, options.coords) for r in regions
     )
     return tuple(
         replace(r, fields=own) if own else r for r, own in zip(regions, fields, strict=True)
-    )
+    ), doubts
 
 
 def _printed_page(prepared: Prepared, blocks: Sequence[Block]) -> str | None:
@@ -156,6 +163,7 @@ def page_of(
     width, height = displayed.size
     unknown = content.unknown_characters() if options.text else ()
     unread = unread_warnings(prepared, [block.box for block in blocks])
+    regions, doubts = _regions(prepared, blocks, options, entries)
     return Page(
         page=prepared.number,
         width=round(float(width), LENGTH_DIGITS),
@@ -164,8 +172,8 @@ def page_of(
         rotation=displayed.rotation,
         dpi=None if plan.dpi is None else round(float(plan.dpi), LENGTH_DIGITS),
         text_layer=content.text_layer,
-        warnings=content.warnings + unknown + unread + plan_warnings(plan, options),
-        regions=_regions(prepared, blocks, options, entries),
+        warnings=content.warnings + unknown + unread + plan_warnings(plan, options) + doubts,
+        regions=regions,
         turned=prepared.pose.turn,
         skew=prepared.pose.skew,
         ocr=prepared.recognised,

@@ -38,7 +38,7 @@ class Mark:
     bold: bool = False
 
 
-def _tag(node: Any) -> str:
+def tag_of(node: Any) -> str:
     buffer = ctypes.create_string_buffer(128)
     length = raw.FPDF_StructElement_GetType(node, buffer, len(buffer))
     return buffer.raw[: max(0, length - 2)].decode("utf-16-le", "replace")
@@ -46,7 +46,7 @@ def _tag(node: Any) -> str:
 
 def _owners(node: Any, outer: Element | None) -> Iterator[tuple[int, Element]]:
     """Each marked-content id under this node, with the element whose region it is part of."""
-    label, element = LABELS_BY_TAG.get(_tag(node)), outer
+    label, element = LABELS_BY_TAG.get(tag_of(node)), outer
     is_part = outer and (outer.label in WHOLE or label in ("text", "code"))
     if label and not is_part:
         element = Element(ctypes.cast(node, ctypes.c_void_p).value or 0, label)

@@ -1,1 +1,1 @@
-"""A table's words and rules to its cells, and the regions that the grid corrects."""
+"""A table's words and rules to its cells. `grid.py` has the recipe."""

@@ -1,263 +1,166 @@
-"""Finds a table's columns, from its plumb rules and from the gutters between its phrases."""
+"""Finds the edges between a table's columns, among its gutters and its vertical rules."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from math import inf
-from operator import attrgetter
-from statistics import median
 
-from layoutcli.content.tables.phrases import Phrase, TextLine, extent
-from layoutcli.content.tables.ruling import GRAZE, Rule, Ruling, covered, meets
+import numpy as np
 
-# In ems.
-ONE_RULE = 0.5  # plumb rules that lie closer mark one edge
-NARROWEST_BLANK = 1.5  # an empty ruled column that is narrower is only a spacer
-OVERHANG = 0.3  # by which a phrase may pass an edge and stay in its column
-INDENT = 2.0  # a heading of rows begins within this of the table's left
-WIDE = 1.5  # a gutter for which one line is witness enough
-ALIGNED = 0.25
-ALIGNED_THRICE = 1.2  # three pieces or more seldom fall under their columns by chance
-
-RULED_SHARE = 0.25  # of the table's height
-LONE_WEIGHT = 0.3  # a line of one phrase, such as a heading, says little against a gutter
-STRAY = 0.15  # lines that cross a gutter among ruled columns, for each that it parts
-CROSSING_WEIGHT = 0.7
-FEW = 3  # phrases
-MOST_VALLEYS = 256  # the clearest are judged: scattered labels have thousands
-PIECE_WORDS = 3
-_LEFT = attrgetter("left")
+from layoutcli.arrays import Array, Floats
+from layoutcli.content.tables.fragments import Fragments
+from layoutcli.content.tables.network import expected_errors, logits, stacked
+from layoutcli.content.tables.tolerances import GRAZE, MAY_PART, MOST_EDGES, OVERHANG, RULES_MEET
+from layoutcli.content.tables.traits import CURRENCY
+from layoutcli.content.tables.upright import UprightTable
 
 
-@dataclass(slots=True)
-class Edge:
-    """Between two columns: a rule, or the stretch from `low` to `high` that the fewest cross."""
+@dataclass(frozen=True, slots=True)
+class EdgeCandidates:
+    """Where columns may part, from the left: rules, and stretches that few fragments cover."""
 
-    low: float
-    high: float
-    is_ruled: bool = False
+    low: Floats
+    high: Floats
+    is_rule: Array
 
     @property
-    def at(self) -> float:
+    def at(self) -> Floats:
         return (self.low + self.high) / 2
 
 
-def _ruled_edges(lines: Sequence[TextLine], ruling: Ruling, em: float) -> list[Edge]:
-    _, top, _, bottom = extent(lines)
-    groups: list[list[Rule]] = []
-    for rule in ruling.plumb.all:
-        if rule.end > top and rule.start < bottom:
-            if not groups or rule.at - groups[-1][-1].at > ONE_RULE * em:
-                groups.append([])
-            groups[-1].append(rule)
-    edges = [
-        Edge(group[0].at, group[-1].at, is_ruled=True)
-        for group in groups
-        if covered(group) > RULED_SHARE * (bottom - top)
-        or any(all(meets(rule, end, ruling.level, em) for end in rule[1:]) for rule in group)
-    ]
-    centres = sorted(phrase.centre for line in lines for phrase in line.phrases)
-    kept: list[Edge] = []
-    for edge in edges:
-        is_blank = kept and bisect_right(centres, kept[-1].at) == bisect_right(centres, edge.at)
-        if is_blank and edge.low - kept[-1].high < NARROWEST_BLANK * em:
-            kept[-1].high = edge.high
-        else:
-            kept.append(edge)
-    return [edge for edge in kept if centres[0] < edge.at < centres[-1]]
+@dataclass(frozen=True, slots=True)
+class Columns:
+    sides: Floats  # where each begins, and where the last one ends
+    fragments: Fragments
+    first: Array  # for each fragment, the column that holds it
+    last: Array  # and the last one that it reaches into
+    text_left: Floats  # for each column, where the fragments that stay within it begin and end
+    text_right: Floats
+    ruled: Array  # for each line and each side, whether a rule stands there
 
-
-def _valleys(lines: Sequence[TextLine]) -> list[Edge]:
-    """Every stretch that fewer phrases cover than cover what lies on both its sides."""
-    phrases = [phrase for line in lines for phrase in line.phrases]
-    events = sorted([(p.left, False) for p in phrases] + [(p.right, True) for p in phrases])
-    depths = accumulate(-1 if ends else 1 for _, ends in events)
-    found = [
-        (depth, x, beyond)
-        for ((x, ends), (beyond, too)), depth in zip(pairwise(events), depths, strict=False)
-        if ends and not too
-    ]
-    return [Edge(low, high) for _, low, high in sorted(found)[:MOST_VALLEYS]]
-
-
-class _Tally:
-    """The phrases on each side of an edge and across it, as far as the edges beside it."""
-
-    def __init__(
-        self, lines: Sequence[TextLine], low: float, at: float, high: float, margin: float
-    ) -> None:
-        self.before: list[TextLine] = []
-        self.after: list[TextLine] = []
-        self.parted = 0  # lines with a phrase on each side
-        self.numbers = 0  # those of them with a number after the gap, unlike "12 (3%)"
-        self.crossing = 0.0
-        self.crossing_below = 0  # lines that cross after one was parted, and so are no headings
-        self.last_crossing = 0.0  # how far down, as a share of the lines
-        for number, line in enumerate(lines):
-            index = bisect_right(line.phrases, at, key=_LEFT)
-            left = line.phrases[index - 1] if index else None
-            right = line.phrases[index] if index < len(line.phrases) else None
-            if left and left.right > at:
-                is_heading = len(line.phrases) == 1 and left.left < margin
-                self.crossing += LONE_WEIGHT if is_heading else 1
-                self.crossing_below += self.parted > 0 and not is_heading
-                self.last_crossing = number / len(lines)
-                continue
-            has_left = left is not None and left.right > low
-            if has_left:
-                self.before.append(line)
-            if right and right.left < high:
-                self.after.append(line)
-                self.parted += has_left
-                self.numbers += has_left and right.is_value and right.text[0] not in "([±"
+    def __len__(self) -> int:
+        return len(self.sides) - 1
 
     @property
-    def side_by_side(self) -> bool:
-        """Cells that are centred in their row need not share a line to stand side by side."""
-        return self.parted > 0 or any(
-            a.top < b.bottom and b.top < a.bottom for a in self.before[:FEW] for b in self.after
-        )
+    def centres(self) -> Floats:
+        return (self.text_left + self.text_right) / 2
 
 
-def _strength(tally: _Tally, among_rules: bool, is_wide: bool) -> float:
-    """Above 0 for a true gutter; between -1 and 0 for a clear one that parts nothing."""
-    fewer, more = sorted((len(tally.before), len(tally.after)))
-    crossed = -1 - tally.crossing - tally.last_crossing
-    if among_rules:
-        # Where the other columns are ruled, a gap is more often a tab or a stretched space.
-        is_regular = (tally.numbers if tally.crossing else tally.parted) >= max(2, more / 2)
-        is_clear = tally.crossing_below <= STRAY * tally.parted and tally.parted > tally.crossing
-        return 1 if is_regular and is_clear else crossed
-    if not tally.crossing:
-        return 1 if tally.side_by_side or fewer > FEW else -1 / (1 + fewer)
-    is_attested = tally.parted > 1 or tally.crossing < 1 or (is_wide and not tally.crossing_below)
-    is_true = tally.parted > CROSSING_WEIGHT * tally.crossing and is_attested
-    return 1 if is_true else crossed
+def _gutters(fragments: Fragments) -> tuple[Floats, Floats]:
+    """The stretches that fewer fragments cover than cover both their sides, the clearest first."""
+    places = np.concatenate([fragments.left, fragments.right])
+    order = places.argsort(kind="stable")
+    steps = np.where(order < len(fragments.left), 1, -1)
+    valleys = np.flatnonzero((steps[:-1] < 0) & (steps[1:] > 0))
+    valleys = valleys[steps.cumsum()[valleys].argsort(kind="stable")[:MOST_EDGES]]
+    return places[order[valleys]], places[order[valleys + 1]]
 
 
-def _true_edges(
-    lines: Sequence[TextLine], edges: list[Edge], em: float, among_rules: bool
-) -> list[Edge]:
-    """Drops the weakest of the edges until all that remain are true."""
-    edges = list(edges)
-    margin = min(line.phrases[0].left for line in lines) + INDENT * em
-
-    def strength(index: int) -> float:
-        if edges[index].is_ruled:
-            return 1
-        low = edges[index - 1].at if index else -inf
-        high = edges[index + 1].at if index + 1 < len(edges) else inf
-        is_wide = edges[index].high - edges[index].low > WIDE * em
-        return _strength(_Tally(lines, low, edges[index].at, high, margin), among_rules, is_wide)
-
-    strengths = [strength(index) for index in range(len(edges))]
-    while strengths and min(strengths) <= 0:
-        weakest = strengths.index(min(strengths))
-        if weakest + 1 < len(edges) and -1 < strengths[weakest] == strengths[weakest + 1]:
-            # A heading alone in a wide gutter: it spans the columns on both sides.
-            edges[weakest + 1] = Edge(edges[weakest].high, edges[weakest + 1].low)
-        del edges[weakest], strengths[weakest]
-        for index in range(max(0, weakest - 1), min(len(edges), weakest + 1)):
-            strengths[index] = strength(index)
-    return edges
+def candidates_of(table: UprightTable, cell_ends: Floats) -> EdgeCandidates:
+    fragments = Fragments.cut(table, cell_ends > MAY_PART)
+    low, high = _gutters(fragments)
+    centres, at = (fragments.left + fragments.right) / 2, table.vertical.at
+    at = at[(centres.min() < at) & (at < centres.max())]
+    firsts = at[np.diff(at, prepend=-np.inf) > RULES_MEET][:MOST_EDGES]
+    lasts = at[np.diff(at, append=np.inf) > RULES_MEET][:MOST_EDGES]
+    rules = (firsts + lasts) / 2
+    is_bare = rules.searchsorted(low - GRAZE) == rules.searchsorted(high + GRAZE)
+    low, high = np.append(firsts, low[is_bare]), np.append(lasts, high[is_bare])
+    order = (low + high).argsort()
+    return EdgeCandidates(low[order], high[order], order < len(rules))
 
 
-def _edges(lines: Sequence[TextLine], ruling: Ruling, em: float) -> list[Edge]:
-    ruled = _ruled_edges(lines, ruling, em)
-    places, slack = [edge.at for edge in ruled], GRAZE * em
-    valleys = [
-        valley
-        for valley in _valleys(lines)
-        if bisect_right(places, valley.low - slack) == bisect_right(places, valley.high + slack)
-    ]
-    edges = sorted(ruled + valleys, key=lambda edge: edge.at)
-    edges = _true_edges(lines, edges, em, among_rules=False)
-    is_mostly_ruled = len(ruled) >= len(edges) / 2
-    return _true_edges(lines, edges, em, among_rules=True) if is_mostly_ruled else edges
+def edge_features(table: UprightTable, cell_ends: Floats, candidates: EdgeCandidates) -> Floats:
+    """A slot for each line and each candidate: what the line has on its two sides, or across it."""
+    fragments, x = Fragments.cut(table, cell_ends > MAY_PART), candidates.at
+    line = np.arange(len(table.top))[:, None]
+    # With the lines laid end to end, one search finds the words around every slot.
+    stride = table.right.max() - table.left.min() + 1
+    found = (table.left + table.line * stride).searchsorted(x + line * stride)
+    before, after = np.maximum(found - 1, 0), np.minimum(found, len(table.words) - 1)
+    has_before = (found > 0) & (table.line[before] == line)
+    has_after = (found < len(table.words)) & (table.line[after] == line)
+    one, other = fragments.of_word[before], fragments.of_word[after]
+    left, right, following = fragments.left[one], fragments.right[one], fragments.left[other]
+    crosses = has_before & (right > x)
+    parts = has_before & has_after & ~crosses
+    last_x, next_x = np.append(-np.inf, x[:-1]), np.append(x[1:], np.inf)
+    is_near_before, is_near_after = has_before & (right > last_x), has_after & (following < next_x)
+    rivals = x.searchsorted(following) - x.searchsorted(right)
+    holds = (has_before & (left > last_x)).sum(axis=0)
+    crossings, width = crosses.sum(axis=0), candidates.high - candidates.low
+    walls = table.vertical.cross(candidates.low - GRAZE, candidates.high + GRAZE, table.middle).T
+    ruled, ruled_beside = (
+        table.ruled_between_lines(x),
+        table.ruled_between_lines(candidates.low - 1),
+    )
+    plain = [
+        has_before, has_after, crosses, parts, is_near_before, is_near_after,
+        parts & is_near_before & is_near_after, parts * rivals, parts & (rivals == 1),
+        has_before & (table.right[before] > x), (has_before & has_after) * cell_ends[before],
+        has_before * (x - right), has_before * (x - left), has_after * (following - x),
+        has_before & (left > last_x), has_after & (fragments.right[other] < next_x),
+        has_before * fragments.letters[one], has_after * fragments.letters[other],
+        has_before * fragments.word_count[one], has_after * fragments.word_count[other],
+        np.bincount(fragments.line)[line], line, len(table.top) - line,
+        np.diff(table.top, prepend=table.top[0])[line],
+        walls, candidates.is_rule, ruled[:-1], ruled[1:], ruled_beside[1:],
+        width, np.diff(width, prepend=0), np.diff(x, prepend=table.left.min()),
+        crossings, np.diff(crossings, prepend=0), parts.sum(axis=0), holds, np.append(holds[1:], 0),
+    ]  # fmt: skip
+    sides = table.traits[before] * has_before[..., None], table.traits[after] * has_after[..., None]
+    return stacked(found.shape, plain, *sides)
 
 
-def place(line: TextLine, places: list[float], em: float) -> None:
-    for phrase in line.phrases:
-        overhang = min(OVERHANG * em, (phrase.right - phrase.left) / 2)
-        phrase.first = bisect_right(places, phrase.left + overhang)
-        phrase.last = max(phrase.first, bisect_right(places, phrase.right - overhang))
-    for before, after in pairwise(line.phrases):  # a long entry that runs under its neighbour
-        if before.first < after.first <= before.last:
-            before.last = after.first - 1
-        elif after.first <= before.last < after.last:
-            after.first = before.last + 1
+def chosen_edges(
+    table: UprightTable, candidates: EdgeCandidates, is_edge: Array, repeats: Array
+) -> Floats:
+    """One edge for each gutter. `repeats` marks a candidate in the gutter of the one before it.
+
+    A gutter has several when a short heading stands in it, or a double rule. What has words on
+    most lines is no gutter.
+    """
+    chosen = np.flatnonzero(is_edge)
+    worded = np.zeros((len(table.top), len(chosen) + 1), bool)
+    worded[table.line, candidates.at[chosen].searchsorted((table.left + table.right) / 2)] = True
+    is_new = ~repeats[chosen[1:]] | (worded.mean(axis=0)[1:-1] > 0.5)
+    edges = []
+    for group in np.split(chosen, np.flatnonzero(is_new) + 1) if len(chosen) else ():
+        rules = group[candidates.is_rule[group]]
+        first, last = (rules[0], rules[0]) if len(rules) else (group[0], group[-1])
+        low, high = candidates.low[first], candidates.high[first]
+        edges.append((low + high) / 2 if first == last else (high + candidates.low[last]) / 2)
+    return np.array(edges)
 
 
-class Alignments:
-    """Where each column's phrases begin, are centred and end."""
-
-    def __init__(self, lines: Sequence[TextLine]) -> None:
-        self._phrases = [p for line in lines for p in line.phrases if p.first == p.last]
-        self._marks: dict[int, list[float]] = {}
-
-    def offset(self, column: int, left: float, right: float) -> float:
-        """How far this stretch is from lining up with the column, in the nearest of those ways."""
-        if column not in self._marks:
-            held = [(p.left, p.centre, p.right) for p in self._phrases if p.first == column]
-            self._marks[column] = [median(side) for side in zip(*held, strict=True)] or [inf] * 3
-        own = (left, (left + right) / 2, right)
-        return min(abs(mark - x) for mark, x in zip(self._marks[column], own, strict=True))
-
-
-def _parted(phrase: Phrase, edges: list[Edge], alignments: Alignments, em: float) -> list[Phrase]:
-    """The phrase's pieces, when it is several cells that only a space keeps apart."""
-    tokens, start, pieces = phrase.tokens, 0, []
-    is_ruled = any(edge.is_ruled for edge in edges[phrase.first : phrase.last])
-    if is_ruled or len(tokens) > PIECE_WORDS * len(phrase.columns):
-        return [phrase]
-    for column in phrase.columns:
-        ends = [len(tokens)]
-        if column < phrase.last:
-            edge = edges[column]
-            ends = [
-                end
-                for end in range(start + 1, len(tokens))
-                if tokens[end - 1].right < edge.high + em and tokens[end].left > edge.low - em
-            ]
-        offset, end = min(
-            ((alignments.offset(column, tokens[start].left, tokens[e - 1].right), e) for e in ends),
-            default=(inf, 0),
-        )
-        if offset > (ALIGNED if len(phrase.columns) == 2 else ALIGNED_THRICE) * em:
-            return [phrase]
-        piece = Phrase.of(tokens[start:end])
-        piece.first = piece.last = column
-        pieces.append(piece)
-        start = end
-    return pieces
+def columns_at(table: UprightTable, cell_ends: Floats, edges: Floats) -> Columns:
+    """The columns that these edges make, with every fragment in one of them."""
+    centre_column = edges.searchsorted((table.left + table.right) / 2)
+    is_parted = np.append(np.diff(centre_column) > 0, True) & (cell_ends > MAY_PART)
+    fragments = Fragments.cut(table, is_parted)
+    # A currency sign may stand anywhere before its number, so the number tells the column.
+    has_sign = (table.traits[fragments.first, CURRENCY] > 0) & (fragments.word_count > 1)
+    start = table.left[fragments.first + has_sign]
+    overhang = np.minimum(OVERHANG, (fragments.right - start) / 2)
+    first = edges.searchsorted(start + overhang)
+    last = np.maximum(first, edges.searchsorted(fragments.right - overhang))
+    # A wide text that reaches into its neighbour's column is not its neighbour's.
+    first[1:] += (np.diff(fragments.line) == 0) & (first[1:] == first[:-1]) & (first < last)[1:]
+    sides = np.concatenate([[0], edges.clip(0, table.width), [table.width]])
+    within = first == last
+    left, right = np.full(len(edges) + 1, np.inf), np.full(len(edges) + 1, -np.inf)
+    np.minimum.at(left, first[within], fragments.left[within])
+    np.maximum.at(right, first[within], fragments.right[within])
+    is_empty = left > right
+    left[is_empty], right[is_empty] = sides[:-1][is_empty], sides[1:][is_empty]
+    lows = np.minimum(sides - RULES_MEET, np.append(-np.inf, right))
+    highs = np.maximum(sides + RULES_MEET, np.append(left, np.inf))
+    ruled = table.vertical.cross(lows, highs, table.middle).T
+    return Columns(sides, fragments, first, last, left, right, ruled)
 
 
-def _regrouped(
-    line: TextLine, edges: list[Edge], alignments: Alignments, em: float
-) -> list[Phrase]:
-    """One phrase for each cell: stretched spaces are closed, and tight neighbours parted."""
-    phrases: list[Phrase] = []
-    for phrase in line.phrases:
-        if phrases and phrases[-1].last >= phrase.first:
-            before = phrases.pop()
-            whole = Phrase.of(before.tokens + phrase.tokens, phrase.has_leader)
-            whole.first, whole.last = before.first, max(before.last, phrase.last)
-            phrases.append(whole)
-        elif phrase.first < phrase.last and len(line.phrases) > 1:
-            phrases += _parted(phrase, edges, alignments, em)
-        else:
-            phrases.append(phrase)
-    return phrases
-
-
-def find_columns(lines: Sequence[TextLine], ruling: Ruling, em: float) -> list[Edge]:
-    """The edges between the columns. Tells each phrase which columns it lies in."""
-    edges = _edges(lines, ruling, em)
-    places = [edge.at for edge in edges]
-    for line in lines:
-        place(line, places, em)
-    alignments = Alignments(lines)
-    for line in lines:
-        line.phrases = _regrouped(line, edges, alignments, em)
-    return edges
+def find_columns(table: UprightTable, cell_ends: Floats) -> tuple[Columns, float]:
+    """The columns, and how many of their edges are likely to be wrong."""
+    candidates = candidates_of(table, cell_ends)
+    if not len(candidates.low):
+        return columns_at(table, cell_ends, np.zeros(0)), 0
+    is_edge, repeats = logits("columns", edge_features(table, cell_ends, candidates)).mean(axis=0).T
+    edges = chosen_edges(table, candidates, is_edge > 0, repeats > 0)
+    return columns_at(table, cell_ends, edges), expected_errors(is_edge)

@@ -1,85 +1,59 @@
-"""The rules of one table. Lengths are in ems of its type."""
+"""The rules of one table."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+import numpy as np
+
+from layoutcli.arrays import Array, Floats
+from layoutcli.content.tables.tolerances import RULE_REACH, RULES_MEET, SHORTEST_RULE
 from layoutcli.geometry import Box
 
-REACH = 0.6  # how far outside its box a table's rules may lie
-GRAZE = 0.1  # by which a word may run over a rule beside it
-TOUCH = 0.4  # rules that come this near have met
-SHORTEST_LEVEL = 1.5  # longer than a tick box's side
-FREE_STANDING = 2.0  # a shorter plumb line must meet a long level one
-LONG = 3.0
 
-
-class Rule(NamedTuple):
-    at: float  # its y when level, its x when plumb
-    start: float
-    end: float
-
-    @property
-    def length(self) -> float:
-        return self.end - self.start
-
-
+@dataclass(frozen=True, slots=True)
 class Rules:
-    """Rules that run one way."""
+    """Rules that run one way, in the order of their places."""
 
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self.all = sorted(rules)
-        self._places = [rule.at for rule in self.all]
+    at: Floats  # y of a horizontal one, x of a vertical one
+    start: Floats
+    end: Floats
 
-    def between(self, low: float, high: float) -> list[Rule]:
-        return self.all[bisect_left(self._places, low) : bisect_right(self._places, high)]
+    def __getitem__(self, chosen: Array) -> "Rules":
+        return Rules(self.at[chosen], self.start[chosen], self.end[chosen])
 
-    def part(self, low: float, high: float, where: float) -> bool:
-        """Whether one lies between `low` and `high`, at this point along its length."""
-        near = self.between(low, high)
-        return bool(near) and any(rule.start <= where <= rule.end for rule in near)
+    def between(self, lows: Floats, highs: Floats) -> Array:
+        """For each stretch and each rule, whether the rule lies in the stretch."""
+        return (lows[:, None] <= self.at) & (self.at <= highs[:, None])
 
+    def reach(self, points: Floats) -> Array:
+        """For each point along the rules and each rule, whether the rule is there."""
+        return (self.start <= points[:, None]) & (points[:, None] <= self.end)
 
-class Ruling(NamedTuple):
-    level: Rules
-    plumb: Rules
+    def cross(self, lows: Floats, highs: Floats, points: Floats) -> Array:
+        """For each stretch and each point, whether a rule in the stretch reaches the point."""
+        between, reach = self.between(lows, highs), self.reach(points)
+        return np.asarray(between.astype(np.float32).dot(reach.T.astype(np.float32)) > 0)
 
-
-def covered(rules: Iterable[Rule]) -> float:
-    """The length that these rules cover between them."""
-    total, reached = 0.0, float("-inf")
-    for rule in sorted(rules, key=lambda rule: rule.start):
-        total += max(0.0, rule.end - max(rule.start, reached))
-        reached = max(reached, rule.end)
-    return total
-
-
-def meets(rule: Rule, end: float, others: Rules, em: float) -> bool:
-    """Whether this end of a rule lies on a long rule that runs the other way."""
-    touch = TOUCH * em
-    return any(
-        other.length > LONG * em and other.start - touch <= rule.at <= other.end + touch
-        for other in others.between(end - touch, end + touch)
-    )
+    def ends_meet(self, others: "Rules") -> Array:
+        """For each rule, whether one of its ends lies on one of those that run the other way."""
+        along = Rules(others.at, others.start - RULES_MEET, others.end + RULES_MEET).reach(self.at)
+        first, last = (
+            others.between(end - RULES_MEET, end + RULES_MEET) for end in (self.start, self.end)
+        )
+        return np.asarray((along & (first | last)).any(axis=1))
 
 
-def ruling_of(rules: Iterable[Box], box: Box, em: float) -> Ruling:
-    """Of a page's rules, the parts that lie in a table's box."""
-    left, top, right, bottom = box
-    reach = REACH * em
-    level, plumb = [], []
-    for x0, y0, x1, y1 in rules:
-        if x1 < left - reach or x0 > right + reach or y1 < top - reach or y0 > bottom + reach:
-            continue
-        if x1 - x0 > y1 - y0:
-            level.append(Rule((y0 + y1) / 2, max(x0, left), min(x1, right)))
-        else:
-            plumb.append(Rule((x0 + x1) / 2, max(y0, top), min(y1, bottom)))
-    across = Rules(rule for rule in level if rule.length > SHORTEST_LEVEL * em)
-    down = Rules(
-        rule
-        for rule in plumb
-        if rule.length > FREE_STANDING * em
-        or (rule.length > REACH * em and any(meets(rule, end, across, em) for end in rule[1:]))
-    )
-    return Ruling(across, down)
+def _rules(at: Floats, start: Floats, end: Floats, length: float) -> Rules:
+    return Rules(at, np.maximum(start, 0), np.minimum(end, length))[np.argsort(at)]
+
+
+def table_rules(boxes: Sequence[Box] | Floats, width: float, height: float) -> tuple[Rules, Rules]:
+    """The horizontal and the vertical rules, as far as they lie in a table at the origin."""
+    x0, y0, x1, y1 = np.reshape(boxes, (-1, 4)).T
+    near = (np.minimum(x1, y1) > -RULE_REACH) & (np.maximum(x0 - width, y0 - height) < RULE_REACH)
+    wide, tall = near & (x1 - x0 > y1 - y0), near & (x1 - x0 <= y1 - y0)
+    across = _rules((y0 + y1)[wide] / 2, x0[wide], x1[wide], width)
+    down = _rules((x0 + x1)[tall] / 2, y0[tall], y1[tall], height)
+    across = across[across.end - across.start > SHORTEST_RULE]
+    length = down.end - down.start
+    return across, down[(length > SHORTEST_RULE) | ((length > RULE_REACH) & down.ends_meet(across))]
