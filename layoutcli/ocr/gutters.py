@@ -21,7 +21,7 @@ from layoutcli.text.words import Word
 
 # Lengths are in ems.
 NARROWEST_GUTTER = 0.45
-FLUSH = 0.35  # lines that begin so near one another begin together
+FLUSH = 0.3  # lines that begin so near one another begin together
 REACH = 7  # up and down from a line
 NARROWEST_COLUMN = 7
 FLUSH_LINES = 5  # beside a gutter, within that reach

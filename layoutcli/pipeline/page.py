@@ -9,8 +9,9 @@ from layoutcli.models.model import Model
 from layoutcli.options import Options
 from layoutcli.pages.source import Source
 from layoutcli.pipeline.fields import entries_in, with_form_words
+from layoutcli.pipeline.parts import with_parts_seen
 from layoutcli.pipeline.preparing import Prepared, prepare
-from layoutcli.pipeline.recognition import with_words
+from layoutcli.pipeline.recognition import parted_at_gutters, with_words
 from layoutcli.pipeline.reporting import page_of
 from layoutcli.pipeline.stopwatch import Stopwatch
 from layoutcli.regions.fields import with_fields_gathered
@@ -41,6 +42,10 @@ def detect_pages(
             with timed("ocr"):
                 strong = [detection for detection in detections if not detection.is_weak]
                 worded = with_words(source, prepared, strong, options, model.threads)
+            if not options.raw:
+                with timed("inference"):
+                    detections = with_parts_seen(source, worded, detections, model, options)
+                detections = parted_at_gutters(worded, detections)
             with timed("refine"):
                 pages[number] = finish(worded, detections, options)
         except InputError as error:

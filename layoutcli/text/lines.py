@@ -27,6 +27,7 @@ UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0eff]{5}")
 UNUSUAL_LETTER = re.compile("[^\x00-\u02ff\u2000-\u20cf\u2100-\u2bff]")
 
 by_place, size_of = itemgetter(0), attrgetter("size")
+line_number = attrgetter("line")
 
 
 def upright(box: Box, turn: int) -> Box:
@@ -182,11 +183,20 @@ def _phrases(words: Sequence[Word]) -> Iterator[Line]:
     yield Line(tuple(words[start:]), (left, top, right, bottom), first.size)
 
 
+def _with_numbered_lines(words: list[Word]) -> list[Line]:
+    """A scan's lines of prose are known, however wide their spaces and narrow the gutters."""
+    lines = groupby(sorted(words, key=line_number), line_number)
+    runs = [run for number, own in lines for run in ([line_of([*own])] if number else runs_of(own))]
+    return sorted(runs, key=attrgetter("box"))
+
+
 def runs_of(words: Iterable[Word]) -> list[Line]:
     """A page's lines, broken at every gap wider than a space."""
     runs: list[list[Line]] = []
     open_runs: defaultdict[tuple[int, int], list[list[Line]]] = defaultdict(list)
     words = list(words)
+    if any(map(line_number, words)):
+        return _with_numbered_lines(words)
     for phrase in sorted(_phrases(words), key=attrgetter("box")) if words else ():
         (_, top, right, bottom), turn = phrase.box, phrase.words[0].turn
         first, last = int(top // ROW), int(bottom // ROW)
