@@ -12,10 +12,11 @@ SOURCES ?= $(WORK)/dev.json=0.5 $(REPORTS)/truth.json=0.1 $(WORK)/corrected-desi
 BASE := 64e1c30
 FURTHER := --rate 3e-4 --keep-norms
 STEPS ?= 1450
+CHECKPOINT ?= wren
 # The allocator's settings stop it from returning each step's buffers to the system.
 TRAIN := MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 OPENBLAS_NUM_THREADS=1 \
 	$(BIN)/python -m models.wren.train $(WORK)/corpus
-export_of = $(BIN)/python -m models.wren.export $(WORK)/$(1).pt $(WORK)/corpus $(WORK)/studied.json
+export_of = $(BIN)/python -m models.wren.export $(WORK)/$(1).pt $(WORK)/corpus $(wildcard $(WORK)/studied.json)
 MATERIAL := gcompris-qt-data opencv-doc mate-backgrounds palapeli-data kicad-doc-en debian-handbook \
 	tuxpaint-stamps-default openclipart-svg kgeography-data python-sklearn-doc python3.11-doc \
 	installation-guide-amd64
@@ -28,7 +29,8 @@ FONTS := liberation2 dejavu-core crosextra-carlito crosextra-caladea lato open-s
 	oldstandard sil-gentiumplus jetbrains-mono manrope nanum tlwg-garuda-otf arphic-gbsn00lp
 
 .PHONY: run test lint test-training bench examples wren wren-fonts wren-material wren-tagged wren-printed \
-	wren-corrected wren-doclaynet wren-pages wren-folds wren-train wren-export wren-scratch wren-score
+	wren-corrected wren-doclaynet wren-pages wren-folds wren-train wren-export wren-scratch \
+	wren-score judge
 
 run: .venv/.run
 	$(BIN)/layout detect examples/report.pdf --model wren --resize bilinear --format table
@@ -76,7 +78,7 @@ examples: .venv/.train
 
 wren:
 	$(MAKE) wren-material wren-tagged wren-corrected wren-doclaynet wren-pages wren-folds wren-train \
-		wren-export -j1
+		wren-export judge -j1
 
 wren-fonts:
 	apt-get install --no-install-recommends $(addprefix fonts-,$(FONTS))
@@ -126,7 +128,18 @@ wren-train: .venv/.train
 		--steps $(STEPS) --seed 3 $(addprefix --source ,$(SOURCES)) $(ARGS)
 
 wren-export: .venv/.train
-	$(call export_of,wren) $(EXPORT_ARGS)
+	$(call export_of,$(CHECKPOINT)) $(EXPORT_ARGS)
+
+# Each set of pages goes through a wren that has not learnt it.
+wren_card = $(WORK)/export/$(1)/cards/wren.toml
+judge: .venv/.train
+	mkdir -p $(WORK)/export/base
+	git archive $(BASE):layoutcli/models cards weights | tar -x -C $(WORK)/export/base
+	$(BIN)/python -m models.judge.train --cache $(WORK)/judge \
+		--pages doclaynet $(WORK)/fold-1.json $(call wren_card,fold-2) \
+		--pages doclaynet $(WORK)/fold-2.json $(call wren_card,fold-1) \
+		--pages corrected $(WORK)/corrected.json $(call wren_card,mean) \
+		--pages generated $(WORK)/corpus $(call wren_card,base)
 
 # From nothing, on a GPU with 16 cores and 80 GB: pages are generated while it learns. It ends by the
 # clock, with its rate run down.
