@@ -15,9 +15,13 @@ from layoutcli.text.scripts import CJK
 BLANK, SPACE = 0, -1  # in the alphabet
 SCORE_UNIT = 1 / 4  # of a logit
 CONTENDING = 24  # units under the best: a chance of 1 in 400
+STRAY_WEIGHT = 3  # a letter that was left out has seldom had a chance of more than 0.1
 WIDE_GAP = 0.8  # of the strip's height: so much paper parts two words, whatever was read
 # A space that the reader thought of is there if the paper is nearly as wide as at the line's others.
 HINTED, NEARLY = 0.02, 0.7
+LIKELY = 0.2  # the chance that it needs in a line with no others
+SURE_SPACE = 0.8  # one with less chance needs half the usual paper
+WIDER = 2  # than the gaps between letters
 NARROWEST_SPACE = 0.14  # of the strip's height
 # Old books set these off by a thin space, which parts no words.
 OPENING, CLOSING, THIN = '"“(', ";:!?", 0.95
@@ -45,8 +49,10 @@ def _cuts(spaces: Array, starts: Array, ends: Array, reach: float) -> Array:
 def _word_breaks(characters: Sequence[str], spaces: Array, is_read: Array, gaps: Array) -> Array:
     """For each two characters, from the chance of a space, whether one was read, and the paper."""
     usual = median(gaps[is_read].tolist()) if is_read.any() else 0.0
-    is_hinted = (spaces > HINTED) & (gaps >= max(NEARLY * usual, NARROWEST_SPACE))
-    breaks = is_read | is_hinted
+    between_letters = median(gaps.tolist() or [0.0])
+    least = max(NEARLY * usual, NARROWEST_SPACE, WIDER * between_letters)
+    breaks = is_read | ((spaces > (HINTED if usual else LIKELY)) & (gaps >= least))
+    breaks &= (spaces > SURE_SPACE) | (gaps >= usual / 2)
     for at in np.flatnonzero(breaks & (gaps < THIN * usual)).tolist():
         is_opening = characters[at] in OPENING and (at == 0 or breaks[at - 1])
         breaks[at] = not (is_opening or characters[at + 1] in CLOSING)
@@ -91,7 +97,8 @@ def decoded(scores: Array, alphabet: Sequence[str], strip: Pixels) -> list[OcrTo
     before, after = codes[steps][latest], codes[steps][(latest + 1).clip(0, len(steps) - 1)]
     explained = chances[:, BLANK] + chances[:, SPACE] + chances[rows, before]
     explained += chances[rows, after] * (after != before)
-    weakest = np.minimum(peaks, np.minimum.reduceat(explained, [0, *steps[1:]]))
+    stray = 1 - np.minimum.reduceat(explained, [0, *steps[1:]])
+    weakest = np.minimum(peaks, 1 - STRAY_WEIGHT * stray).clip(0)
 
     characters = [alphabet[code] for code in candidates[codes[steps]].tolist()]
     places = (steps + 0.5) * width / len(codes)

@@ -36,8 +36,6 @@ GLANCE, CLOSE_LOOK = 32, 48
 STRETCH = 1.05  # in narrower type it begins to drop letters
 NARROWEST, WIDEST = 16, 4000
 DOUBTED = 0.8  # confidence in a word's weakest character
-# A glance merges the double letters of type that is narrower than this, in heights of its strip.
-NARROW_TYPE, DOUBTED_IF_NARROW = 0.33, 0.96
 MOSTLY = 0.5  # of a line
 BENEFIT = 0.15  # of the doubt, which the close look has over the glance
 SHORT = 4  # times its height: a strip that a glance may take for empty
@@ -84,16 +82,14 @@ def _int8_session(file: Path, threads: int, is_reader: bool) -> Session:
         raise ModelError(f"{file}: cannot be loaded: {runtime_cause(error)}") from error
 
 
-def _doubted_runs(tokens: Sequence[OcrToken], strip: Pixels) -> Iterator[tuple[int, int]]:
+def _doubted_runs(tokens: Sequence[OcrToken], width: int) -> Iterator[tuple[int, int]]:
     """The start and the end of each run of words that deserve a closer look."""
-    height, width = strip.shape
-    is_narrow = width < NARROW_TYPE * height * sum(len(token.text) + 1 for token in tokens)
-    least = DOUBTED_IF_NARROW if is_narrow and len(tokens) > 2 else DOUBTED
-    if sum(token.right - token.left for token in tokens if token.weakest < least) > MOSTLY * width:
+    doubted = sum(token.right - token.left for token in tokens if token.weakest < DOUBTED)
+    if doubted > MOSTLY * width:
         yield 0, len(tokens)  # the whole line gives each its context
         return
     start = 0
-    for is_doubted, run in groupby(tokens, lambda token: token.weakest < least):
+    for is_doubted, run in groupby(tokens, lambda token: token.weakest < DOUBTED):
         end = start + len(list(run))
         if is_doubted:
             yield start, end
@@ -169,7 +165,7 @@ class RapidEngine:
         tokens = self._look(strip, GLANCE)
         if not tokens and strip.shape[1] < SHORT * len(strip):
             return self._look(strip, CLOSE_LOOK)
-        for start, end in reversed(list(_doubted_runs(tokens, strip))):
+        for start, end in reversed(list(_doubted_runs(tokens, strip.shape[1]))):
             left = math.floor(tokens[start].left)
             right = max(math.ceil(tokens[end - 1].right), left + 1)
             again = self._look(strip[:, left:right], CLOSE_LOOK)
