@@ -11,7 +11,7 @@ from itertools import cycle
 
 from layoutcli import Document, chunks_of, markdown, read_results, structure_of
 
-LENGTHS = (500, 5000)
+LENGTHS = (100, 1000)
 
 
 def lengthened(document: Document, count: int) -> Document:

@@ -40,6 +40,11 @@ def test_a_footer_is_known_by_repeating_whatever_its_label_height_or_side():
     assert shown(result, "drop") == []
 
 
+def test_a_header_may_move_a_little():
+    pages = ([heading("River Trust", 10, top=top), text(top=120)] for top in (61, 61, 73, 62))
+    assert shown(document(*pages), "drop") == []
+
+
 def test_another_mode_is_refused():
     with pytest.raises(UsageError, match="--furniture 'all'"):
         markdown(document([text()]), furniture="all")

@@ -1,5 +1,7 @@
 """The structure's title, its headings and their levels."""
 
+from dataclasses import replace
+
 import pytest
 
 from layoutcli.results.structure import Bookmark
@@ -119,6 +121,17 @@ def test_banners_and_slogans_are_no_headings():
 def test_a_line_set_like_the_headings_is_one():
     result = sections(heading("Reeds"), heading("Hedges"), text("Walls", size=14, bold=True))
     assert outline(result)[-1] == (1, "Walls")
+
+
+def test_a_typed_line_with_the_next_number_is_a_heading():
+    result = sections(heading("6.1 Lists"), results.Item("code", "6.2 attach()", 14))
+    assert texts(result, "heading") == ["6.1 Lists", "6.2 attach()"]
+
+
+def test_stray_letters_from_ocr_are_no_heading():
+    result = sections(heading("U U"), heading("Reeds"))
+    result = replace(result, pages=(replace(result.pages[0], ocr=True),))
+    assert texts(result, "heading") == ["Reeds"]
 
 
 def test_one_heading_does_not_make_every_line_in_its_type_one():

@@ -24,6 +24,7 @@ from layoutcli.structure.page_numbers import PageNumbers, wording, words_of
 from layoutcli.text.lexicon import ends_sentence
 
 ROWS = 3  # so many rows at the top, and at the foot, can be furniture
+DRIFT = 2  # ems
 LARGEST_LOGO = 0.06  # of what the page's regions cover
 SAME_PLACE = 0.8  # IoU
 
@@ -32,6 +33,12 @@ def are_level(a: Draft, b: Draft) -> bool:
     """Whether they stand at one height on their pages, in one size."""
     is_level = abs(a.first.top - b.first.top) < min(a.style.size, b.style.size)
     return is_level and a.first.has_size_of(b.first)
+
+
+def _has_place_of(a: Draft, b: Draft) -> bool:
+    """Pages that were printed from a browser move the same line up or down a little."""
+    is_alike = a.style == b.style and abs(a.first.left - b.first.left) < a.style.size
+    return are_level(a, b) or (is_alike and abs(a.first.top - b.first.top) < DRIFT * a.style.size)
 
 
 def _running(
@@ -44,7 +51,7 @@ def _running(
         near = [other for page in pages_near(draft.page) for other in pages.get(page, ())[:ROWS]]
         if wording(draft, numbers) != wording(draft, {}):  # it may follow the text, at any height
             return any(other.first.has_size_of(draft.first) for other in near)
-        return is_in_margin(draft) and any(are_level(draft, other) for other in near)
+        return is_in_margin(draft) and any(_has_place_of(draft, other) for other in near)
 
     found = list(filter(comes_again, group))
     if any(draft.furniture and not draft.is_larger_than(body) for draft in found):

@@ -84,32 +84,22 @@ def _heads(draft: Draft, after: Draft, body: Style) -> bool:
     return is_deeper or after.kind not in FLOWING or not after.stands_out_from(body)
 
 
-def _is_numbered_title(draft: Draft, after: Draft, body: Style) -> bool:
-    """No list item: it is above a paragraph, and in bold or capitalised ("B. Legal Basis")."""
-    if not number_of(draft.line) or after.kind != "paragraph" or number_of(after.text):
-        return False
-    words = [word for word in draft.text.split()[1:] if len(word) > len("and")]
-    is_capitalised = draft.text[0].isupper() and all(word[0].isupper() for word in words)
-    is_bold = draft.style.bold and draft.stands_out_from(body)
-    return bool(words) and after.is_prose and (is_capitalised or is_bold)
-
-
 def missed_headings(drafts: Sequence[Draft], body: Style) -> Iterator[Draft]:
     """Short texts that are set like the document's headings, or that go on with their numbers."""
     looks = _heading_looks(drafts, body)
     last: Number | None = None
     for draft, after in pairwise(drafts):
-        is_missed = False
-        if _could_be_heading(draft, body):
-            number = number_of(draft.line)
-            is_next = bool(number and last and len(number.path) > 1 and number.follows(last))
-            is_marked = draft.stands_out_from(body) and not draft.first.is_guessed
-            is_like = is_marked and look_of(draft) in looks and _heads(draft, after, body)
-            is_missed = is_next or is_like or _is_numbered_title(draft, after, body)
+        is_able = _could_be_heading(draft, body)
+        is_typed = draft.kind == "code" and len(draft.lines) == 1 and draft.stands_out_from(body)
+        number = number_of(draft.line) if is_able or is_typed or draft.kind == "heading" else None
+        is_next = number and last and len(number.path) > 1 and number.follows(last)
+        is_marked = is_able and draft.stands_out_from(body) and not draft.first.is_guessed
+        is_like = is_marked and look_of(draft) in looks and _heads(draft, after, body)
+        is_missed = draft.kind != "heading" and (is_next or is_like)
         if is_missed:
             yield draft
-        number = number_of(draft.line) if is_missed or draft.kind == "heading" else None
-        last = number if number and number.is_decimal else last
+        if number and number.is_decimal and (is_missed or draft.kind == "heading"):
+            last = number
 
 
 def _reads_as_text(draft: Draft, after: Draft | None, body: Style) -> bool:
@@ -117,6 +107,13 @@ def _reads_as_text(draft: Draft, after: Draft | None, body: Style) -> bool:
     text, number = draft.line, number_of(draft.line)
     if not letters(text) or draft.word_count > MOST_WORDS or BULLET.match(text) or is_named(draft):
         return True
+    if (
+        draft.first.is_guessed
+        and not number
+        and max(map(len, text.split())) == 1
+        and text.isascii()
+    ):
+        return True  # stray letters that OCR saw in a drawing
     if _ASIDE.fullmatch(text) or (not number and _ADDRESS.search(text) and draft.label != "title"):
         return True
     if draft.is_larger_than(body):

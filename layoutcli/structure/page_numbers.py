@@ -96,7 +96,10 @@ def _is_set_as_one(own: _Candidate, fellows: Sequence[_Candidate], page_count: i
         return own.value < LONG_NUMBER and (own.is_spread or found.is_apart)
     words = found.rest.split()
     is_title = len(words) >= NAME_WORDS and not words[-1].islower() and not part.style.bold
-    return found.is_apart or own.is_spread or (is_title and own.draft.kind == "paragraph")
+    is_plain = any(
+        one.draft.kind == "paragraph" for one in (own, *fellows) if one.found.rest == found.rest
+    )
+    return found.is_apart or own.is_spread or (is_title and is_plain)
 
 
 def _is_page_number(own: _Candidate, near: Sequence[_Candidate], page_count: int) -> bool:

@@ -136,7 +136,7 @@ _LIST_MARKER = re.compile(
     rf"|(?P<dash>[·・\ufffd]|[{DASHES}](?=\s|$))\s*"
     rf"|(?P<counter>(?:\(?{_COUNT}\)|{_COUNT}\.)(?=\s|$)|[①-⒛]|（\w{{1,3}}）|\d{{1,3}}[．、）](?!\d))\s*"
     r"|(?P<decimal>\d\d?(?:\.\d\d?)+\.?)(?:\s+|$)"
-    rf"|(?P<key>{CITATION_KEY.pattern})(?:\s+|$)"
+    rf"|(?P<key>{CITATION_KEY.pattern}\.?)(?:\s+|$)"
 )
 _NOTE_MARK = re.compile(
     rf"⁽?(?P<raised>[{RAISED}]{{1,3}}|[*∗†‡¶]{{1,3}}|§(?! ?\d))[)⁾]?\s*"
