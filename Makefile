@@ -30,7 +30,7 @@ FONTS := liberation2 dejavu-core crosextra-carlito crosextra-caladea lato open-s
 
 .PHONY: run test lint test-training bench examples wren wren-fonts wren-material wren-tagged wren-printed \
 	wren-corrected wren-doclaynet wren-pages wren-folds wren-train wren-export wren-scratch \
-	wren-score judge
+	wren-score judge tables
 
 run: .venv/.run
 	$(BIN)/layout detect examples/report.pdf --model wren --resize bilinear --format table
@@ -126,6 +126,11 @@ wren-folds: .venv/.train
 wren-train: .venv/.train
 	$(TRAIN) $(WORK)/wren.pt --start-from $(WORK)/export/mean/weights/wren-float.onnx $(FURTHER) \
 		--steps $(STEPS) --seed 3 $(addprefix --source ,$(SOURCES)) $(ARGS)
+
+# The networks that find a table's grid, after wren-material.
+tables: .venv/.train
+	$(BIN)/python -m models.tables.train $(TAGGED)
+	$(BIN)/python -m models.tables.score $(TAGGED)
 
 wren-export: .venv/.train
 	$(call export_of,$(CHECKPOINT)) $(EXPORT_ARGS)

@@ -22,7 +22,7 @@ from layoutcli.results.cells import column_count, header_count, row_count, rows_
 from layoutcli.text.page_content import Content, page_rules
 from layoutcli.text.words import Word
 from tests.support import pdfs
-from tests.support.tables import ALL, BOLD_HEAD, LOOKS, Drawing, read_table, regions
+from tests.support.tables import ALL, BOLD_HEAD, LOOKS, Drawing, page_with, read_table, regions
 
 BIRDS = [
     ["Species", "Habitat", "Pairs", "Change"],
@@ -207,6 +207,29 @@ def test_the_networks_are_told_when_a_word_cannot_end_a_cell():
     """Only the lexicon's list of connectives tells these two words apart."""
     unfinished, finished = traits_of([word("for", 0, 10), word("fur", 0, 10)])
     assert (unfinished != finished).sum() == 1
+
+
+def test_a_table_gets_a_warning_when_its_grid_is_a_guess():
+    rng, scattered_page, tidy = random.Random(0), Drawing(), Drawing()
+    for _ in range(150):
+        scattered_page.text(
+            rng.uniform(40, 400), rng.uniform(100, 400), rng.choice(["Pond", "and", "7.5"])
+        )
+    found = [("table", (30, 80, 450, 410))]
+    (warning,) = page_with(scattered_page, found, raw=True).warnings
+    assert (warning.code, warning.region) == ("doubtful_table", 0)
+    assert (
+        page_with(
+            tidy, [("table", tidy.table(BIRDS, [*LOOKS["grid"], BOLD_HEAD]))], raw=True
+        ).warnings
+        == ()
+    )
+
+
+def test_a_number_in_a_sparse_row_stays_in_its_column():
+    rows = [["", "2031", "Change", "2030", "Change"], ["Sales", "51,217", "10 %", "46,710", "5 %"],
+            ["Margin", "43.5 %", "", "44.8 %", ""], ["Costs", "4,060", "5 %", "3,850", "24 %"]]  # fmt: skip
+    assert read_table(rows, [("ALIGN", (1, 0), (-1, -1), "CENTER")], colWidths=70).rows() == rows
 
 
 def test_a_leader_may_run_up_to_its_number():

@@ -62,6 +62,15 @@ def test_a_column_of_codes_has_no_numbers():
     assert numbers("05.03", "12.03") == [None, None]
 
 
+def test_a_minus_in_one_column_leaves_the_brackets_of_another_negative():
+    rows = [
+        ["", "Sum", "Change", "Spread"],
+        ["Fees", "(280)", "-7", "(3)"],
+        ["Dues", "14", "2", "(12)"],
+    ]
+    assert [cell.number for cell in with_numbers(grid(rows))][5:8] == [-280, -7, None]
+
+
 def test_a_standard_error_is_not_negative():
     assert numbers("-0.31", "(0.05)") == [-0.31, None]
     cells = grid([["Term", "Fit"], ["Age", "0.31"], ["", "(0.05)"]])

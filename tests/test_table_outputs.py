@@ -162,13 +162,10 @@ def test_a_row_that_the_break_cuts_is_one_row(end, rest, whole, repeats):
     assert first_rows(parts) == [0, 3]
 
 
-def test_emphasis_is_written_where_it_singles_something_out():
-    cells = grid([["Site", "Spring", "Autumn"], ["North", "4", "9"], ["Total", "14", "19"]])
-    bold = [c if c.text == "4" else replace(c, spans=(Span(0, len(c.text), True),)) for c in cells]
-    assert table_markdown(bold).splitlines() == [
-        "| Site | Spring | Autumn |", "| --- | --- | --- |", "| North | 4 | **9** |", "| Total | 14 | 19 |",
-    ]  # fmt: skip
-    assert "<td>4</td><td><b>9</b></td>" in table_html(bold)
+def test_emphasis_is_written_only_within_a_cell():
+    cells = [replace(c, spans=(Span(0, 5, bold=True),)) for c in grid([["Ponds"], ["North bank"]])]
+    assert table_markdown(cells).splitlines() == ["| Ponds |", "| --- |", "| **North** bank |"]
+    assert "<th>Ponds</th></tr>\n<tr><td><b>North</b> bank</td>" in table_html(cells)
 
 
 def test_an_overlay_shows_the_grid():

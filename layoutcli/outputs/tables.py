@@ -44,42 +44,26 @@ def _html_text(text: str) -> str:
     return html.escape(" ".join(printable(text).split()), quote=False)
 
 
-def _without_house_style(cells: Sequence[Cell]) -> list[Cell]:
-    """Without the bold or italic of the header, of row labels and of whole rows.
-
-    What is left marks a few words, or one value among others, and so says something.
-    """
-
-    def is_emphasised(cell: Cell) -> bool:
-        marked = (cell.text[s.start : s.end] for s in cell.spans if s.bold or s.italic)
-        return "".join(marked).split() == cell.text.split()
-
-    mixed = {cell.row for cell in cells if cell.column and not is_emphasised(cell)}
-
-    def plain(cell: Cell) -> Cell:
-        spans = (replace(span, bold=False, italic=False) for span in cell.spans)
-        return replace(cell, spans=tuple(s for s in spans if s != Span(s.start, s.end)))
-
-    return [
-        plain(cell)
-        if cell.spans
-        and (cell.header or cell.row not in mixed or (not cell.column and is_emphasised(cell)))
-        else cell
-        for cell in cells
-    ]
+def _written_spans(cell: Cell) -> Sequence[Span]:
+    """Without bold or italic that covers the whole cell, so that its value can be read as it is."""
+    marked = (cell.text[span.start : span.end] for span in cell.spans if span.bold or span.italic)
+    if "".join("".join(marked).split()) != "".join(cell.text.split()):
+        return cell.spans
+    spans = (replace(span, bold=False, italic=False) for span in cell.spans)
+    return [span for span in spans if span != Span(span.start, span.end)]
 
 
 def _html_cell(cell: Cell) -> str:
     tag = "th" if cell.header else "td"
     spans = (("rowspan", cell.row_span), ("colspan", cell.column_span))
     attributes = "".join(f' {name}="{span}"' for name, span in spans if span > 1)
-    return f"<{tag}{attributes}>{inline_html(cell.text, cell.spans)}</{tag}>"
+    return f"<{tag}{attributes}>{inline_html(cell.text, _written_spans(cell))}</{tag}>"
 
 
 def table_html(cells: Sequence[Cell], caption: str = "") -> str:
     """A `<table>` element. It has no blank line, which would end it in Markdown."""
     rows: list[list[str]] = [[] for _ in range(row_count(cells))]
-    for cell in sorted(_without_house_style(cells), key=lambda cell: cell.column):
+    for cell in sorted(cells, key=lambda cell: cell.column):
         rows[cell.row].append(_html_cell(cell))
     lines = [f"<caption>{_html_text(caption)}</caption>"] if caption else []
     lines += [f"<tr>{''.join(row)}</tr>" for row in rows]
@@ -96,9 +80,7 @@ def table_markdown(cells: Sequence[Cell]) -> str:
         return ""
     if has_spans(cells):
         return table_html(cells)
-    written = (
-        replace(c, text=inline(c.text, c.spans, also="|")) for c in _without_house_style(cells)
-    )
+    written = (replace(c, text=inline(c.text, _written_spans(c), also="|")) for c in cells)
     head, *body = rows_of(list(written))
     return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
 

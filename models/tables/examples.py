@@ -89,7 +89,7 @@ def _true_rows(case: Case) -> Array:
     table, (first, last, _, _) = case.table, case.places.T
     starts = np.flatnonzero(table.begins_line)
     lowest, highest = np.maximum.reduceat(first, starts), np.minimum.reduceat(last, starts)
-    is_ruled = table.horizontal.between(table.middle[:-1], table.middle[1:]).any(axis=1)
+    is_ruled = np.asarray(table.horizontal.between(table.middle[:-1], table.middle[1:]).any(axis=1))
     rows = lowest.copy()
     for line in np.flatnonzero(lowest != highest):
         if lowest[line] > highest[line]:  # its words are of two rows

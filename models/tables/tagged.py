@@ -62,7 +62,7 @@ def _span(cell: Any, name: bytes) -> int:
 
 def _tagged_table(node: Any) -> TaggedTable | None:
     """None unless its cells fill a rectangle: many writers leave the spans out."""
-    places, taken, header = {}, set[tuple[int, int]](), 0
+    places, taken, header = dict[int, Place](), set[tuple[int, int]](), 0
     rows = list(_outermost(_children(node), "TR"))
     for row, row_node in enumerate(rows):
         cells, column = list(_outermost(_children(row_node), "TH", "TD")), 0

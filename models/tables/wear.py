@@ -82,7 +82,8 @@ def scanned(table: KnownTable, dice: Dice) -> KnownTable:
     )
     shrunk, is_fixed = dice.pick(0, 0, dice.uniform(0, 2)), dice.chance(0.05)
     scale = dice.uniform(0.8, 1.25)
-    words, places = [], []
+    words: list[Word] = []
+    places = []
     for word, place in zip(table.words, table.places, strict=True):
         if words and dice.chance(lost * (3 if len(word.text) == 1 else 1)):
             continue

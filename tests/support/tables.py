@@ -64,12 +64,16 @@ class Drawing:
             step(canvas)
 
 
-def regions(page, found, **options):
+def page_with(page, found, **options):
     """`page` is a painter or a file's bytes; `found` are the detections, as (label, box)."""
     chosen = Options(**{"resize": "bilinear", "text": True} | options)
     with closing(open_source(page if isinstance(page, bytes) else pdfs.drawn(page))) as source:
         prepared = prepare(source, 1, find_card("wren"), chosen, Stopwatch())
-    return finish(prepared, [Detection(label, 0.9, box) for label, box in found], chosen).regions
+    return finish(prepared, [Detection(label, 0.9, box) for label, box in found], chosen)
+
+
+def regions(page, found, **options):
+    return page_with(page, found, **options).regions
 
 
 def read_table(rows, style=(), **options):

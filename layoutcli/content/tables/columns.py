@@ -132,12 +132,14 @@ def chosen_edges(
 
 def columns_at(table: UprightTable, cell_ends: Floats, edges: Floats) -> Columns:
     """The columns that these edges make, with every fragment in one of them."""
-    centre_column = edges.searchsorted((table.left + table.right) / 2)
+    # A currency sign may stand anywhere before its number, so the number tells the column.
+    telling = np.arange(len(table.words)) + (
+        (table.traits[:, CURRENCY] > 0) & (cell_ends <= MAY_PART)
+    )
+    centre_column = edges.searchsorted((table.left + table.right)[telling] / 2)
     is_parted = np.append(np.diff(centre_column) > 0, True) & (cell_ends > MAY_PART)
     fragments = Fragments.cut(table, is_parted)
-    # A currency sign may stand anywhere before its number, so the number tells the column.
-    has_sign = (table.traits[fragments.first, CURRENCY] > 0) & (fragments.word_count > 1)
-    start = table.left[fragments.first + has_sign]
+    start = table.left[telling[fragments.first]]
     overhang = np.minimum(OVERHANG, (fragments.right - start) / 2)
     first = edges.searchsorted(start + overhang)
     last = np.maximum(first, edges.searchsorted(fragments.right - overhang))

@@ -104,7 +104,7 @@ def gap_features(table: UprightTable) -> Floats:
     each = np.arange(len(before))
     ruled = [table.ruled_between_lines(x) for x in ((low + high) / 2, centre[before])]
     aligned = [_aligned(places) for places in (table.left, table.right, centre)]
-    plain = [
+    plain: list[Array | float] = [
         gap, gap - space, gap - least_in_line[line], space, len(spaces) / len(gap),
         (in_gap & table.vertical.reach(table.middle[line])).any(axis=1),
         ruled_length / (table.bottom[-1] - table.top[0] + 1), len(table.vertical.at),

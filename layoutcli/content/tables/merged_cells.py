@@ -164,6 +164,16 @@ def _areas(joins_left: Floats, joins_above: Floats, slots: Slots, header: int) -
     return areas
 
 
+def _continues_heading(table: UprightTable, columns: Columns, rows: Rows, slots: Slots) -> Array:
+    """Where other headings are underlined, one that is not goes on in the text close below it."""
+    line, row = columns.fragments.line, np.arange(len(rows))[:, None]
+    is_alone = slots.is_filled & ~slots.is_entered & (slots.reach == np.arange(len(columns)))
+    gap = table.top[line[slots.first]] - np.roll(table.bottom[line[slots.last]], 1, axis=0)
+    is_bare = ~slots.roofs.any(axis=0) & slots.roofs[0].any(axis=1, keepdims=True)
+    is_stacked = is_alone & np.roll(is_alone, 1, axis=0) & (gap < WIDEST_SPACE)
+    return np.asarray((row > 0) & (row < rows.header) & is_bare & is_stacked)
+
+
 def find_areas(table: UprightTable, columns: Columns, rows: Rows) -> list[CellSlots]:
     """Each cell's slots. No cell reaches over a rule, unless its text does.
 
@@ -173,7 +183,12 @@ def find_areas(table: UprightTable, columns: Columns, rows: Rows) -> list[CellSl
     answers = logits("merges", slot_features(table, columns, rows, slots))
     walls = slots.walls[:, :-1]
     has_numbers = slots.is_number.any(axis=1) & (np.arange(len(rows)) >= rows.header)
-    is_closed = walls | (has_numbers[:, None] & (walls.mean(axis=0) < 0.5))
+    is_left_out = walls.any(axis=0) & walls[:, 1:].any(axis=1, keepdims=True)
+    is_closed = walls | (has_numbers[:, None] & ~is_left_out)
+    goes_on = _continues_heading(table, columns, rows, slots)
+    is_one_wide = goes_on | np.roll(goes_on, -1, axis=0)
+    is_closed |= is_one_wide | np.roll(is_one_wide, 1, axis=1)
     joins_left = np.where(is_closed & ~slots.is_entered, -np.inf, answers[..., 0])
+    joins_left[slots.is_entered & ~slots.is_filled & is_left_out & ~walls] = np.inf
     joins_above = np.where(slots.roofs.all(axis=0), np.minimum(answers[..., 1], 0), answers[..., 1])
-    return _areas(joins_left, joins_above, slots, rows.header)
+    return _areas(joins_left, np.where(goes_on, 1, joins_above), slots, rows.header)

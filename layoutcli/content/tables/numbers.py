@@ -127,10 +127,15 @@ def _without_asides(
 ) -> dict[Cell, PrintedNumber]:
     """Brackets may also hold a standard error or a share, which is not negative.
 
-    That is likely in a table that has minus signs, under a heading in brackets such as "(%)", and
-    in rows that have no label and nothing else.
+    That is likely in a column that has minus signs, in one of nothing but brackets beside it, under
+    a heading in brackets such as "(%)", and in rows that have no label and nothing else.
     """
-    has_minus = any(not n.is_bracketed and min(n.values.values()) < 0 for n in numbers.values())
+    plain = {cell.column for cell, number in numbers.items() if not number.is_bracketed}
+    signed = {
+        c.column for c, n in numbers.items() if not n.is_bracketed and min(n.values.values()) < 0
+    }
+    if signed:
+        signed |= {cell.column for cell in numbers} - plain
     shares = {cell.column for cell in cells if cell.header and cell.text in ("(%)", "(SD)", "(SE)")}
     bracketed = {cell for cell, number in numbers.items() if number.is_bracketed}
     labelled = {c.row for c in cells if c.text and c not in bracketed and not is_nil(c.text)}
@@ -139,7 +144,7 @@ def _without_asides(
         for cell, number in numbers.items()
         if cell not in bracketed
         or "$" in number.unit
-        or (not has_minus and cell.column not in shares and cell.row in labelled)
+        or (cell.column not in signed | shares and cell.row in labelled)
     }
 
 

@@ -28,7 +28,7 @@ MOST_BINS = 1500
 LONGEST_RUN = 12  # of empty slots on each side of a text that may be centred on them
 
 # Expected wrong decisions, from which a table gets a warning
-DOUBTFUL = 1.0
+DOUBTFUL = 0.5
 
 # Parts of one table, in shares of its width. An edge that no rule marks lies midway between two
 # columns' texts, and so moves with what they hold.
