@@ -11,7 +11,17 @@ from tests.support.command import ROOT
 FOUNDATION = ("version", "errors", "labels", "geometry", "arrays", "files")
 # These three lean on each other's small modules, so only the test for circles orders them.
 SHARED = ("options", "results", "inputs")
-STAGES = ("pages", "text", "tensors", "models", "ocr", "regions content", "structure", "pipeline")
+STAGES = (
+    "pages",
+    "text",
+    "tensors",
+    "models",
+    "ocr",
+    "regions",
+    "content",
+    "structure",
+    "pipeline",
+)
 ABOVE = ("tagging", "outputs", "runners", "detector", "quality", "cli", "__init__", "__main__")
 LAYERS = [*([name] for name in FOUNDATION), SHARED, *(name.split() for name in (*STAGES, *ABOVE))]
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}

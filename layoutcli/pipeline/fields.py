@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from layoutcli.content.fields.combs import with_combs_whole
 from layoutcli.content.fields.cues import may_hold_fields
-from layoutcli.content.fields.entries import Entry
 from layoutcli.pipeline.preparing import Prepared
 from layoutcli.regions.block import Block
 from layoutcli.regions.checkboxes.boxes import with_boxes_as_words
+from layoutcli.text.entries import Entry
 
 
 def with_form_words(prepared: Prepared) -> Prepared:

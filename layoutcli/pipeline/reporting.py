@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from layoutcli.content.fields.entries import Entry
 from layoutcli.content.fields.ticks import cell_fields, checkbox_fields
 from layoutcli.content.listings import as_typed
 from layoutcli.geometry import Box, union
@@ -19,6 +18,7 @@ from layoutcli.pipeline.unwritten import unwritten_words
 from layoutcli.regions.block import Block
 from layoutcli.regions.fields import with_fields_set_out
 from layoutcli.results.types import Cell, Field, Notice, Page, Region
+from layoutcli.text.entries import Entry
 from layoutcli.text.lexicon import printed_page
 
 if TYPE_CHECKING:

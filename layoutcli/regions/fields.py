@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from layoutcli.content.fields.entries import Entry
 from layoutcli.geometry import shared_area, union
 from layoutcli.labels import FURNITURE
 from layoutcli.regions.block import Block
+from layoutcli.text.entries import Entry
 from layoutcli.text.lines import Line, type_size
 from layoutcli.text.words import Word
 

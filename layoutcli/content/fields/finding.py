@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from layoutcli.content.fields.beside import beside_or_beneath
 from layoutcli.content.fields.cues import COLONS, FAIR, STRONG, UNLIKELY, WEAK
-from layoutcli.content.fields.entries import Entry
 from layoutcli.content.fields.inline import split_inline
 from layoutcli.content.fields.phrases import (
     LEADER,
@@ -25,6 +24,7 @@ from layoutcli.geometry import Box, union, y_overlap
 from layoutcli.pages.annotations import Widget
 from layoutcli.results.structure import CHECKED, UNCHECKED
 from layoutcli.results.types import Field
+from layoutcli.text.entries import Entry
 from layoutcli.text.lines import Line
 from layoutcli.text.words import Word
 

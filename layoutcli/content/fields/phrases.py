@@ -10,9 +10,9 @@ from itertools import zip_longest
 from msgspec import structs
 
 from layoutcli.content.fields.cues import CLOSED, COLONS, PROSE_WORDS
-from layoutcli.content.fields.entries import Place
 from layoutcli.content.fields.wording import CURRENCY, PERCENTAGE, Datum, Topic, datum_in, topic_of
 from layoutcli.geometry import Box, Placed, union, x_overlap, y_overlap
+from layoutcli.text.entries import Place
 from layoutcli.text.lexicon import ends_sentence, is_right_to_left
 from layoutcli.text.lines import SPACE_LIMIT, Line, type_size
 from layoutcli.text.words import Word

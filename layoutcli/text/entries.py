@@ -1,4 +1,4 @@
-"""A field, with what ties it to the words of its page."""
+"""A label with its value, as words and lines: what regions and content both know of a field."""
 
 from dataclasses import dataclass
 from typing import Literal
