@@ -71,6 +71,12 @@ def test_a_paragraph_in_an_unknown_script_is_named_and_the_others_are_read():
     assert (warning.code, top < 200 < bottom) == ("unreadable_script", True)
 
 
+def test_capitals_that_look_latin_are_not_given_beside_an_unknown_script(monkeypatch):
+    monkeypatch.setitem(PAGES, "capitals", ("Serif", "ДОГОВОР АРЕНДЫ № 12"))
+    prepared = worded(page_in("capitals", "rus", "eng", "eng"), paragraphs(4))
+    assert texts(prepared) == 2 * " ".join(PAGES["eng"][1:]).split()
+
+
 def test_rare_and_dense_ideographs_are_not_passed_over():
     if not NOTO_CJK.exists():
         pytest.skip("needs fonts-noto-cjk")

@@ -97,8 +97,7 @@ def decoded(scores: Array, alphabet: Sequence[str], strip: Pixels) -> list[OcrTo
     before, after = codes[steps][latest], codes[steps][(latest + 1).clip(0, len(steps) - 1)]
     explained = chances[:, BLANK] + chances[:, SPACE] + chances[rows, before]
     explained += chances[rows, after] * (after != before)
-    stray = 1 - np.minimum.reduceat(explained, [0, *steps[1:]])
-    weakest = np.minimum(peaks, 1 - STRAY_WEIGHT * stray).clip(0)
+    weakest = np.minimum(peaks, np.minimum.reduceat(explained, [0, *steps[1:]]) ** STRAY_WEIGHT)
 
     characters = [alphabet[code] for code in candidates[codes[steps]].tolist()]
     places = (steps + 0.5) * width / len(codes)

@@ -16,7 +16,7 @@ AS_DIGITS = str.maketrans("OoОо〇Il|一ー", "00000111--")
 NUMBER = re.compile(r"[(\[]?[-–−+]?[$€£¥]?\s?[\d.,' ]*\d[\d.,' ]*[%€]?[)\]]?|[-–—−]")
 BETWEEN_DIGITS = re.compile(r"(?<=\d)[Oo]+(?=[.,]?\d)|(?<=\d[.,])[Oo]+(?=\d)")
 TYPED_ONE = re.compile(r"l(?=\d\d)")  # many typewriters had no other
-WORD = re.compile(r"[^\W_]{3,}")
+WORD = re.compile(r"[^\W_]{2,}")
 SHAPES = str.maketrans("iIl1O0ec", "llllOOee")  # what worn type cannot tell apart
 SHORTEST_WITH_C = 5  # letters: shorter words differ in "c" and "e" too often
 SURE = 0.95  # confidence in a word's weakest character
@@ -85,7 +85,7 @@ def respelt(lines: Sequence[Reading]) -> list[list[str]]:
         is_risky = len(word) < SHORTEST_WITH_C and word.count("c") != best.count("c")
         is_risky |= opens_sentence and word[0].isupper() != best[0].isupper()
         is_risky |= not best.isalpha()  # numbers and codes are not spelt alike
-        is_risky |= word.isdigit()
+        is_risky |= word.isdigit() or (len(word) == 2 and word.isalpha())
         return word if is_risky or known[best] <= known[word] else best
 
     result = []

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
 
@@ -96,8 +97,14 @@ def _doubted_runs(tokens: Sequence[OcrToken], width: int) -> Iterator[tuple[int,
         start = end
 
 
-def _sureness(tokens: Sequence[OcrToken]) -> float:
-    return fmean(token.weakest for token in tokens)
+def _better_of(glanced: Sequence[OcrToken], closer: Sequence[OcrToken]) -> Sequence[OcrToken]:
+    """Of two readings of some words. Where both have as many letters, the surer of each word."""
+    if [len(token.text) for token in glanced] == [len(token.text) for token in closer]:
+        return [
+            max(pair, key=attrgetter("confidence")) for pair in zip(closer, glanced, strict=True)
+        ]
+    before, after = (fmean([t.weakest for t in each] or [-1]) for each in (glanced, closer))
+    return closer if after >= before - BENEFIT else glanced
 
 
 def _is_greek_prose(tokens: Sequence[OcrToken]) -> bool:
@@ -169,11 +176,10 @@ class RapidEngine:
             left = math.floor(tokens[start].left)
             right = max(math.ceil(tokens[end - 1].right), left + 1)
             again = self._look(strip[:, left:right], CLOSE_LOOK)
-            if again and _sureness(again) >= _sureness(tokens[start:end]) - BENEFIT:
-                tokens[start:end] = [
-                    replace(token, left=left + token.left, right=left + token.right)
-                    for token in again
-                ]
+            moved = [
+                replace(each, left=left + each.left, right=left + each.right) for each in again
+            ]
+            tokens[start:end] = _better_of(tokens[start:end], moved)
         return () if _is_greek_prose(tokens) else tokens
 
     def read_lines(self, strips: Sequence[Pixels]) -> list[Reading]:

@@ -30,6 +30,7 @@ KNOWN, KNOWN_LINE = 0.3, 0.5  # shares of a word and of a line that lie under th
 WATERMARK = 3  # times as thick as a line
 # Unread lines show another script when they have this share of a page's strokes, or this many.
 MOSTLY_UNREAD, UNREAD_STROKES = 0.6, 24
+NEARLY_ALL = 0.85  # of a line: on such a page, one that is read less well is in that script too
 NO_SCRIPT = ("picture", "formula")  # labels: what is unread in these shows nothing
 INSIDE = 0.5  # share of a line in a region
 
@@ -130,7 +131,7 @@ def _in_another_script(lines: Sequence[_Line], regions: Sequence[Detection]) -> 
             unread = [line for line in unread if share_inside(line.window, region.box) <= INSIDE]
     if _strokes(unread) < UNREAD_STROKES:
         return []
-    beside = []
+    beside = [line for line in lines if share_read([line.legibility]) < NEARLY_ALL]
     for region in regions:
         own = [line for line in lines if share_inside(line.window, region.box) > INSIDE]
         if own_unread := [line for line in own if line in unread]:

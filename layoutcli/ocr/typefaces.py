@@ -9,6 +9,7 @@ from layoutcli.ocr.words import Piece
 
 SAME_SIZE = 1.09  # a size that is measured on pixels is no more exact than this
 BOLD = 1.22  # times the strokes of the running text
+SPREADS = 5  # median deviations of the words from the usual weight
 STROKE_GROWTH = 0.75  # blur widens thin strokes, so they grow more slowly than the type
 SHORTEST_JUDGED = 3  # characters
 
@@ -34,11 +35,17 @@ def bold_words(lines: Sequence[Sequence[Piece]], sizes: Sequence[float]) -> list
         [piece.stroke / size**STROKE_GROWTH for piece in line]
         for line, size in zip(lines, sizes, strict=True)
     ]
-    heavy = BOLD * median(weight for line in weights for weight in line)
-    return [
-        [
-            (weight if len(piece.text) >= SHORTEST_JUDGED else median(own)) > heavy
-            for piece, weight in zip(line, own, strict=True)
-        ]
-        for line, own in zip(lines, weights, strict=True)
-    ]
+    usual = median(weight for line in weights for weight in line)
+    spread = median(abs(weight - usual) for line in weights for weight in line)
+    heavy = BOLD * usual
+    # In worn print the words differ by chance, and one in a light line must stand well out.
+    heavy_alone = max(heavy, usual + SPREADS * spread)
+    bolds = []
+    for line, own in zip(lines, weights, strict=True):
+        middle = median(own)
+        least = heavy if middle > heavy else heavy_alone
+        judged = (
+            w if len(p.text) >= SHORTEST_JUDGED else middle for p, w in zip(line, own, strict=True)
+        )
+        bolds.append([weight > least for weight in judged])
+    return bolds

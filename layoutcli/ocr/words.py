@@ -17,7 +17,8 @@ from layoutcli.text.scripts import CJK
 TALL, SHORT = 0.71, 0.48
 IDEOGRAPH, IDEOGRAPH_DROP = 0.9, 0.1  # its whole height, and the part under the baseline
 ASCENT, DESCENT = 0.75, 0.2  # of a line of type
-SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyz.,:;=+-]+")
+SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyzавг-ик-ух-я.,:;=+-]+")
+CYRILLIC, TALL_CYRILLIC = re.compile("[а-я]"), re.compile(r"[А-ЯA-Zбйёфі\d]")
 FLAT_MARKS = re.compile(r"[^\w()\[\]{}$%&@#?!/|]+")
 SIZE_OF_STRIP = 0.75  # for marks that show nothing of their type
 # A comma, in ems: it begins under its rise above the baseline, and reaches below its drop.
@@ -67,6 +68,8 @@ def _type(text: str, marks: list[Box], height: int) -> tuple[float, float]:
     rises = [max(baseline - top, 1) for top, _ in letters]
     if SHORT_LETTERS.fullmatch(text):
         return median(rises) / SHORT, baseline
+    if CYRILLIC.search(text) and (count := len(TALL_CYRILLIC.findall(text))):  # it has few
+        return median(sorted(rises)[-count:]) / TALL, baseline
     tall = 0.88 * _percentile(rises, 92)
     return fmean(rise for rise in rises if rise >= tall) / TALL, baseline
 
