@@ -25,6 +25,7 @@ from layoutcli.geometry import Box
 from layoutcli.models.session import Session, cached_cpu_session, runtime_cause
 from layoutcli.ocr.decoding import SCORE_UNIT, decoded
 from layoutcli.ocr.engine import OcrToken, Reading, model_files
+from layoutcli.ocr.strips import INK, PAPER
 
 RANGES = Path(__file__).parents[1] / "models" / "weights" / "ocr-ranges.json"
 GRID = 32  # the finder's input is a multiple of this
@@ -36,6 +37,7 @@ SHRUNK_BY = 1.6  # it marks only a line's core, smaller by this times area over 
 GLANCE, CLOSE_LOOK = 32, 48
 STRETCH = 1.05  # in narrower type it begins to drop letters
 NARROWEST, WIDEST = 16, 4000
+END_MARGIN = 0.15  # of a strip's height
 DOUBTED = 0.8  # confidence in a word's weakest character
 MOSTLY = 0.5  # of a line
 BENEFIT = 0.15  # of the doubt, which the close look has over the glance
@@ -81,6 +83,15 @@ def _int8_session(file: Path, threads: int, is_reader: bool) -> Session:
         raise
     except Exception as error:  # onnxruntime's exceptions have no common base
         raise ModelError(f"{file}: cannot be loaded: {runtime_cause(error)}") from error
+
+
+def _with_room_for_stop(strip: Pixels) -> Pixels:
+    """The reader passes over a full stop at the very end of its input."""
+    margin = math.ceil(END_MARGIN * len(strip))
+    end = strip[:, -margin:] < INK
+    if end.any() and not end[: len(strip) // 2].any():
+        return np.pad(strip, ((0, 0), (0, margin)), constant_values=PAPER)
+    return strip
 
 
 def _doubted_runs(tokens: Sequence[OcrToken], width: int) -> Iterator[tuple[int, int]]:
@@ -169,6 +180,7 @@ class RapidEngine:
 
     def _read(self, strip: Pixels) -> Reading:
         """A glance at the line, and a close look at the words that leave doubt."""
+        strip = _with_room_for_stop(strip)
         tokens = self._look(strip, GLANCE)
         if not tokens and strip.shape[1] < SHORT * len(strip):
             return self._look(strip, CLOSE_LOOK)
