@@ -1,4 +1,4 @@
-"""Every threshold of the grid that is not learnt. Lengths are in ems of the table's type."""
+"""The grid's thresholds that are not learnt. Lengths are in ems of the table's type."""
 
 # Rules
 RULE_REACH = 0.6  # how far outside its box a table's rules may lie
