@@ -16,7 +16,7 @@ from layoutcli.runners.folder import OutputFolder
 from tests.support import pdfs
 from tests.support.command import REPORT, WREN, layout, records, tree
 from tests.support.tables import BOLD_HEAD, LOOKS, Drawing
-from tests.test_folders import SETTINGS, fill, make
+from tests.test_folders import NEWER, SETTINGS, fill, make
 
 FLAGS = (*WREN, "--workers", "1")
 STYLE = [*LOOKS["grid"], BOLD_HEAD]
@@ -112,6 +112,41 @@ def test_an_edited_markdown_file_stays_until_overwrite():
     assert ["a.pdf.md has been changed" in line for line in said] == [True, True]
     fill("in", form="markdown", overwrite=True)
     assert "second" in Path("out/a.pdf.md").read_text()
+
+
+def test_an_edit_that_is_put_back_after_overwrite_is_still_the_users():
+    make(in_a="first")
+    fill("in", form="markdown")
+    Path("out/a.pdf.md").write_text("my notes")
+    make(in_a="second")
+    fill("in", form="markdown", overwrite=True)
+    Path("out/a.pdf.md").write_text("my notes")
+    fill("in", form="markdown")
+    assert Path("out/a.pdf.md").read_text() == "my notes"
+
+
+def test_an_edited_half_result_is_completed_but_not_begun_again():
+    make(in_a="first")
+    fill("in", failing=[2])
+    result = Path("out/a.pdf.json")
+    result.write_text(edited := result.read_text().replace("first", "mended"))
+    fill("in", settings=NEWER, failing=[2])
+    assert result.read_text() == edited
+    fill("in")
+    assert [page.regions[0].text for page in read_results(result)[0].pages] == ["mended", "first"]
+
+
+def test_a_result_that_was_cut_off_is_replaced_unless_it_was_edited_too():
+    make(in_a="first")
+    fill("in")
+    result = Path("out/a.pdf.json")
+    whole = result.read_text()
+    result.write_text(whole[:40])
+    fill("in")
+    assert result.read_text() == whole
+    result.write_text(edited := whole.replace("first", "mended") + "// checked\n")
+    fill("in")
+    assert result.read_text() == edited
 
 
 def test_the_chunks_of_a_changed_input_are_retired():

@@ -74,7 +74,7 @@ class Ledger:
     """Files are named by their path within the folder. Change them only inside `changing`.
 
     With `overwrite`, the user's files are replaced too. `notify` is told of each that is spared.
-    `saved` tells which input a name stands for, where the folder's own files say so.
+    `saved` tells which input a name belongs to, where the folder's own files say so.
     """
 
     def __init__(
@@ -183,7 +183,9 @@ class Ledger:
             return False
         known = self._files.get(file)
         if not (known and known.owner == owner and known.hashes[:1] == (digest,)):
-            self._add(LedgerLine(owner, file, (digest, held) if held else (digest,)))
+            # What the user wrote never enters the ledger: they may put it back.
+            ours = (held,) if held and known and held in known.hashes else ()
+            self._add(LedgerLine(owner, file, (digest, *ours)))
         if held != digest:
             write_atomically(path, data)
         return True
@@ -209,7 +211,7 @@ class Ledger:
         self._add(LedgerLine(owner, receipt=receipt))
 
     def receipt(self, command: str, name: PurePath, item: Input, recipe: str) -> Receipt | None:
-        """If this very file was done with these settings, and all that it gave is still here."""
+        """The input's receipt, if it is unchanged, had this recipe, and still has all its files."""
         line = self._receipts.get((command, name.as_posix()))
         if self.overwrite or line is None or line.receipt is None or line.receipt.recipe != recipe:
             return None

@@ -53,6 +53,7 @@ class OutputFolder:
         self._ending = ".jsonl" if form == "jsonl" else ".json"
         self._ledger = Ledger(self.path, overwrite, notify, self._provenance)
         self._targets: dict[Input, PurePath] = {}
+        self._continued: set[Input] = set()  # their new results hold the saved pages
         self._on_skip: Callable[[Input], None] = lambda _: None
         self._begun: Settings | None = None
         self._has_kept = False
@@ -135,6 +136,8 @@ class OutputFolder:
                     recall(saved)
                     continue
             self._targets[item] = name
+            if saved and job.kept and not _is_finished(saved):
+                self._continued.add(item)
             yield job
 
     def _has_text(self, name: PurePath, saved: Document, settings: Settings) -> bool:
@@ -174,7 +177,8 @@ class OutputFolder:
             for ending, data in texts.items():
                 self._ledger.write(owner, owner.name + ending, data)
             if not is_repeat:  # last, since it marks the input as done
-                self._replace_result(owner, saved, result, {owner.name + e for e in texts})
+                fresh = {owner.name + ending for ending in texts}
+                self._replace_result(owner, result, fresh, item in self._continued)
 
     def _adopt(self, name: PurePath, saved: Document) -> None:
         """Files beside a result that has no entry in the ledger were written with it."""
@@ -184,7 +188,7 @@ class OutputFolder:
                 self._ledger.adopt(owner, owner.name + ending, witness=result)
 
     def _replace_result(
-        self, owner: Owner, saved: Document | None, result: bytes, fresh: set[str]
+        self, owner: Owner, result: bytes, fresh: set[str], is_continued: bool
     ) -> None:
         """Writes the JSON, and retires what was made from the one before it."""
         file = owner.name + self._ending
@@ -195,10 +199,7 @@ class OutputFolder:
             current = {f for f in results if f in made and made[f].sha256 == owner.sha256}
             self._ledger.retire(owner, keep={file, *fresh, *current})
         # Completing a result of the same file keeps its good pages, edited or not.
-        is_continued = bool(
-            saved and saved.source_sha256 == owner.sha256 and not _is_finished(saved)
-        )
-        self._ledger.write(owner, file, result, force=is_continued or _is_cut_off(path))
+        self._ledger.write(owner, file, result, force=is_continued or _is_cut_off(path, result))
 
     def _refuse_a_takeover(self) -> None:
         recorded = self._recorded()
@@ -227,7 +228,7 @@ def _lacks_words(page: Page) -> bool:
 
 
 def _job(item: Input, saved: Document | None, settings: Settings) -> Job:
-    """With the saved pages that still hold."""
+    """The job for an input, with the saved pages that need not be done again."""
     if saved is None or saved.settings is None or settings.conflicts_with(saved.settings):
         return Job(item)
     if settings.has_other_corrections(saved.settings):
@@ -260,11 +261,10 @@ def _loses_pages(saved: Document, new: Document) -> bool:
     return bool(had - has) and (not has or _is_same_task(saved, new))
 
 
-def _is_cut_off(path: Path) -> bool:
-    """Whether it is the start of a result, as a broken copy leaves it. Nobody edits one into that."""
+def _is_cut_off(path: Path, result: bytes) -> bool:
+    """Whether the file is the start of this result, spaces aside, as a broken copy leaves it."""
     with suppress(OSError):
-        data = path.read_bytes().strip()
-        return data.startswith(b"{") and not data.endswith(b"}")
+        return b"".join(result.split()).startswith(b"".join(path.read_bytes().split()))
     return False
 
 
