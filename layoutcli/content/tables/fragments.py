@@ -106,7 +106,7 @@ def gap_features(table: UprightTable) -> Floats:
     aligned = [_aligned(places) for places in (table.left, table.right, centre)]
     plain: list[Array | float] = [
         gap, gap - space, gap - least_in_line[line], space, len(spaces) / len(gap),
-        (in_gap & table.vertical.reach(table.middle[line])).any(axis=1),
+        np.asarray((in_gap & table.vertical.reach(table.middle[line])).any(axis=1)),
         ruled_length / (table.bottom[-1] - table.top[0] + 1), len(table.vertical.at),
         *(rules[line + below, each] for rules in ruled for below in (0, 1)),
         *_cover(table, table.right, before), *_cover(table, over_spaces, before),
