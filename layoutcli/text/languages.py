@@ -30,6 +30,18 @@ class Language:
     endnotes: str = ""
     back_matter: str = ""
     sections: str = ""
+    party_labels: str = ""  # words in the labels of an invoice's or a form's fields, by topic
+    billing_labels: str = ""
+    sum_labels: str = ""
+    contact_labels: str = ""
+    general_labels: str = ""
+    item_columns: str = ""  # the names of columns that only a list of goods has
+    billing_prefixes: str = ""  # of a label that is one word: "Rechnungsnummer", "vervaldatum"
+    sum_prefixes: str = ""
+    general_prefixes: str = ""
+    party_suffixes: str = ""
+    sum_suffixes: str = ""
+    general_suffixes: str = ""
 
 
 LANGUAGES = {
@@ -58,6 +70,16 @@ LANGUAGES = {
         back_matter="references bibliography acknowledgments acknowledgements index glossary",
         sections="abstract summary executivesummary preface foreword introduction methods "
         "materialsandmethods results discussion conclusion conclusions appendix appendices",
+        party_labels="address addresses recipient sender supplier vendor seller buyer consignee "
+        "payee",
+        billing_labels="invoice bill receipt iban bic swift vat gst gstin customer due payable",
+        sum_labels="total totals subtotal amount balance tax discount shipping freight postage "
+        "paid deposit charges fee net gross credit credits",
+        contact_labels="tel phone telephone mobile fax email mail web website",
+        general_labels="no nr n° nº № # number id ref reference date dated period order po "
+        "account acct name terms payment method currency salesperson contract policy code bank "
+        "birth zip city",
+        item_columns="description qty quantity item items price rate hours product",
     ),
     "German": Language(
         connectives="der die das den des von für mit zu im",
@@ -79,6 +101,20 @@ LANGUAGES = {
         endnotes="anmerkungen",
         back_matter="literatur literaturverzeichnis",
         sections="zusammenfassung vorwort einleitung",
+        party_labels="adresse anschrift empfänger absender lieferant auftraggeber",
+        billing_labels="rechnung beleg gutschrift quittung ust mwst umsatzsteuer mehrwertsteuer "
+        "kunde kunden kd blz fällig zahlbar zahlen",
+        sum_labels="summe betrag gesamt netto brutto rabatt skonto versand porto saldo steuer",
+        contact_labels="telefon telefax mobil internet",
+        general_labels="nummer datum zeitraum auftrag bestellung referenz zeichen konto vertrag "
+        "bearbeiter ansprechpartner zahlung währung vorname hrb ort plz",
+        item_columns="bezeichnung beschreibung menge anzahl pos position artikel einzelpreis preis",
+        billing_prefixes="rechnungs kunden beleg fälligkeit zahlungs",
+        sum_prefixes="gesamt versand",
+        general_prefixes="bestell auftrags liefer leistungs steuer konto bank",
+        party_suffixes="adresse anschrift empfänger",
+        sum_suffixes="betrag summe kosten",
+        general_suffixes="nummer nr datum zeitraum termin",
     ),
     "French": Language(
         connectives="le la les du de et pour",
@@ -95,6 +131,13 @@ LANGUAGES = {
         contents="sommaire tabledesmatières",
         back_matter="références bibliographie",
         sections="résumé",
+        party_labels="destinataire expéditeur fournisseur émetteur",
+        billing_labels="facture avoir devis tva ttc ht siret siren client échéance payer",
+        sum_labels="montant remise solde acompte frais taxe taxes somme",
+        contact_labels="tél téléphone portable courriel",
+        general_labels="numéro réf référence commande période compte contrat règlement paiement "
+        "nom prénom banque rcs ape naf",
+        item_columns="désignation libellé quantité qté prix article produit",
     ),
     "Spanish": Language(
         connectives="el los del y para",
@@ -129,6 +172,18 @@ LANGUAGES = {
         page="bladzijde blz",
         out_of="van",
         chapters="hoofdstuk",
+        party_labels="adres geadresseerde afzender leverancier",
+        billing_labels="factuur btw kvk klant debiteur betalen voldoen",
+        sum_labels="totaal subtotaal bedrag korting betaald",
+        contact_labels="telefoon",
+        general_labels="referentie kenmerk bestelling periode naam rekening betaling woonplaats",
+        item_columns="omschrijving beschrijving aantal prijs stukprijs",
+        billing_prefixes="factuur klant debiteur verval betaal",
+        sum_prefixes="totaal verzend",
+        general_prefixes="order",
+        party_suffixes="adres",
+        sum_suffixes="bedrag totaal",
+        general_suffixes="termijn periode",
     ),
     "Russian": Language(
         figures="рис рисунок",

@@ -4,55 +4,19 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from layoutcli.text.languages import words_for
+
 Datum = Literal["money", "number", "date", "code"]
 Topic = Literal["billing", "sum", "party", "general", "contact"]
 
-# Words of labels in English, German, Dutch and French. A label belongs to the first topic that
-# has one of its words. They only add to the evidence of a colon, the type and the place.
-TOPICS: dict[Topic, str] = {
-    "party": "address addresses recipient sender supplier vendor seller buyer consignee payee "
-    "adresse anschrift empfänger absender lieferant auftraggeber adres geadresseerde afzender "
-    "leverancier destinataire expéditeur fournisseur émetteur",
-    "billing": "invoice bill receipt iban bic swift vat gst gstin customer due payable "
-    "rechnung beleg gutschrift quittung ust mwst umsatzsteuer mehrwertsteuer kunde kunden kd blz "
-    "fällig zahlbar zahlen factuur btw kvk klant debiteur betalen voldoen "
-    "facture avoir devis tva ttc ht siret siren client échéance payer",
-    "sum": "total totals subtotal amount balance tax discount shipping freight postage paid "
-    "deposit charges fee net gross credit credits summe betrag gesamt netto brutto rabatt skonto "
-    "versand porto saldo steuer totaal subtotaal bedrag korting betaald "
-    "montant remise solde acompte frais taxe taxes somme",
-    "contact": "tel phone telephone mobile fax email mail web website "
-    "telefon telefax mobil internet telefoon tél téléphone portable courriel",
-    "general": "no nr n° nº № # number id ref reference date dated period order po account acct "
-    "name terms payment method currency salesperson contract policy code bank birth zip city "
-    "nummer datum zeitraum auftrag bestellung referenz zeichen konto vertrag bearbeiter "
-    "ansprechpartner zahlung währung vorname hrb ort plz "
-    "referentie kenmerk bestelling periode naam rekening betaling woonplaats "
-    "numéro réf référence commande période compte contrat règlement paiement nom prénom banque "
-    "rcs ape naf",
-}
-# German and Dutch write a label as one word: "Rechnungsnummer", "vervaldatum".
-FIRST_PARTS: dict[Topic, str] = {
-    "billing": "rechnungs kunden beleg fälligkeit zahlungs factuur klant debiteur verval betaal",
-    "sum": "gesamt versand totaal verzend",
-    "general": "bestell auftrags liefer leistungs steuer konto bank order",
-}
-LAST_PARTS: dict[Topic, str] = {
-    "party": "adresse anschrift empfänger adres",
-    "sum": "betrag summe kosten bedrag totaal",
-    "general": "nummer nr datum zeitraum termin termijn periode",
-}
-# The names of columns that only a list of goods has.
-ITEM_COLUMNS = frozenset(
-    "description qty quantity item items price rate hours product "
-    "bezeichnung beschreibung menge anzahl pos position artikel einzelpreis preis "
-    "omschrijving beschrijving aantal prijs stukprijs "
-    "désignation libellé quantité qté prix article produit".split()
-)
+# A label belongs to the first topic that has one of its words. The words only add to the evidence
+# of a colon, the type and the place.
+TOPICS: tuple[Topic, ...] = ("party", "billing", "sum", "contact", "general")
+ITEM_COLUMNS = words_for("item_columns")
 
-_TOPIC_OF = {word: topic for topic, words in reversed(TOPICS.items()) for word in words.split()}
-_FIRST_PARTS = {topic: tuple(parts.split()) for topic, parts in FIRST_PARTS.items()}
-_LAST_PARTS = {topic: tuple(parts.split()) for topic, parts in LAST_PARTS.items()}
+_TOPIC_OF = {word: topic for topic in reversed(TOPICS) for word in words_for(f"{topic}_labels")}
+_PREFIXES = {t: tuple(words_for(f"{t}_prefixes")) for t in ("billing", "sum", "general")}
+_SUFFIXES = {t: tuple(words_for(f"{t}_suffixes")) for t in ("party", "sum", "general")}
 _TERM = re.compile(r"n°|[#№]|[^\W\d_]+")
 _ADDRESSED = re.compile(
     r"(?i:(?:bill|ship|sold|remit|deliver|invoice|pay|issue|sen[dt])\w* (?:to|by|from)"
@@ -93,9 +57,7 @@ def _topic_of_term(term: str) -> Topic | None:
     if term in _TOPIC_OF:
         return _TOPIC_OF[term]
     for topic in TOPICS:
-        if term.startswith(_FIRST_PARTS.get(topic, ())) or term.endswith(
-            _LAST_PARTS.get(topic, ())
-        ):
+        if term.startswith(_PREFIXES.get(topic, ())) or term.endswith(_SUFFIXES.get(topic, ())):
             return topic
     return None
 
