@@ -6,7 +6,7 @@ import pytest
 
 from layoutcli.results.spans import Span
 from layoutcli.text.lexicon import ends_sentence, list_marker, note_mark, page_number, printed_page
-from layoutcli.text.reflow import Spelling, one_line
+from layoutcli.text.reflow import Spelling
 from layoutcli.text.styled import Styled
 
 
@@ -71,7 +71,7 @@ def test_the_printed_page_is_found_among_headers_and_footers(furniture, number):
      ("at https://example.org/a\nand more", "at https://example.org/a and more")],
 )  # fmt: skip
 def test_lines_are_joined(lines, line):
-    assert one_line(lines) == line
+    assert Spelling([lines]).reflowed(Styled(lines)).text == line
 
 
 def test_spans_keep_their_letters_when_lines_are_joined():

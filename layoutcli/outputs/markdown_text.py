@@ -12,8 +12,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from layoutcli.results.spans import Span
-from layoutcli.text.styled import Styled
-from layoutcli.text.styled import printable as printable
+from layoutcli.text.styled import Styled, printable
 
 _HELD = "\ufdd1"  # a noncharacter: it keeps the place of markup while the rest is escaped
 _ALWAYS = (

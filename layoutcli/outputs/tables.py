@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from layoutcli.outputs.document_tables import DocumentTable
-from layoutcli.outputs.markdown_text import inline, inline_html, paragraph, printable
+from layoutcli.outputs.markdown_text import inline, inline_html, paragraph
 from layoutcli.results.cells import row_count, rows_of
 from layoutcli.results.spans import Span
 from layoutcli.results.types import Cell
+from layoutcli.text.styled import printable
 
 # Where a spreadsheet may begin a cell: one that splits at semicolons or tabs heeds no quotes there.
 _CELL_START = re.compile(r"(?<=[;\t\r\n])")

@@ -10,9 +10,9 @@ import xlsxwriter
 
 from layoutcli.content.tables.numbers import exact_number, printed_number
 from layoutcli.outputs.document_tables import DocumentTable
-from layoutcli.outputs.markdown_text import printable
 from layoutcli.results.cells import header_count
 from layoutcli.results.types import Cell
+from layoutcli.text.styled import printable
 
 FIRST_ROW = 2  # of the table, under its title and its units
 NARROWEST, WIDEST = 8, 60  # a column, in characters

@@ -84,10 +84,6 @@ class Frame:
     def from_raster(self, boxes: ArrayLike) -> Floats:
         return self.from_fractions(_rows(boxes) / self._raster_extent)
 
-    def to_input(self, boxes: ArrayLike) -> Floats:
-        start, end = np.array(self.input_box[:2] * 2), np.array(self.input_box[2:] * 2)
-        return np.asarray(start + self.to_fractions(boxes) * (end - start))
-
     def from_input(self, boxes: ArrayLike) -> Floats:
         start, end = np.array(self.input_box[:2] * 2), np.array(self.input_box[2:] * 2)
         return self.from_fractions((_rows(boxes) - start) / (end - start))

@@ -49,7 +49,6 @@ CONTINUED = re.compile(rf"\b{any_word('continued')}\W*$|[(（][续続]")
 SOURCE_NOTE = re.compile(rf"{any_word('sources')}\s*[:：]|[*∗†]\s*\w")
 FONT_SYMBOL = re.compile(f"[{PRIVATE_USE}]")
 BULLET = re.compile(f"[{BULLETS}]")
-LEADING_BULLET = re.compile(rf"^(?:[{BULLETS}·\ufffd]\s*|[{DASHES}]\s+)")
 CITATION_KEY = re.compile(r"\[(?:\d{1,3}|[A-Z][A-Za-z+⁺]{1,6}\d\d[a-z]?)\]")  # [12] or [Knu84]
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")  # as a reference gives it: 1999 or 2020a
 SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.?\s+[^\W\d]")

@@ -122,8 +122,3 @@ class Spelling:
     def reflowed(self, text: Styled) -> Styled:
         """The text as one line."""
         return text.edited(self.edits(text.text)).strip().fused()
-
-
-def one_line(text: str) -> str:
-    """The text's lines as one, where no more of the document is at hand than the text itself."""
-    return Spelling([text]).reflowed(Styled(text)).text if "\n" in text else text
