@@ -126,7 +126,7 @@ def test_parts_that_went_different_ways_are_each_moved_back():
     assert kinds(REPORT, apart(FLIPPED), look) == []
 
 
-def test_text_under_another_label_is_no_change_unless_nothing_stirred():
+def test_text_under_another_label_is_no_change_unless_nothing_moved():
     def steady(rows):
         return lambda offset: page_of(moved(rows, -offset[0], -offset[1]))
 

@@ -19,7 +19,7 @@ def _middle(word: Word) -> float:
 
 
 def _pitch(lines: Sequence[Line], size: float) -> float:
-    """Most neighbouring words are one space apart."""
+    """The width of a character, given that most neighbouring words are one space apart."""
     steps = (
         (_middle(b) - _middle(a)) / ((len(a.text) + len(b.text)) / 2 + 1)
         for line in lines

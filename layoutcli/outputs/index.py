@@ -58,14 +58,14 @@ class Index:
         return bool(self._changes)
 
     def put(self, file: str, entries: list[Record]) -> None:
-        """With no entries, the file is no longer listed."""
+        """Sets a file's entries. With none, it is no longer listed."""
         if entries:
             self.entries[file] = self._changes[file] = entries
         elif self.entries.pop(file, None):
             self._changes[file] = []
 
     def save_now_and_then(self) -> None:
-        """So that a killed run loses little."""
+        """Saves every few seconds, so that a killed run loses little."""
         if time.monotonic() - self._saved_at > SAVE_EVERY:
             self.save()
 

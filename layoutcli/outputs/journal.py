@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Held only from a look to the write that depends on it."""
+    """Holds the folder's lock. Keep it only from a check to the write that depends on it."""
     from filelock import FileLock, SoftFileLock  # slow to import, and only a folder needs it
 
     with ExitStack() as stack:

@@ -23,7 +23,7 @@ SAME_PLACE = 0.5  # IoU of two runs' boxes for one table
 
 
 def _file_bytes(tables: Sequence[DocumentTable], form: str) -> bytes:
-    """Only a workbook holds more than one."""
+    """The content of a file in this format. Only a workbook holds more than one table."""
     if form == "xlsx":
         from layoutcli.outputs.workbook import workbook
 
@@ -77,7 +77,7 @@ class TableFolder:
         return recipe_of(settings, self._form, self._numbers)
 
     def receipt(self, item: Input, settings: Settings) -> Receipt | None:
-        """If the input is done already. Ask this of each before `save`."""
+        """The input's receipt, if it is done already. Call it for each input before `save`."""
         name = self._names[item] = self._ledger.name_for(item)
         receipt = self._ledger.receipt(COMMAND, name, item, self._recipe(settings))
         if receipt is None or any(file not in self.index.entries for file in receipt.files):
@@ -108,7 +108,7 @@ class TableFolder:
         return good
 
     def _file_names(self, owner: Owner, first: DocumentTable) -> Iterator[str]:
-        """For a file that begins with this table, the best first."""
+        """Names for a file that begins with this table, the best first."""
         stem, ending = as_text(owner.name), ENDINGS[self._form]
         if self._form == "xlsx":
             yield stem + ending

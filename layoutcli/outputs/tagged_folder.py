@@ -32,7 +32,7 @@ class TaggedFolder:
         return recipe_of(settings, self._options)
 
     def receipt(self, item: Input, settings: Settings) -> Receipt | None:
-        """If the input is done already. Ask this of each before `save`."""
+        """The input's receipt, if it is done already. Call it for each input before `save`."""
         name = self._names[item] = self._ledger.name_for(item)
         if receipt := self._ledger.receipt(COMMAND, name, item, self._recipe(settings)):
             self._ledger.follow(item, name)

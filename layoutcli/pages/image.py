@@ -64,7 +64,7 @@ def _our_settings() -> Iterator[None]:
 
 
 def _is_thumbnail(tiff: Image.Image) -> bool:
-    """Or a mask: an image of the file that only serves another."""
+    """Whether it is a thumbnail or a mask, which only serves another image of the file."""
     tags = getattr(tiff, "tag_v2", {})
     return bool(
         tags.get(ExifTags.Base.NewSubfileType, 0) & (REDUCED | MASK)

@@ -17,7 +17,7 @@ TRANSPOSED, UPSIDE_DOWN, MIRRORED = (5, 6, 7, 8), (3, 4, 7, 8), (2, 3, 6, 7)
 
 
 def _white_level(image: Image.Image) -> float | None:
-    """For greys of more than eight bits."""
+    """The value that means white, for greys of more than eight bits."""
     if image.mode != "F" and not image.mode.startswith("I"):
         return None
     bits = getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample, (16,))[0]

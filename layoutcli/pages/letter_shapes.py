@@ -14,7 +14,7 @@ NEIGHBOURHOOD = 41  # pixels over which the paper's shade is taken
 CONTRAST = 22  # levels below that shade
 SMALLEST, LARGEST = 5, 90  # pixels
 LONGEST = 8  # times its thickness: letters that touch pass, and a rule does not
-SCRAPS = 40  # percent of the letters
+SPECKS = 40  # percent of the letters, from the smallest
 PATCH = 48  # pixels
 PATCH_SPAN = 5.5  # letters
 
@@ -32,7 +32,7 @@ class Letters:
         if not len(self.sizes):
             return np.empty((0, PATCH, PATCH), np.uint8)
         # The smallest are dots, specks and parts of letters.
-        whole = np.flatnonzero(self.sizes >= np.percentile(self.sizes, SCRAPS))
+        whole = np.flatnonzero(self.sizes >= np.percentile(self.sizes, SPECKS))
         chosen = whole[np.linspace(0, len(whole) - 1, min(count, len(whole))).astype(int)]
         patches = np.empty((len(chosen), PATCH, PATCH), np.uint8)
         for patch, index in zip(patches, chosen, strict=True):

@@ -54,7 +54,7 @@ def _detections(given: GivenPage, pose: Pose) -> list[Detection]:
 def corrected_page(
     source: Source, number: int, given: GivenPage, options: Options, timed: Stopwatch
 ) -> Page:
-    """One that fails has its `error`."""
+    """The page made from its given regions. One that fails has its `error`."""
     try:
         prepared = prepare(
             source, number, _usual_card(), replace(options, resize="bilinear"), timed

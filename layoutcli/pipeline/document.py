@@ -52,7 +52,7 @@ def settings_for_corrections(corrections: Corrections, options: Options) -> Sett
 
 
 def begin_document(name: str, opened: Opened, settings: Settings) -> Document:
-    """All but the pages."""
+    """A `Document` with everything but its pages."""
     return Document(
         name, opened.identity.sha256, opened.page_count, settings, bookmarks=opened.bookmarks
     )

@@ -54,7 +54,7 @@ class _Pixels:
 
     @cached_property
     def grey(self) -> Pixels:
-        """Upright."""
+        """The upright page in grey."""
         lying = self.prepared.fine
         if lying is None:
             with self.source.page(self.prepared.number) as page:

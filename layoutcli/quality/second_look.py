@@ -99,8 +99,11 @@ def _is_renaming(change: Change, tolerance: Tolerance) -> bool:
 
 
 def _without_renamings(dispute: Dispute, tolerance: Tolerance) -> list[Change]:
-    """No look can move back parts that went different ways. But where nothing stirred at all, the
-    model had no cause to change its mind."""
+    """The changes, less those of text that only has another label, if any region has moved.
+
+    A shift can flip a label, and no look can move back parts that went different ways. Where
+    nothing has moved, the model had no cause to change its answer.
+    """
     stayed = pairs_in_place(dispute.old.regions, dispute.new.regions, tolerance)
     if all(drift(pair) <= ROUNDING for pair in stayed):
         return dispute.changes

@@ -92,7 +92,7 @@ def _regions_within(block: StructureBlock, start: int, end: int) -> tuple[Region
 
 
 def _parts(block: StructureBlock, regions: Regions, lead: str, fits: Fits) -> Iterator[_Piece]:
-    """A block that is too long for a chunk."""
+    """The pieces of a block that is too long for a chunk."""
     content, header = content_of(block), _header(block, regions, fits)
     opening = opening_of(block, regions)
     opening = opening if fits(2 * opening) else opening.lstrip()  # a deep item in a tiny chunk

@@ -54,7 +54,7 @@ def look_of(draft: Draft, size: float | None = None) -> Look:
 
 
 def _could_be_heading(draft: Draft, body: Style) -> bool:
-    """The larger its type, the more it may say."""
+    """Whether it could be one by its words: the larger its type, the longer it may be."""
     if draft.kind not in FLOWING or draft.label in CHECKBOXES or draft.has_fields:
         return False
     is_brief = len(draft.lines) <= 2 and draft.word_count <= SHORT

@@ -60,7 +60,7 @@ def _could_be_title(draft: Draft, body: Style) -> bool:
 
 
 def _largest(able: Sequence[Draft]) -> Draft:
-    """One word below several that are nearly as large is a logo."""
+    """The text in the largest type. One word below several that are nearly as large is a logo."""
     best = max(able, key=lambda draft: (draft.label == "title", draft.style.size))
     if best.word_count > 1 or best.label == "title":
         return best

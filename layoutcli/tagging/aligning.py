@@ -49,6 +49,6 @@ def places_in(target: str, letters: str) -> list[int | None]:
 
 
 def agreement(target: str, letters: str, places: list[int | None]) -> int:
-    """How many letters stand for themselves."""
+    """How many letters are paired with an equal letter."""
     pairs = zip(letters, places, strict=True)
     return sum(place is not None and target[place] == letter for letter, place in pairs)

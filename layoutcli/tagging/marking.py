@@ -112,7 +112,7 @@ class PageMarker:
         drawing.holder.Contents = writer.write()
 
     def copy_of(self, drawing: Drawing) -> PdfObject:
-        """A form with marks serves one place only."""
+        """A copy of the form XObject, since one with marks can serve one place only."""
         copy = self.tools.pdf.make_stream(b"")
         for key, value in drawing.holder.items():
             if key not in NOT_COPIED:

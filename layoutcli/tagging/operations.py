@@ -31,7 +31,7 @@ class Operation:
 
 
 def number_bytes(value: int | float | Decimal) -> bytes:
-    """PDF has no exponents."""
+    """The number as PDF writes it, without an exponent."""
     return b"%d" % value if isinstance(value, int) else format(value, "f").encode()
 
 

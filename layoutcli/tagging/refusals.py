@@ -62,7 +62,7 @@ def _is_signed(pdf: pikepdf.Pdf) -> bool:
 
 
 def _has_tags(pdf: pikepdf.Pdf) -> bool:
-    """Some programs leave a tree without a single element."""
+    """Whether its structure tree has an element: some programs leave an empty one."""
     kids = entry(pdf.Root, "/StructTreeRoot", "/K")
     return kids is not None and bool(members(kids))
 

@@ -135,7 +135,7 @@ def _names(font: Font, dictionary: PdfObject, used: Iterable[int]) -> dict[int, 
 def _readings(
     document: pdfium.PdfDocument, font: Font, codes: Sequence[int]
 ) -> dict[int, _Reading]:
-    """From a scratch page, on which each code is shown once."""
+    """What PDFium reads for each code, from a scratch page that shows each once."""
     if not (count := len(codes)):
         return {}
     with closing(pdfium.PdfDocument.new()) as scratch:

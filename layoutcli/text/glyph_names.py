@@ -141,7 +141,7 @@ def text_of_name(name: str, font: Font) -> str:
 
 @lru_cache(maxsize=4096)
 def _in_any_font(plain: str) -> str:
-    """A ligature's parts are joined by `_`."""
+    """What a name means whatever its font. A ligature's parts are joined by `_`."""
     for each in (plain, _VARIANT.sub("", plain)):
         parts = [
             TEX.get(part) or PUBLISHERS.get(part) or _by_adobe(part) for part in each.split("_")

@@ -40,7 +40,7 @@ def _is_on_a_blank(value: PagePhrase, label: PagePhrase, page: PhraseIndex) -> b
     (x, y), size = middle(value.box), value.size
 
     def floors(at: float) -> set[float]:
-        return set(page.rules.level(y, value.bottom + TOUCHING * size, at))
+        return set(page.rules.horizontal(y, value.bottom + TOUCHING * size, at))
 
     beyond = floors(value.left - size) | floors(value.right + size)
     return bool((floors(x) & beyond) - floors(label.right - size / 2))
@@ -51,11 +51,11 @@ def _is_past_a_blank(value: PagePhrase, label: PagePhrase, page: PhraseIndex) ->
     (x, y), size = middle(value.box), label.size
     if value.datum or value.left - label.right < NEAR * size:
         return False
-    low, walls = label.bottom + TOUCHING * size, page.rules.plumb(label.right, value.left, y)
-    between = set(page.rules.level(y, low, (label.right + value.left) / 2))
+    low, walls = label.bottom + TOUCHING * size, page.rules.vertical(label.right, value.left, y)
+    between = set(page.rules.horizontal(y, low, (label.right + value.left) / 2))
     has_line = between - {
-        *page.rules.level(y, low, x),
-        *page.rules.level(y, low, label.left + size),
+        *page.rules.horizontal(y, low, x),
+        *page.rules.horizontal(y, low, label.left + size),
     }
     has_cell = len(walls) > 1 and walls[-1] - walls[0] > NEAR * size
     return bool(has_line) or has_cell

@@ -57,7 +57,7 @@ def _weight(line: Line, texts: Sequence[str], at: int, region: str) -> float:
 
 
 def may_hold_fields(regions: Sequence[tuple[str, Sequence[Line]]]) -> bool:
-    """Of the lines of a page's regions, given with their labels."""
+    """Whether a page is worth searching, given its regions' labels and lines."""
     cues: dict[str, float] = {}
     short: list[str] = []
     for label, lines in regions:

@@ -35,7 +35,7 @@ MOST_PHRASES = 1500  # more are a map or a huge table
 
 
 def _claim(pairs: Iterable[Pair], taken: set[PagePhrase]) -> list[Pair]:
-    """Those whose phrases are free, in turn."""
+    """The pairs whose phrases no earlier pair has taken."""
     kept = []
     for pair in pairs:
         if taken.isdisjoint(pair.phrases):

@@ -43,7 +43,7 @@ class PagePhrase(Placed):
     is_led: bool = False  # a row of dots or a blank's line follows it
 
     def of(self, words: Sequence[Word]) -> "PagePhrase":
-        """With other words."""
+        """The same phrase with other words."""
         return PagePhrase(
             tuple(words), union([word.body for word in words]), self.region, self.is_prose
         )
@@ -196,11 +196,11 @@ def phrases_in(lines: Sequence[Line], region: str) -> Iterator[PagePhrase]:
 
 
 class RuleIndex:
-    """A page's rules, level and plumb apart."""
+    """A page's rules, horizontal and vertical apart."""
 
     def __init__(self, rules: Sequence[Box]) -> None:
-        self._level = sorted((y0, x0, x1) for x0, y0, x1, y1 in rules if y0 == y1)
-        self._plumb = sorted((x0, y0, y1) for x0, y0, x1, y1 in rules if y0 != y1)
+        self._horizontal = sorted((y0, x0, x1) for x0, y0, x1, y1 in rules if y0 == y1)
+        self._vertical = sorted((x0, y0, y1) for x0, y0, x1, y1 in rules if y0 != y1)
 
     @staticmethod
     def _crossed(
@@ -209,13 +209,13 @@ class RuleIndex:
         between = rules[bisect_left(rules, (low,)) : bisect_right(rules, (high,))]
         return [place for place, start, end in between if start <= at <= end]
 
-    def level(self, top: float, bottom: float, x: float) -> list[float]:
+    def horizontal(self, top: float, bottom: float, x: float) -> list[float]:
         """The heights of the rules that one crosses going down at `x`."""
-        return self._crossed(self._level, top, bottom, x)
+        return self._crossed(self._horizontal, top, bottom, x)
 
-    def plumb(self, left: float, right: float, y: float) -> list[float]:
+    def vertical(self, left: float, right: float, y: float) -> list[float]:
         """The places of the rules that one crosses going right at `y`."""
-        return self._crossed(self._plumb, left, right, y)
+        return self._crossed(self._vertical, left, right, y)
 
 
 def typed_blanks(phrases: Iterable[PagePhrase]) -> Iterator[Box]:
@@ -232,7 +232,7 @@ def middle(box: Box) -> tuple[float, float]:
 
 
 def cleaned(phrase: PagePhrase, rules: RuleIndex, origins: dict[Word, Word]) -> list[PagePhrase]:
-    """Parted at leaders and plumb rules. `origins` gains the word that each new piece is from."""
+    """Parted at leaders and vertical rules. `origins` gains the word that each new piece is from."""
     if phrase.is_prose and not _ONLY_LEADER.fullmatch(phrase.words[-1].text):
         return [phrase]
     if len(phrase.words) == 1 and not _MAY_BE_GLUED.search(phrase.words[0].text):
@@ -246,7 +246,7 @@ def cleaned(phrase: PagePhrase, rules: RuleIndex, origins: dict[Word, Word]) -> 
         if parts[-1]:
             last = parts[-1][-1]
             gap, (_, y) = word.left - last.right, middle(word.body)
-            is_ruled = gap > WIDE_SPACE * word.size and rules.plumb(last.right, word.left, y)
+            is_ruled = gap > WIDE_SPACE * word.size and rules.vertical(last.right, word.left, y)
             if is_ruled or gap > SPACE_LIMIT * word.size:
                 parts.append([])
         pieces = [word] if word.text.isalnum() else _pieces(word)

@@ -46,13 +46,13 @@ def _under_each(
     for phrase in page.level_with(first.box) if first else ():
         x, y = middle(phrase.box)
         labels = [label for label in row if x_overlap(label.box, phrase.box) > 0]
-        if not labels and page.rules.plumb(span[0], span[2], y):
+        if not labels and page.rules.vertical(span[0], span[2], y):
             nearest = sorted(row, key=lambda label: -x_overlap(label.box, phrase.box))[:2]
             spans = {label: sorted((x, middle(label.box)[0])) for label in nearest}
             labels = [
                 label
                 for label, (left, right) in spans.items()
-                if not page.rules.plumb(left, right, y) and right - left < FAR * size
+                if not page.rules.vertical(left, right, y) and right - left < FAR * size
             ]
         if len(labels) > 1 or (labels and labels[0] in found):
             return None

@@ -21,23 +21,25 @@ BOXED_LABEL_WORDS = 16  # at most: on a form, a label may say how to fill it in
 
 def _hangs_from_a_rule(phrase: PagePhrase, page: PhraseIndex) -> bool:
     x, y = middle(phrase.box)
-    return bool(page.rules.level(phrase.top - TOUCHING * phrase.size, y, x))
+    return bool(page.rules.horizontal(phrase.top - TOUCHING * phrase.size, y, x))
 
 
 def _in_its_box(label: PagePhrase, page: PhraseIndex) -> list[PagePhrase]:
     """What lies under the label, down to the next rule and across to a wall or the next label."""
     (x, y), size = middle(label.box), label.size
-    under_start = page.rules.level(y, y + TALLEST_BOX * size, label.left + size / 4)
+    under_start = page.rules.horizontal(y, y + TALLEST_BOX * size, label.left + size / 4)
     floors = [
-        floor for floor in page.rules.level(y, y + TALLEST_BOX * size, x) if floor in under_start
+        floor
+        for floor in page.rules.horizontal(y, y + TALLEST_BOX * size, x)
+        if floor in under_start
     ]
     if not floors:
         return []
     left, right = label.left - WIDEST_BOX * size, label.right + WIDEST_BOX * size
     heights = y, (label.bottom + floors[0]) / 2  # a scan's wall is broken where letters touch it
-    before = [wall for at in heights for wall in page.rules.plumb(left, label.left + size, at)]
-    after = [wall for at in heights for wall in page.rules.plumb(label.right, right, at)]
-    if not page.rules.plumb(left, right, y):
+    before = [wall for at in heights for wall in page.rules.vertical(left, label.left + size, at)]
+    after = [wall for at in heights for wall in page.rules.vertical(label.right, right, at)]
+    if not page.rules.vertical(left, right, y):
         return []
     after += [other.left for other in page.right_of(label.box) if other.has_type_of(label)]
     before += [label.left - size for _ in page.left_of(label.box)[:1]]
@@ -86,7 +88,7 @@ def captioned(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
         if value.is_prose:
             continue
         (x, y), size = middle(value.box), value.size
-        if not page.rules.level(y, value.bottom + TOUCHING * size, x):
+        if not page.rules.horizontal(y, value.bottom + TOUCHING * size, x):
             continue
         label = page.under(value.box, UNDER * size)
         if not label or size < LARGER * label.size or not is_free_value(value, taken):
@@ -95,7 +97,7 @@ def captioned(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
             continue
         if any(other.datum for other in page.level_with(label.box)):
             continue  # the next row of a table
-        ceilings = page.rules.level(y - TALLEST_BOX * size, value.top, x)
+        ceilings = page.rules.horizontal(y - TALLEST_BOX * size, value.top, x)
         band = page.between(max([value.top - 2 * UNDER * size, *ceilings]), y + size / 2)
         is_headed = any(o.has_type_of(label) and o not in captions and o.left < x for o in band)
         if not _hangs_from_a_rule(label, page) or is_headed or value.is_bold:
@@ -106,7 +108,7 @@ def captioned(page: PhraseIndex, taken: set[PagePhrase]) -> Iterator[Pair]:
             for o in page.level_with(value.box)
             if o is not value and o.has_type_of(value)
         )
-        is_boxed = page.rules.plumb(
+        is_boxed = page.rules.vertical(
             value.left - WIDEST_BOX * size, value.right + WIDEST_BOX * size, value.top - size / 3
         )
         if is_whole and not is_boxed:

@@ -58,7 +58,9 @@ def with_further_lines(pair: Pair, page: PhraseIndex, taken: set[PagePhrase]) ->
         is_in_line = line.is_aligned_with(last) if is_under else line.starts_with(last) or is_flush
         has_own_label = any(other.right > label.left for other in page.left_of(line.box))
         is_label = line.topic and (has_datum_beside(line, page) or stands_out(line, last))
-        is_parted = page.rules.level(middle(last.box)[1], middle(line.box)[1], middle(last.box)[0])
+        is_parted = page.rules.horizontal(
+            middle(last.box)[1], middle(line.box)[1], middle(last.box)[0]
+        )
         is_alike = line.has_type_of(last) or (last.is_bold and len(lines) == 1 and not line.is_bold)
         if not (is_in_line and is_alike and is_free_value(line, taken)):
             break

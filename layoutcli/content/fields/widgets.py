@@ -125,12 +125,12 @@ def _printed_label(widget: Widget, page: PhraseIndex, others: Sequence[Box]) -> 
     agreeing = [p for p in (beside, over, under) if p and _agrees(p, described)]
     if agreeing or widget.tooltip:
         return agreeing[0] if agreeing else None
-    if over and page.rules.level(middle(over.box)[1], top + 1, middle(over.box)[0]):
+    if over and page.rules.horizontal(middle(over.box)[1], top + 1, middle(over.box)[0]):
         is_in_a_sentence = any(left - p.right < INDENT * p.size for p in page.left_of(box)[:1])
         over = over if over.may_be_label and not is_in_a_sentence else None
     under = under if under and under.may_be_label and not under.text.endswith(".") else None
     if beside and over:
-        is_walled = page.rules.plumb(beside.right, left + 1, (top + bottom) / 2)
+        is_walled = page.rules.vertical(beside.right, left + 1, (top + bottom) / 2)
         is_led = beside.is_led or page.left_of(box)[0] is not beside
         return over if is_walled and not is_led else beside
     return beside or (_nearer(over, under, box) if over and under else over or under)

@@ -9,13 +9,13 @@ from layoutcli.content.formulas.latex import row_latex
 from layoutcli.content.formulas.symbols import Role, as_text
 from layoutcli.content.formulas.terms import Term, terms_of
 
-PLUMB = 0.08  # between the left ends of two terms that are aligned
+ALIGNED = 0.08  # between the left ends of two terms that are aligned
 INDENT = 1.0  # beyond the place of alignment: a row that begins further in is written indented
 
 
 def _place_of_alignment(rows: Sequence[Sequence[Term]]) -> float | None:
     """Where most rows have a relation, or else where the later ones begin."""
-    slack = PLUMB * rows[0][0].em
+    slack = ALIGNED * rows[0][0].em
     relations = [[term.left for term in row if term.role == Role.RELATION] for row in rows]
     counts = Counter(
         {
@@ -37,7 +37,7 @@ def _place_of_alignment(rows: Sequence[Sequence[Term]]) -> float | None:
 
 def _cut(row: Sequence[Term], place: float) -> str:
     """With an ampersand at the place, or before the term that stands across it."""
-    is_in_place = any(0 < term.left - place < 2 * PLUMB * term.em for term in row)
+    is_in_place = any(0 < term.left - place < 2 * ALIGNED * term.em for term in row)
     before = [
         term for term in row if (term.left if is_in_place else term.right - term.em / 2) < place
     ]

@@ -187,9 +187,9 @@ def _join_dots_downwards(first: Atom, board: Board) -> None:
     )
     dots = [first, *(atom for atom in below if atom.latex == ".")]
     if len(dots) == 3:
-        is_plumb = abs(dots[-1].left - first.left) < SEAM * em
+        is_vertical = abs(dots[-1].left - first.left) < SEAM * em
         board.replace(
-            dots, built(r"\vdots" if is_plumb else r"\ddots", Role.VARIABLE, dots, dots[-1])
+            dots, built(r"\vdots" if is_vertical else r"\ddots", Role.VARIABLE, dots, dots[-1])
         )
 
 

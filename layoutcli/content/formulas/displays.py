@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise, starmap
 from operator import attrgetter
 
-from layoutcli.content.formulas.alignment import PLUMB, Alignment
+from layoutcli.content.formulas.alignment import ALIGNED, Alignment
 from layoutcli.content.formulas.atoms import INSIDE, LEVEL, SMALLER, Atom, Board, any_doubtful
 from layoutcli.content.formulas.latex import INFIXES
 from layoutcli.content.formulas.prose import shows_mathematics
@@ -86,7 +86,7 @@ def _goes_on(upper: Sequence[AtomRow], lower: Sequence[AtomRow]) -> bool:
     if first.atoms[0].role in INFIXES or last.base.role in INFIXES:
         return True
     return any(
-        abs(above.left - below.left) < PLUMB * em
+        abs(above.left - below.left) < ALIGNED * em
         for above in last.atoms
         if above.role == Role.RELATION
         for below in first.atoms

@@ -36,7 +36,7 @@ def _is_typed(listing: Passage) -> bool:
 
 
 def _may_belong(passage: Passage) -> bool:
-    """On a page with mathematics: whether it may be a scrap of that, or have some in text fonts."""
+    """On a page with mathematics: whether it may be part of a formula, or has one in text fonts."""
     if len(passage.words) <= FRAGMENT or "=" in passage.text:
         return True
     return any(word.mathematical or (word.mixed and word.italic) for word in passage.words)

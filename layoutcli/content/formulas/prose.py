@@ -151,7 +151,7 @@ def _may_belong(place: Place, prose_alphabet: str) -> bool:
 
 
 def _take_in_asides(terms: Sequence[Term], belongs: list[bool]) -> None:
-    """Such as the words in {x : x is even}."""
+    """Takes in the prose inside a formula, such as the words in {x : x is even}."""
     opened = None
     for at, term in enumerate(terms):
         if term.symbol == r"\{" and term.base and term.base.is_math:

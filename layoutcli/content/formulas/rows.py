@@ -85,7 +85,7 @@ class _Rows:
         ]
 
     def level_with(self, atom: Atom) -> AtomRow | None:
-        """Of those that are, the one that has come furthest."""
+        """Of the rows on its level, the one that reaches furthest right."""
         level, axis, size = None, atom.axis, atom.size
         for row in self._near(axis, size / 2):
             is_level = abs(row.axis - axis) < LEVEL * (size if size > row.size else row.size)

@@ -62,7 +62,7 @@ def _styled(letter: str, alphabet: str) -> Symbol:
 def symbol_of(
     text: str, font: str, mathematical: bool, bold: bool, italic: bool, fixed: bool
 ) -> Symbol:
-    """The arguments are a `Glyph`'s."""
+    """What a glyph is in a formula. The arguments are a `Glyph`'s fields."""
     if len(text) == 2 and text[0] == text[1] and styled_letter(text[0]):
         text = text[0]  # Word maps each such letter to itself twice
     text = text.rstrip("\ufe00\ufe01\ufe0e")
