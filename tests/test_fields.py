@@ -301,3 +301,36 @@ def test_the_recipe_makes_a_row_for_each_invoice_and_goes_on_after_a_bad_one(cap
         ["file", "number", "date", "due", "total"],
         ["bill.pdf", "2031-044", "4 May 2031", "", "$96.00"],
     ]
+
+
+def test_the_sum_that_is_taxed_is_part_of_the_label():
+    rows = [("Subtotaal", "€ 226,50"), ("Btw 9% over € 214,00", "€ 19,26"), ("Totaal", "€ 245,76")]
+    assert found(stack(HEAD) + stack(rows, across=150, y=300)) == HEAD + rows
+
+
+def test_a_value_among_values_may_have_a_word_of_labels():
+    rows = [*HEAD[:2], ("Terms", "Net 30")]
+    assert found(stack(rows)) == rows
+
+
+def test_the_quantity_of_a_discount_is_no_field():
+    rows = [("Service", "Qty", "Unit", "Amount"), ("Discount", "1", "flat", "-$5.00")]
+    content = stack(HEAD) + table(rows, (70, 200, 250, 350), 200)
+    assert found(content, [("table", (68, 190, 400, 220))], is_final=True) == HEAD
+
+
+def test_an_address_beside_a_stack_of_fields_is_no_table():
+    address = ["Tern Ferries", "12 Quay Road", "Slate Isle"]
+    content = table([(row,) for row in address], [70], 100) + stack(HEAD, x=280)
+    regions = regions_of(written(content), [("table", (68, 90, 440, 136))], is_final=True)
+    assert (regions[0].label, regions[0].text.split("\n")) == ("text", address)
+    assert fields_of(regions) == HEAD
+
+
+def test_fields_are_found_again_in_corrected_regions():
+    name = invoice("bill.pdf")
+    layout("detect", name, *WREN, "--output", "found.json")
+    first = layout("detect", name, *WREN, "--format", "fields").stdout
+    again = layout("detect", name, "--from", "found.json", "--format", "fields").stdout
+    assert again == first
+    assert json.loads(again.splitlines()[-1])["value"] == "$96.00"

@@ -1,5 +1,6 @@
 """Brings each field's label and value into one region, and side by side in its text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -14,6 +15,8 @@ from layoutcli.text.words import Word
 # A table's cells show such a value with its label. Any other they would part from it, or bury.
 TABULAR = ("right", "blank", "column", "described")
 RULED_FORM = 0.5  # share of a table's words that are in fields, when it is no table
+STACK, GUTTER = 3, 6  # fields; ems between them and a text that has nothing to do with them
+AMOUNT = re.compile(r"\d[.,]\d\d(?![\d.,])")
 
 Owners = Mapping[Word, Block]
 
@@ -22,8 +25,22 @@ def _owners_of(entry: Entry, owners: Owners) -> set[Block]:
     return {owners[word] for word in entry.words}
 
 
+def _stands_beside_fields(table: Block, entries: Sequence[Entry]) -> bool:
+    """Whether it is a stack of fields with an address at its left, as a letter's head is."""
+    in_fields = {word for entry in entries for word in entry.words}
+    rest = [word for word in table.words if word not in in_fields]
+    if len(entries) < STACK or len(rest) < 2 * STACK:
+        return False
+    gutter = min(word.left for word in in_fields) - max(word.right for word in rest)
+    are_words = sum(any(map(str.isalpha, word.text)) for word in rest) > len(rest) / 2
+    are_amounts = all(AMOUNT.search(entry.field.value) for entry in entries)
+    return gutter > GUTTER * table.size and are_words and not are_amounts
+
+
 def _leaving(table: Block, entries: Sequence[Entry], owners: Owners) -> tuple[list[Entry], bool]:
     """The fields that the table gives up, and whether it is a table without them."""
+    if _stands_beside_fields(table, entries):
+        return list(entries), False
     loose = [e for e in entries if e.place not in TABULAR or len(_owners_of(e, owners)) > 1]
     if not loose:
         return [], True
@@ -108,6 +125,10 @@ def with_fields_gathered(blocks: list[Block], entries: Sequence[Entry]) -> list[
             gathered.append(block)
         elif block in tables and tables[block][1]:
             gathered.append(block.holding(word for word in block.words if word not in taken))
+        elif block in tables and _stands_beside_fields(block, held[block]):
+            gathered.append(
+                block.labelled("text").holding(w for w in block.words if w not in taken)
+            )
         else:
             gathered += (block.labelled("text") if block in tables else block).without(taken)
     return gathered

@@ -1,5 +1,7 @@
 """Fields whose value is the next phrase to the right of the label, or the one under it."""
 
+from itertools import takewhile
+
 from layoutcli.content.fields.phrases import PagePhrase, Pair, PhraseIndex, middle
 from layoutcli.content.fields.values import (
     FAR,
@@ -17,11 +19,24 @@ NEAR = 4.0  # ems between a label and a value beside it that no other can rival
 TITLE = 1.3  # times the size of its value: too large for a label
 
 
+def _is_among_values(phrase: PagePhrase, label: PagePhrase, page: PhraseIndex) -> bool:
+    """Whether it ends its line, next to a line that has a label and a datum in the same places."""
+    if page.right_of(phrase.box):
+        return False
+    reach = UNDER * phrase.size
+    return any(
+        other.is_named and other.is_aligned_with(label) and not other.is_aligned_with(phrase)
+        for datum in (page.over(phrase.box, reach), page.under(phrase.box, reach))
+        if datum and datum.datum and datum.is_aligned_with(phrase)
+        for other in page.left_of(datum.box)[:1]
+    )
+
+
 def _is_another_label(phrase: PagePhrase, label: PagePhrase, page: PhraseIndex) -> bool:
     """Whether what might be the label's value is a label too."""
     if label.has_colon or not phrase.topic or not phrase.has_type_of(label):
         return False
-    if phrase.text[0].isdigit():  # "14 days net"
+    if phrase.text[0].isdigit() or _is_among_values(phrase, label, page):  # "14 days net", "Net 30"
         return False
     under = page.under(phrase.box, UNDER * phrase.size)
     return label.topic is not None or has_datum_beside(phrase, page) or bool(under and under.datum)
@@ -69,6 +84,9 @@ def _beside(label: PagePhrase, page: PhraseIndex, taken: set[PagePhrase]) -> Pai
         is_row = not label.has_colon or value.is_amount
         if is_row and (value.datum or further[0].is_amount):
             return None  # a row of a table
+    is_count = value.datum == "number" and label.region == "table" and not label.has_colon
+    if is_count and any(p.datum == "money" for p in takewhile(lambda p: not p.is_named, further)):
+        return None  # a row of goods, with a unit before its price
     if _is_title_of(label, value) or _is_past_a_blank(value, label, page):
         return None
     if value.region in FURNITURE and not label.has_colon and page_number(value.text):

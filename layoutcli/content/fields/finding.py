@@ -20,6 +20,7 @@ from layoutcli.content.fields.rows import in_columns
 from layoutcli.content.fields.ruled import boxed, captioned
 from layoutcli.content.fields.values import stands_out, with_further_lines
 from layoutcli.content.fields.widgets import entered_words, is_for_text, widget_pairs
+from layoutcli.content.fields.wording import topic_of
 from layoutcli.geometry import Box, union, y_overlap
 from layoutcli.pages.annotations import Widget
 from layoutcli.results.structure import CHECKED, UNCHECKED
@@ -137,11 +138,12 @@ def _suits_its_region(pair: Pair) -> bool:
 
 
 def _labels_an_amount(phrase: PagePhrase, within: Pair, page: PhraseIndex) -> bool:
-    """Whether the date in it is part of a label: "Amount due on 3 May   4.11"."""
-    is_dated = within.value[0].datum == "date" and not within.label.has_colon
-    beside = (
-        page.right_of(phrase.box)[:1] if is_dated and phrase.topic in ("billing", "sum") else []
-    )
+    """Whether its datum is part of a label: "Due on 3 May   4.11", "VAT 9% on 214.00   19.26"."""
+    label, (value,) = within.label, within.value
+    if label.has_colon or phrase.topic not in ("billing", "sum"):
+        return False
+    is_base = value.is_amount and ("%" in label.text or not topic_of(label.words[-1].text))
+    beside = page.right_of(phrase.box)[:1] if is_base or value.datum == "date" else []
     return any(other.datum == "money" for other in beside)
 
 
