@@ -6,7 +6,7 @@ import pytest
 
 from layoutcli.regions.block import Block
 from layoutcli.regions.order import reading_order
-from tests.support.pages import line, prose, put, regions_of, written
+from tests.support.pages import HEIGHT, line, prose, put, regions_of, written
 
 ORDERS = {
     "a figure across the last two columns": [
@@ -108,3 +108,29 @@ def test_the_name_on_a_cv_precedes_its_sidebar():
     regions = regions_of(written(page), [found], certainty=1)
     assert [region.text.split()[0] for region in regions] == ["Jane", "Contact", "The", "The"]
     assert regions[2].box[0] < regions[3].box[0]
+
+
+def test_dates_that_are_set_flush_right_follow_their_lines():
+    texts = [
+        (70, 100, "Keeper of the weir"),
+        (380, 100, "2027 - 2031"),
+        (70, 130, "Counted herons"),
+    ]
+    texts += [(70, 160, "Pilot of the ferry"), (380, 160, "2023 - 2027"), (70, 190, "Lost nobody")]
+    contents, found = zip(*(line("text", *text) for text in texts), strict=True)
+    regions = regions_of(written("".join(contents)), found, is_final=True)
+    assert [region.text for region in regions] == [text for *_, text in texts]
+
+
+@pytest.mark.parametrize("wrappers", [[], [("key_value_region", (68, 90, 160, 135))]])
+def test_answers_far_from_a_question_without_a_mark_follow_it(wrappers):
+    page, found = "", list(wrappers)
+    for y, question in ((100, "Police were told"), (130, "Anyone was hurt")):
+        content, detection = line("text", 70, y, question)
+        page, found = page + content, [*found, detection]
+        for x, answer in ((270, "Yes"), (330, "No")):
+            page += f"{x} {HEIGHT - y - 1} 10 10 re S\n" + put(x + 15, y, answer)
+    regions = regions_of(written(page), found, is_final=True)
+    assert [region.text.split()[-1] for region in regions if region.text] == [
+        "told", "Yes", "No", "hurt", "Yes", "No",
+    ]  # fmt: skip

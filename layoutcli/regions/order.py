@@ -20,7 +20,7 @@ from layoutcli.labels import CHECKBOXES
 from layoutcli.pages.frame import as_rows
 from layoutcli.regions.block import Block
 from layoutcli.regions.boxes import gaps
-from layoutcli.text.lexicon import ends_sentence
+from layoutcli.text.lexicon import YEAR, ends_sentence
 from layoutcli.text.lines import upright
 
 SLACK = 0.004  # of the page: neighbours may overlap this much and still be apart
@@ -36,6 +36,7 @@ SIDE_WORDS = 8
 SIDEBAR, NAME_TYPE = 0.7, 1.25  # times the main column's width; times the sidebar's largest type
 BEHIND = 0.7  # share of a text that lies on a picture
 ANSWER_WORDS, ANSWER_GAP = 6, 3  # with its box; ems between two on a line
+TAIL_WORDS, TAIL_LINES = 8, 2  # of a date and a place at the end of a line
 FIGURES = {"picture", "table"}
 FLOATING = {"picture", "caption"}
 HEADINGS = {"section_header", "title"}
@@ -294,9 +295,53 @@ def _with_answers(units: list[_Unit]) -> list[_Unit]:
         before = _left_of(row, units)
         if not before or before.has(FIGURES) or not (words := before.blocks[-1].words):
             continue
-        if _is_close(before, row) or ends_sentence(words[-1].text) or words[-1].text.endswith(":"):
+        asks = ends_sentence(words[-1].text) or words[-1].text.endswith(":")
+        is_one_line = before.height < 2 * before.blocks[-1].size and not before.has(CHECKBOXES)
+        if _is_close(before, row) or asks or is_one_line:
             units = _joined(units, before, row)
     return units
+
+
+def _is_tail(unit: _Unit) -> bool:
+    block = unit.blocks[0]
+    is_brief = 0 < len(block.words) <= TAIL_WORDS and len(block.lines) <= TAIL_LINES
+    return is_brief and len(unit.blocks) == 1 and not unit.has(FIGURES)
+
+
+def _line_before(tail: _Unit, units: list[_Unit]) -> _Unit | None:
+    """The nearest text at its left that begins on its line."""
+    first = tail.blocks[0].lines[0]
+    level = [
+        unit
+        for unit in units
+        if unit.right < tail.left and abs(unit.top - tail.top) < first.height / 2
+    ]
+    before = max(level, key=attrgetter("right"), default=None)
+    return before if before and before.blocks[-1].words and not before.has(FIGURES) else None
+
+
+def _with_dates(units: list[_Unit], slack: float) -> list[_Unit]:
+    """Dates and places that are set flush right, as in a CV, are read with the lines that they end."""
+    edge = max(unit.right for unit in units) - 2 * slack
+    tails = [unit for unit in units if unit.right > edge and _is_tail(unit)]
+    dated = sum(bool(YEAR.search(tail.blocks[0].text())) for tail in tails)
+    if dated < max(2, len(tails) / 2):
+        return units
+    rest = [unit for unit in units if unit not in tails]
+    ends = {before: tail for tail in tails if (before := _line_before(tail, rest))}
+    is_in_a_column = any(
+        x_overlap(other.box, tail.box) > 0 and other.left > before.right
+        for before, tail in ends.items()
+        for other in rest
+    )
+    is_timeline = all(YEAR.search(before.blocks[0].text()) for before in ends)
+    if len(ends) < dated or is_in_a_column or is_timeline:
+        return units
+    return [
+        _Unit(unit.box, unit.blocks + ends[unit].blocks) if unit in ends else unit
+        for unit in units
+        if unit not in ends.values()
+    ]
 
 
 def _with_turned_text(units: list[_Unit], scale: float, turn: int) -> list[_Unit]:
@@ -332,6 +377,7 @@ def reading_order(
             units = _with_captions(_with_turned_text(units, scale, turn), scale, SLACK * scale)
             if any(block.label in CHECKBOXES for block in own):
                 units = _with_answers(units)
+            units = _with_dates(units, SLACK * scale)
             units = _with_floats_inserted(_with_side_headings(units), SLACK * scale)
         else:
             units = _ordered(units, SLACK * scale)

@@ -273,6 +273,14 @@ def _with_states(table: Block, ticks: Sequence[Tick], ink: Ink) -> Block:
     return table.at(table.box, (*(word for word in table.words if word not in gone), *boxes))
 
 
+def _parts_from_answers(block: Block, made: Sequence[Block]) -> bool:
+    """Whether it wraps questions without their boxes, which would be read after all of them."""
+    if block.label not in WRAPPERS:
+        return False
+    level = [box for box in made if y_overlap(box.box, block.box) > box.height / 2]
+    return bool(level) and all(box.left > block.right for box in level)
+
+
 def checkboxes(blocks: list[Block], content: Content, ink: Ink) -> list[Block]:
     """With a region for each tick box that has words of its own, and the states of those in tables.
 
@@ -292,7 +300,7 @@ def checkboxes(blocks: list[Block], content: Content, ink: Ink) -> list[Block]:
             kept += plain.without(taken)
         elif block.label == "table" and block.words and ticks:
             kept.append(_with_states(block, ticks, ink))
-        elif not _is_replaced(block, made):
+        elif not (_is_replaced(block, made) or _parts_from_answers(block, made)):
             is_trusted = not block.words or (block.is_sure and content.text_layer != "native")
             kept.append(block if is_trusted else plain)
     return kept + made
