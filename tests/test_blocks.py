@@ -87,3 +87,9 @@ def test_the_structure_is_the_same_in_any_coordinates(coords, rotation, turn):
         ),
     )
     assert structure_of(other) == structure_of(result)
+
+
+def test_an_address_keeps_its_lines_though_one_begins_small():
+    address = "Het Hoekje\nt.a.v. P. de Vries\nOudegracht 210\n3511 NS Utrecht"
+    (block,) = structure_of(document([results.text(address, width=80)]))
+    assert block.text == address

@@ -57,3 +57,13 @@ def test_an_authors_initial_is_no_marker():
     entries = ["D. P. Reed. Herons, 2005.", "Mary Rush. Weirs, 1999.", "J. Sedge. Banks, 2011."]
     blocks = structure_of(document([item(entry) for entry in entries]))
     assert [(b.kind, b.marker, b.text) for b in blocks] == [("list_item", None, e) for e in entries]
+
+
+def test_a_count_that_starts_anew_further_in_is_an_inner_list():
+    blocks = structure_of(document([item("1. Cut"), item("2. Burn"), item("1. Dry", left=81)]))
+    assert [block.level for block in blocks] == [1, 1, 2]
+
+
+def test_a_signature_with_an_initial_is_no_item():
+    result = document([text("Yours sincerely,"), item("J. Ward")])
+    assert texts(result, "paragraph")[-1].endswith("J. Ward")

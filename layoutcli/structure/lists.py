@@ -15,6 +15,7 @@ from layoutcli.text.lexicon import PRIVATE_USE, YEAR, ListMarker, is_right_to_le
 INDENT = 0.6  # ems: an item that begins so much further in belongs to the one before
 WIDE_INDENT = 1.4  # the same under a like marker, where less is a paragraph's first line
 COLUMN = 8  # and one that begins so much further is in another column
+NAME_WORDS = 4  # at most
 _INITIAL = re.compile(r"[A-Z]\.")
 _BOX = re.compile(rf"[☐☑☒□■✓✔✗✘{PRIVATE_USE}\ufffd]\s*|\[[ xX]?\]\s*")
 
@@ -87,6 +88,15 @@ def unmarked_among_marked(drafts: Sequence[Draft]) -> Iterator[Draft]:
         unmarked = [item for item in unmarked if not list_marker(item.text)]
         if len(unmarked) <= len(items) / 2 and not _is_bibliography(items):
             yield from unmarked
+
+
+def lone_names(drafts: Sequence[Draft]) -> Iterator[Draft]:
+    """What only an initial makes an item, as under a letter: "J. Ward"."""
+    lettered = [d for d in drafts if (found := _marker(d)) and _INITIAL.fullmatch(found.text)]
+    for item, *others in _lists(drafts):
+        is_name = not others and len(item.text.split()) <= NAME_WORDS and item in lettered
+        if is_name and not any(_counts_on(item, d) or _counts_on(d, item) for d in lettered):
+            yield item
 
 
 def _checkbox(draft: Draft) -> Draft:
@@ -173,7 +183,9 @@ def _depth_by_margin(open_: Sequence[_Open], own: _Open) -> int:
     depth = sum(one.margin < own.margin - INDENT * size for one in open_)
     if depth and (parent := open_[depth - 1]).series == own.series:
         # Numbers may be set flush right, so that "ii." begins further in than "iii.".
-        is_sibling = own.follows(parent) or own.margin - parent.margin < WIDE_INDENT * size
+        starts_anew = own.number is not None and own.number.path == (1,)
+        is_near = own.margin - parent.margin < WIDE_INDENT * size and not starts_anew
+        is_sibling = own.follows(parent) or is_near
         return depth - 1 if is_sibling else depth
     return depth
 

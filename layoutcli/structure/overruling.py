@@ -16,7 +16,7 @@ from layoutcli.structure.figures import speaks_of_a_float, with_figures
 from layoutcli.structure.furniture import are_level, logos, repeats, running_lines
 from layoutcli.structure.heading_lines import opening_line, run_ins, unstacked, unwrapped
 from layoutcli.structure.headings import false_headings, missed_headings
-from layoutcli.structure.lists import counted_items, unmarked_among_marked
+from layoutcli.structure.lists import counted_items, lone_names, unmarked_among_marked
 from layoutcli.structure.margins import edge_of, is_short, is_sideways
 from layoutcli.structure.notes import unlabelled_notes
 from layoutcli.structure.page_numbers import PageNumbers
@@ -159,7 +159,7 @@ def _with_series(drafts: Sequence[Draft]) -> list[Draft]:
     """What counts on from an item is an item, and what has a note's mark is a note."""
     drafts = _all_called(drafts, counted_items(drafts), "list_item")
     drafts = _all_called(drafts, unlabelled_notes(drafts), "note")
-    return _all_called(drafts, unmarked_among_marked(drafts), "paragraph")
+    return _all_called(drafts, [*unmarked_among_marked(drafts), *lone_names(drafts)], "paragraph")
 
 
 def _between_margins(text: Sequence[Draft], furniture: Collection[Draft]) -> list[Draft]:

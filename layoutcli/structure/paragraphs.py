@@ -12,6 +12,7 @@ from layoutcli.text.styled import Styled, moved
 
 SHORT_LINE = 24  # ems: the lines of an address or a signature are no longer
 SPARE = 4  # ems: a line that leaves this much, after the next word, was not wrapped
+_TOWN = re.compile(r"(?!19\d\d |20\d\d )\d{4,5} +[A-ZÄÖÜÉ][^\d.,]+")  # an address's last line
 _GAP = re.compile(r" [.,;:)](?:\s|$)")
 
 
@@ -35,7 +36,7 @@ def _meant_breaks(draft: Draft) -> Iterator[int]:
     are_open = [_goes_on(line, below) for line, below in pairwise(lines)]
     are_short = (
         max(widths) < SHORT_LINE * size
-        and not any(are_open)
+        and (not any(are_open) or _TOWN.fullmatch(lines[-1]))
         and not any(is_caseless(line) or len(line.split()) > SENTENCE_WORDS for line in lines)
     )
     for at, (start, below) in enumerate(zip(starts, lines[1:], strict=True)):
