@@ -29,7 +29,7 @@ ENOUGH_CUTS = 3
 
 def _address_goes_on(before: str, after: str) -> bool:
     """Whether `after` is more of the web address or DOI that ends the line above."""
-    if before[-1] in "-=_?&#%:~":
+    if before[-1] in "-=_?&#%:~" or before.endswith("://"):
         return True
     if before[-1] in ",;)]>" or after[0] in "([<" or re.match(r"https?:|www\.|(?i:doi)", after):
         return False
