@@ -20,7 +20,7 @@ MAY_PART = 0.15  # the probability from which two words are parted by a column's
 
 # Rows
 BLANK_LINE = 1.0
-LEANING = 4.0  # log odds
+LEANING = 4.0  # log odds by which a fixed rule shifts the network's answer on a row break
 
 # Bounds on the work, which only scattered labels reach
 MOST_EDGES = 160
