@@ -32,7 +32,6 @@ STEPS: dict[str, Callable[..., object]] = {
     "layout.fitted": _unchanged,
     "layout.checkboxes": _unchanged,
     "layout.unexplained_ink": _unchanged,
-    "layout.whole_images": _unchanged,
     "judge.candidates._ruled_parts": lambda *_: [],
 }
 

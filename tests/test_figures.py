@@ -66,16 +66,6 @@ def test_a_missed_picture_gets_a_region(paint, scanned):
     assert iou(found.box, FIGURE) > 0.9
 
 
-def test_the_missed_half_of_an_image_gets_a_region():
-    def two_in_one(canvas):
-        noise = np.random.default_rng(0).integers(0, 255, (15, 30, 3), np.uint8)
-        noise[:, 18:21] = 255
-        canvas.drawImage(ImageReader(Image.fromarray(noise)), 100, 250, 300, 150)
-
-    [picture] = regions(two_in_one, [("picture", (100, 300, 280, 450))])
-    assert iou(picture.box, FIGURE) > 0.9
-
-
 def test_a_missed_logo_may_be_low_and_wide():
     def logo(canvas):
         noise = np.random.default_rng(0).integers(0, 255, (5, 20, 3), np.uint8)
@@ -121,13 +111,6 @@ def test_missed_text_on_a_scan_gets_a_region():
 )
 def test_frames_and_bands_are_no_pictures(paint):
     assert regions(paint) == ()
-
-
-def test_what_was_found_in_one_image_is_one_picture():
-    pieces = [("picture", (100, 300, 240, 450)), ("picture", (260, 300, 400, 430))]
-    (found,) = regions(photograph, [*pieces, ("text", (260, 435, 400, 450))])
-    assert found.label == "picture"
-    assert iou(found.box, FIGURE) > 0.9
 
 
 def test_an_image_of_a_table_stays_a_table():

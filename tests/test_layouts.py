@@ -174,3 +174,16 @@ def test_a_missed_paragraph_parts_two_missed_tables():
     page = cells(120) + prose(70, 210) + cells(270)
     found = regions_of(written(page))
     assert [region.label for region in found] == ["table", "text", "table"]
+
+
+@pytest.mark.parametrize("found", [[], [("text", (68, 90, 460, 200))]])
+def test_columns_are_not_read_across_a_narrow_gutter(found):
+    row = "the keeper walks the bank at dawn and"
+    second = 70 + width(row) + 7
+    page = "".join(
+        put(70, 100 + 12 * at, row)
+        + put(second, 100 + 12 * at, "herons stand in the shallow water")
+        for at in range(8)
+    )
+    left, right = regions_of(written(page), found, certainty=0.5)
+    assert (left.text, right.text[:6]) == ("\n".join([row] * 8), "herons")

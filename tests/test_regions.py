@@ -50,11 +50,6 @@ NEXT = [(x, y + 135, text) for x, y, text in BODY], ("text", (68, 225, 340, 278)
 NEXT_TEXT = "text", "\n".join(text for _, _, text in BODY)
 # More lines, more detections, and what should follow the body.
 CASES = {
-    "a title taken for a heading": (
-        [(380, 120, "Birds", 24, BOLD)],
-        [("section_header", (378, 98, 445, 124))],
-        [("title", "Birds")],
-    ),
     "a listing in pieces": (
         [(70, 200, "for x in y:", 9, "Courier"), (90, 222, "f(x)", 9, "Courier")],
         [("text", (68, 190, 140, 203)), ("list_item", (88, 213, 115, 225))],

@@ -90,6 +90,12 @@ def test_two_ruled_tables_side_by_side_are_two(look):
     assert summary(regions(page, [("table", union(boxes))])) == [rows, rows]
 
 
+def test_one_column_with_a_line_in_each_ruled_row_is_a_table():
+    page, rows = Drawing(), [[f"{name} of the upper pond"] for name in "ABCDEF"]
+    page.table(rows, LOOKS["grid"], at=(60, 100), colWidths=200)
+    assert summary(regions(page, [])) == [rows]
+
+
 def test_a_large_title_inside_the_grid_is_a_row():
     page = Drawing()
     style = [*LOOKS["grid"], ("SPAN", (0, 0), (-1, 0)), ("FONTSIZE", (0, 0), (-1, 0), 15)]

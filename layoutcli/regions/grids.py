@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import compress, pairwise
+from statistics import median
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def rule_stacks(level: Floats, runs: Runs, em: float) -> Iterator[Box]:
         bands = np.array([union(pair) for pair in pairwise(stack)])
         inside = coverage(bands, runs.placed) > ACROSS
         left, _, right, _ = stack[0]
-        has_sentence = (inside & (runs.length * runs.size > ACROSS * (right - left))).any(axis=1)
+        has_sentence = inside @ (runs.length * runs.size > ACROSS * (right - left))
         for stretch in np.split(np.arange(len(bands)), has_sentence.nonzero()[0]):
             own = stretch[~has_sentence[stretch]]
             if inside[own].sum() >= FEWEST_CELLS:
@@ -100,14 +101,14 @@ def _with_outer_rows(box: Box, members: list[int], runs: Runs, em: float) -> lis
     in_row = (runs.near.left != NOBODY) | (runs.near.right != NOBODY)
     is_near = (y1 > top - ROW_GAP * em) & (y0 < bottom + ROW_GAP * em)
     is_cell = in_row & ~runs.is_prose & is_near & (x1 > left) & (x0 < right)
-    return members + is_cell.nonzero()[0].tolist()
+    return [*members, *is_cell.nonzero()[0].tolist()]
 
 
 def aligned_grids(runs: Runs, squares: Array) -> list[Box]:
     """The boxes around runs that stand in rows and columns: close ones, and those in sections."""
     if not len(squares):
         return []
-    em, corners = float(np.median(runs.size[squares])), runs.boxes[squares]
+    em, corners = median(runs.size[squares[:, 0]].tolist()), runs.boxes[squares]
     boxes = as_boxes(np.hstack([corners[:, :, :2].min(axis=1), corners[:, :, 2:].max(axis=1)]))
     close = _piles(list(zip(boxes, squares.tolist(), strict=True)), 0)
     groups = [members for _, members in close]

@@ -19,7 +19,7 @@ from layoutcli.regions.judge.questions import judged, which_join
 from layoutcli.regions.judge.scene import scene_of
 from layoutcli.regions.line_numbers import without_line_numbers
 from layoutcli.regions.order import by_rank, reading_order
-from layoutcli.regions.pictures import font_icons, unexplained_ink, whole_images, with_icons
+from layoutcli.regions.pictures import font_icons, unexplained_ink, with_icons
 from layoutcli.regions.words import Shares, claims
 from layoutcli.text.lines import main_turn, reads_from_the_right
 from layoutcli.text.page_content import Content
@@ -116,7 +116,8 @@ def given_layout(detections: Sequence[Detection], content: Content, frame: Frame
         given, apart = [block for block in given if block is not own], [own.at(own.box, watermark)]
     words = [word for word in content.words if not word.watermark]
     held: dict[int, list[Word]] = {}
-    for word, owner in zip(words, claims(words, given).tolist(), strict=True):
+    owners = claims(as_rows([word.body for word in words]), given)
+    for word, owner in zip(words, owners.tolist(), strict=True):
         held.setdefault(owner, []).append(word)
     blocks = [block.at(block.box, tuple(held.get(at, ()))) for at, block in enumerate(given)]
     if missed := held.get(NOBODY):
@@ -142,7 +143,7 @@ def refined_layout(
     blocks = with_icons([fitted(block, content, ink) for block in blocks], icons)
     if words and main_turn(words) == 0:
         blocks = checkboxes(blocks, content, ink)
-    blocks = whole_images(unexplained_ink(blocks, content, ink, frame, apart), content, frame)
+    blocks = unexplained_ink(blocks, content, ink, frame, apart)
     blocks = _with_scraps_joined(blocks, frame) + apart
     return nested([block.at(_clipped(block.box, frame)) for block in blocks], content, frame)
 

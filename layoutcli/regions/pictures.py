@@ -1,4 +1,4 @@
-"""Pictures that the detector missed or saw in pieces, and icons from a font."""
+"""Pictures that the detector missed, and icons from a font."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,6 @@ from layoutcli.text.page_content import Content
 from layoutcli.text.words import Word
 
 CROWD = 400  # regions: such a page is a map, and is not searched
-MOST_IMAGES = 30
 CELLS = 200  # along the page's long side: ink is examined on this grid
 HALVED_FROM = 3.5  # pixels to a cell
 CONTRAST = 14  # levels between neighbouring cells
@@ -137,7 +136,10 @@ def unexplained_ink(
             for other in known + found
         ):
             continue  # the ground behind regions, or part of one
-        if any(other.label == "picture" and gap(other.box, box) < 0 for other in known):
+        if any(
+            gap(other.box, box) < (0 if other.label == "picture" else -BLEED * long_side)
+            for other in known
+        ):
             continue
         within = edges[top + RIM : top + high - RIM, left + RIM : left + wide - RIM]
         if not content.words and _is_writing(box, ink, long_side):
@@ -169,17 +171,3 @@ def with_icons(blocks: list[Block], icons: Sequence[Word]) -> list[Block]:
         for icon in icons
         if all(share_inside(icon.box, box) < EXPLAINED for box in pictures)
     ]
-
-
-def whole_images(blocks: list[Block], content: Content, frame: Frame) -> list[Block]:
-    """Pictures that were found in one embedded image are one, unless it is a scan or a ground."""
-    if content.text_layer != "native":
-        return blocks
-    for image in sorted(content.images, key=area, reverse=True)[:MOST_IMAGES]:
-        inside = [block for block in blocks if share_inside(block.box, image) > EXPLAINED]
-        parts = [block for block in inside if block.label == "picture"]
-        is_ground = area(image) > area((0, 0, *frame.size)) / 2 or any(b.words for b in inside)
-        if len(parts) > 1 and not is_ground:
-            whole = max(parts, key=lambda part: area(part.box)).at(union(p.box for p in parts))
-            blocks = [block for block in blocks if block not in parts] + [whole]
-    return blocks

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,15 @@ from layoutcli.arrays import Array, Floats
 from layoutcli.pages.frame import as_rows
 from layoutcli.regions.boxes import NOBODY, neighbours
 from layoutcli.text import lexicon
-from layoutcli.text.lines import Line, upright
+from layoutcli.text.lines import Line, line_of, reads_from_the_right, runs_of, upright
+from layoutcli.text.words import Word
 
 TURNS_APART = 100  # page units to a degree: runs of two directions are never neighbours
 SIDEWAYS_SLACK = 0.8  # ems: a short last line may end before an indented first one begins
 PROSE_LENGTH = 14  # ems
+NARROWEST_GUTTER, NARROWEST_COLUMN = 0.55, 8  # ems
+COLUMN_LINES = 6
+FLUSH = 0.3  # page units between the starts of a column's lines
 SMALLER = 0.9  # times the size of other type
 SMALLEST_TYPE = 0.1  # page units: sizes are divided by
 NUMBERED_PARAGRAPH = re.compile(r"[\[【]\d{4}")  # of a patent
@@ -108,6 +113,7 @@ class Runs:
     def __init__(self, lines: Sequence[Line], from_right: bool) -> None:
         self.lines, self.from_right = lines, from_right
         self.words = [word for line in lines for word in line.words]
+        self.bodies = as_rows([word.body for word in self.words])
         self.word_counts = np.array([len(line.words) for line in lines], int)
         self.starts = self.word_counts.cumsum() - self.word_counts  # in `words`
         self.size = np.maximum([line.size for line in lines], SMALLEST_TYPE)
@@ -162,3 +168,34 @@ class Runs:
             x0, _, x1, _ = upright(words[-1].body, words[0].turn)
             rows.append((right - left, right - x1 if self.from_right else x0 - left))
         return np.reshape(rows, (-1, 2))
+
+
+def _gutters(runs: Runs) -> list[int]:
+    """The words, by their place in `runs.words`, at which a column begins inside a run.
+
+    Such words start at one place on many lines, after a wide space and with prose on both sides.
+    """
+    left, previous = runs.bodies[:, 0], np.roll(runs.bodies[:, 2], 1)
+    run = np.repeat(np.arange(len(runs)), runs.word_counts)
+    em, start, end = runs.size[run], runs.placed[run, 0], runs.placed[run, 2]
+    is_plain = (runs.turn == 0) & (runs.face[:, Runs.FACE.index("fixed_pitch")] < 1 / 2)
+    is_wide = (left - previous > NARROWEST_GUTTER * em) & is_plain[run]
+    wide = (is_wide & (np.minimum(left - start, end - left) > NARROWEST_COLUMN * em)).nonzero()[0]
+    if len(wide) < COLUMN_LINES:
+        return []
+    edges = np.sort(left[wide])
+    flush = edges.searchsorted(left[wide] + FLUSH) - edges.searchsorted(left[wide] - FLUSH)
+    columns = np.array(list(set(left[wide[flush >= COLUMN_LINES]].round(1).tolist())))
+    # The others are its indented lines, and the short lines that end its paragraphs.
+    gutters = columns - NARROWEST_GUTTER * em[:, None]
+    begins = ((left[:, None] > columns - FLUSH) & (previous[:, None] < gutters)).any(axis=1)
+    return list((begins & is_wide & (left > start)).nonzero()[0])
+
+
+def page_runs(words: Sequence[Word]) -> Runs:
+    """They are also broken at a gutter that is narrower than a wide space."""
+    runs = Runs(runs_of(words), reads_from_the_right(words))
+    if not (cuts := _gutters(runs)):
+        return runs
+    starts = sorted({*runs.starts.tolist(), *cuts, len(runs.words)})
+    return Runs([line_of(runs.words[a:b]) for a, b in pairwise(starts)], runs.from_right)

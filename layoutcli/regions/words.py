@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from layoutcli.arrays import Array
+from layoutcli.arrays import Array, Floats
 from layoutcli.labels import WRAPPERS
 from layoutcli.pages.frame import as_rows
 from layoutcli.regions.block import Block
@@ -21,14 +21,14 @@ FULL_CLAIM = 0.7  # covering more than this is no better claim
 SPECIFIC = 0.05  # what being the smallest box adds to a claim
 
 
-def claims(words: Sequence[Word], blocks: Sequence[Block]) -> Array:
-    """For each word, the position of the smallest block that covers it, or NOBODY."""
+def claims(bodies: Floats, blocks: Sequence[Block]) -> Array:
+    """For each word's body, the position of the smallest block that covers it, or NOBODY."""
     # A picture never erases text, and a form only groups: their words go to their children.
     able = [at for at, b in enumerate(blocks) if b.label != "picture" and b.label not in WRAPPERS]
     if not able:
-        return np.full(len(words), NOBODY)
+        return np.full(len(bodies), NOBODY)
     boxes = as_rows([blocks[at].box for at in able])
-    shares = coverage(boxes, as_rows([word.body for word in words]))
+    shares = coverage(boxes, bodies)
     smallness = 1 - areas(boxes).argsort().argsort() / len(able)
     strength = (shares > CLAIM) * (np.minimum(shares, FULL_CLAIM) + SPECIFIC * smallness[:, None])
     return np.where(strength.any(axis=0), np.array(able)[strength.argmax(axis=0)], NOBODY)
@@ -54,7 +54,7 @@ class Shares:
 
 def shared_out(runs: Runs, blocks: Sequence[Block], words: Sequence[Word]) -> Shares:
     """`words` are those of the runs. A table keeps them in this order, which is the file's."""
-    owners = claims(runs.words, blocks).tolist()
+    owners = claims(runs.bodies, blocks).tolist()
     parts: list[tuple[Line, int]] = []
     for run, start in zip(runs.lines, runs.starts.tolist(), strict=True):
         own = owners[start : start + len(run.words)]

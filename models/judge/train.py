@@ -7,15 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from layoutcli.regions.judge import network
-from layoutcli.regions.judge.candidates import Verdicts, candidate_evidence
-from layoutcli.regions.judge.labels import label_evidence
+from layoutcli.regions.judge.candidates import Verdicts
+from layoutcli.regions.judge.evidence.candidates import candidate_evidence
+from layoutcli.regions.judge.evidence.labels import label_evidence
+from layoutcli.regions.judge.evidence.seams import seam_evidence
 from layoutcli.regions.judge.network import Evidence, Judge, Network, as_inputs
-from layoutcli.regions.judge.paragraphs import plain_seams, seam_evidence, seams_of
+from layoutcli.regions.judge.paragraphs import plain_seams, seams_of
 from layoutcli.regions.judge.proposals import proposals_of
 from layoutcli.regions.judge.questions import which_join, which_stay
 from layoutcli.regions.judge.scene import Scene, scene_of
@@ -26,7 +29,7 @@ from models.judge.cases import Case, cases_of
 from models.judge.variants import variants_of
 
 MEMBERS, HIDDEN = 3, (64, 32)
-STEPS, BATCH, RATE, DECAY = 1500, 256, 4e-3, 0.5
+STEPS, BATCH, RATE, DECAY = 2000, 256, 4e-3, 0.5
 INPUT_DROPOUT, DROPOUT, MASKS = 0.05, 0.15, 16
 VARIANT_WEIGHT = 0.5
 TYPICAL = 60  # examples on a page: one with more has no more weight than this many
@@ -58,7 +61,7 @@ def _tensors(examples: Iterable[Example]) -> tuple[list[str], list[torch.Tensor]
     """The features' names; and the inputs, right answers, shares and weights of what is known."""
     features, rows = [], []
     for evidence, answers, weight in examples:
-        features, known = list(evidence), answers.right.any(axis=1)
+        features, known = list(evidence), np.asarray(answers.right.any(axis=1))
         weights = np.full(len(known), weight * min(1, TYPICAL / max(known.sum(), 1)))
         rows.append(
             [each[known] for each in (as_inputs(evidence), answers.right, answers.share, weights)]
@@ -84,7 +87,7 @@ def fit(examples: Iterable[Example], steps: int) -> Network:
     sizes = list(pairwise([len(features), *HIDDEN, right.shape[1]]))
     matrices = [(torch.randn(MEMBERS, a, b) / (2 * a) ** 0.5).requires_grad_() for a, b in sizes]
     biases = [torch.zeros(MEMBERS, 1, b, requires_grad=True) for _, b in sizes]
-    groups = [{"params": matrices}, {"params": biases, "weight_decay": 0.0}]
+    groups: list[dict[str, Any]] = [{"params": matrices}, {"params": biases, "weight_decay": 0.0}]
     optimiser = torch.optim.AdamW(groups, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=steps)
     for batch in torch.multinomial(weights, steps * BATCH, replacement=True).view(steps, BATCH):

@@ -3,14 +3,16 @@
 import numpy as np
 
 from layoutcli.regions.block import Block
-from layoutcli.regions.judge.candidates import KINDS, Verdicts, candidate_evidence, chosen
-from layoutcli.regions.judge.labels import label_evidence, labelled
+from layoutcli.regions.judge.candidates import KINDS, Verdicts, chosen
+from layoutcli.regions.judge.evidence.candidates import candidate_evidence
+from layoutcli.regions.judge.evidence.labels import label_evidence
+from layoutcli.regions.judge.evidence.seams import seam_evidence
+from layoutcli.regions.judge.labels import labelled
 from layoutcli.regions.judge.network import Judge, Network
 from layoutcli.regions.judge.paragraphs import (
     Unlabelled,
     drafted,
     plain_seams,
-    seam_evidence,
     seams_of,
 )
 from layoutcli.regions.judge.proposals import proposals_of

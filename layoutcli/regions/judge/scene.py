@@ -11,8 +11,7 @@ from layoutcli.labels import CONTAINERS, LABELS, WRAPPERS
 from layoutcli.models.detection import Detection, one_label_each
 from layoutcli.pages.frame import as_rows
 from layoutcli.regions.boxes import ious
-from layoutcli.regions.runs import Runs
-from layoutcli.text.lines import reads_from_the_right, runs_of
+from layoutcli.regions.runs import Runs, page_runs
 from layoutcli.text.page_content import Content
 from layoutcli.text.words import Word
 
@@ -65,9 +64,10 @@ def _votes(detections: Sequence[Detection]) -> tuple[list[Detection], Floats]:
     found.sort(key=lambda d: (not d.is_final, -d.certainty, -d.score, d.box, d.label))
     boxes, wraps = as_rows([d.box for d in found]), np.array([d.label in WRAPPERS for d in found])
     is_same = (ious(boxes, boxes) > SAME_BOX) & (wraps == wraps[:, None])
-    leaders, rows = np.unique(
-        (is_same | np.eye(len(found), dtype=bool)).argmax(0), return_inverse=True
-    )
+    np.fill_diagonal(is_same, True)
+    firsts = is_same.argmax(axis=0)
+    leaders = sorted(set(firsts.tolist()))
+    rows = np.searchsorted(leaders, firsts)
     votes = np.zeros((len(leaders), len(LABELS)))
     own = np.interp([d.certainty for d in found], CERTAINTIES, VOTES)
     np.maximum.at(votes, (rows, [LABELS.index(d.label) for d in found]), own)
@@ -89,21 +89,20 @@ def scene_of(
     rules: Sequence[Box],
     size: tuple[float, float],
 ) -> Scene:
-    runs = Runs(runs_of(words), reads_from_the_right(words))
+    runs = page_runs(words)
     best, votes = _votes(detections)
     lines = as_rows(rules)
     is_level = lines[:, 2] - lines[:, 0] > lines[:, 3] - lines[:, 1]
     width, height = size
     drawings = as_rows(content.drawings[:: len(content.drawings) // MOST_DRAWINGS + 1])
+    fixed_letters = runs.letters @ runs.face[:, Runs.FACE.index("fixed_pitch")]
     return Scene(
         width=width,
         height=height,
         em=_usual_size(runs, max(size)),
         words=words,
         runs=runs,
-        fixed_pitch=runs.letters
-        @ runs.face[:, Runs.FACE.index("fixed_pitch")]
-        / max(runs.letters.sum(), 1),
+        fixed_pitch=float(fixed_letters / max(runs.letters.sum(), 1)),
         is_native=content.text_layer == "native",
         detections=best,
         boxes=as_rows([found.box for found in best]),
