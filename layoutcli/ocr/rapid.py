@@ -89,7 +89,8 @@ def _with_room_for_stop(strip: Pixels) -> Pixels:
     """The reader passes over a full stop at the very end of its input."""
     margin = math.ceil(END_MARGIN * len(strip))
     end = strip[:, -margin:] < INK
-    if end.any() and not end[: len(strip) // 2].any():
+    last = np.flatnonzero(end.any(axis=0))[-2:]  # columns: a stop can stand under a "y"
+    if len(last) and not end[: len(strip) // 2, last].any():
         return np.pad(strip, ((0, 0), (0, margin)), constant_values=PAPER)
     return strip
 
