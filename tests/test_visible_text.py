@@ -146,6 +146,13 @@ def test_covered_digits_are_left_out(colour, write, before, covered, expected):
     assert [word.text for word in prepared(page).content.words] == expected.split()
 
 
+def test_a_covered_digit_that_is_drawn_again_as_an_outline_is_unknown_and_not_missing():
+    x = 70.8 + width("Low -4")
+    ring = f"{x} 603.5 m {x} 608 {x + 4} 608 {x + 4} 603.5 c {x + 4} 599 {x} 599 {x} 603.5 c S"
+    page = written(put(70, 100, "Low -40 today") + patch_over("Low -4", "0", "1 g") + ring)
+    assert read(page) == "Low -4\ufffd today"
+
+
 def test_a_number_under_a_veil_keeps_its_sign_and_point():
     page = put(70, 100, "-0.15 and 2.5.", size=5) + "q /Pale gs 1 g 60 590 300 25 re f Q"
     assert read(written(page)) == "-0.15 and 2.5."

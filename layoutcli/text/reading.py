@@ -23,7 +23,7 @@ from layoutcli.text.glyphs import CLUSTERED, RIGHT_TO_LEFT, Glyphs, changes, gro
 from layoutcli.text.ocr_layer import MOSTLY, read_again, stand_for_print
 from layoutcli.text.overprint import untangled, watermarked, without_copies
 from layoutcli.text.page_content import Content
-from layoutcli.text.scripts import EARLY_VOWEL, cleaned, is_garbage
+from layoutcli.text.scripts import EARLY_VOWEL, UNKNOWN, cleaned, is_garbage
 from layoutcli.text.superscripts import write_scripts
 from layoutcli.text.vertical import stand_columns
 from layoutcli.text.visibility import Visibility
@@ -108,6 +108,8 @@ def _read_text(page: PdfPage, ink: Ink, images: Sequence[Box], first_object: int
     lacks_font = lacking_font(read, fonts) & ~visibility.unpainted[read.row]
     warnings = _missing_fonts(fonts, read.font[lacks_font])
     is_shown = visibility.shown(read, lacks_font)
+    redrawn = visibility.redrawn(read, is_shown)
+    is_shown[redrawn], read.text[redrawn], read.code[redrawn] = True, UNKNOWN, ord(UNKNOWN)
     widen_stand_ins(read, objects)
     glyphs = without_copies(read.copy(), is_shown, visibility.colours)
     if not len(glyphs):

@@ -37,6 +37,8 @@ MOSTLY = 0.5
 UNCLIPPED_WIDTH, UNCLIPPED_HEIGHT = 0.05, 0.3
 FLANK = 0.2  # of a glyph's width: its neighbours may blur into that
 NARROW = 0.35  # ems: such a glyph may be too faint to change a pixel
+SAME_PLACE = 0.15  # ems between the edges of a glyph and those of an outline that replaces it
+RECTANGLE = 5  # segments of a path
 SMALLEST = 1.0  # points
 SMALLEST_SHARE = 1 / 600  # of the page's shorter side: a miniature page has smaller type
 RESOLVED = 4  # pixels: smaller type may leave no trace in the raster
@@ -48,6 +50,7 @@ LAYER_MARK = "OC\0".encode("utf-16-le")
 
 _render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
 _has_transparency = unchecked(raw.FPDFPageObj_HasTransparency)
+_count_segments = unchecked(raw.FPDFPath_CountSegments)
 _count_marks = unchecked(raw.FPDFPageObj_CountMarks)
 _mark = unchecked(raw.FPDFPageObj_GetMark, Address)
 _mark_name = unchecked(raw.FPDFPageObjMark_GetName)
@@ -282,6 +285,24 @@ class Visibility:
         if self._diffs or self._is_hidden.any():
             shown &= self._uncovered(glyphs) | lacks_font | self.unpainted[rows]
         return np.asarray(shown)
+
+    def redrawn(self, glyphs: Glyphs, shown: Array) -> Array:
+        """The rows of hidden glyphs in whose place an outline of their size is drawn later.
+
+        It may be that of another character, as where a figure was corrected.
+        """
+        objects = self._objects
+        hidden = np.flatnonzero(~shown & objects.flags(glyphs.row[shown])[glyphs.row])
+        if not len(hidden) or not len(paths := objects.rows_of(PATH)):
+            return hidden[:0]
+        paths = paths[-(MOST_PAIRS // len(hidden)) :]
+        offsets = np.abs(glyphs.ink[hidden, None] - objects.boxes[paths]).max(axis=2)
+        fits = (offsets < SAME_PLACE * glyphs.size[hidden, None]) & (
+            paths > glyphs.row[hidden, None]
+        )
+        for at in np.flatnonzero(fits.any(axis=0)):
+            fits[:, at] &= _count_segments(objects.handles[paths[at]]) > RECTANGLE
+        return np.asarray(hidden[fits.any(axis=1)])
 
     def cut_to_clips(self, glyphs: Glyphs) -> None:
         """Leaves a glyph the part of its ink that its clip shows, so that it stays in its cell."""
