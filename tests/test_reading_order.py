@@ -110,13 +110,14 @@ def test_the_name_on_a_cv_precedes_its_sidebar():
     assert regions[2].box[0] < regions[3].box[0]
 
 
-def test_dates_that_are_set_flush_right_follow_their_lines():
+@pytest.mark.parametrize("ends", [("2027 - 2031", "2023 - 2027"), ("$4.50", "$6.00")])
+def test_dates_and_prices_that_are_set_flush_right_follow_their_lines(ends):
     texts = [
         (70, 100, "Keeper of the weir"),
-        (380, 100, "2027 - 2031"),
+        (380, 100, ends[0]),
         (70, 130, "Counted herons"),
     ]
-    texts += [(70, 160, "Pilot of the ferry"), (380, 160, "2023 - 2027"), (70, 190, "Lost nobody")]
+    texts += [(70, 160, "Pilot of the ferry"), (380, 160, ends[1]), (70, 190, "Lost nobody")]
     contents, found = zip(*(line("text", *text) for text in texts), strict=True)
     regions = regions_of(written("".join(contents)), found, is_final=True)
     assert [region.text for region in regions] == [text for *_, text in texts]

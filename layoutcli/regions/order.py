@@ -1,6 +1,7 @@
 """Reading order, by cutting the page into columns and bands."""
 
 import math
+import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
@@ -37,6 +38,7 @@ SIDEBAR, NAME_TYPE = 0.7, 1.25  # times the main column's width; times the sideb
 BEHIND = 0.7  # share of a text that lies on a picture
 ANSWER_WORDS, ANSWER_GAP = 6, 3  # with its box; ems between two on a line
 TAIL_WORDS, TAIL_LINES = 8, 2  # of a date and a place at the end of a line
+PRICE = re.compile(r"[-–−($€£ ]*\d[\d., ]*[$€£)]?")
 FIGURES = {"picture", "table"}
 FLOATING = {"picture", "caption"}
 HEADINGS = {"section_header", "title"}
@@ -320,12 +322,17 @@ def _line_before(tail: _Unit, units: list[_Unit]) -> _Unit | None:
     return before if before and before.blocks[-1].words and not before.has(FIGURES) else None
 
 
-def _with_dates(units: list[_Unit], slack: float) -> list[_Unit]:
-    """Dates and places that are set flush right, as in a CV, are read with the lines that they end."""
+def _is_figure(unit: _Unit) -> bool:
+    text = unit.blocks[0].text()
+    return bool(YEAR.search(text) or PRICE.fullmatch(text))
+
+
+def _with_tails(units: list[_Unit], slack: float) -> list[_Unit]:
+    """Dates and prices that are set flush right, as in a CV or a menu, follow the lines they end."""
     edge = max(unit.right for unit in units) - 2 * slack
     tails = [unit for unit in units if unit.right > edge and _is_tail(unit)]
-    dated = sum(bool(YEAR.search(tail.blocks[0].text())) for tail in tails)
-    if dated < max(2, len(tails) / 2):
+    figures = sum(map(_is_figure, tails))
+    if figures < max(2, len(tails) / 2):
         return units
     rest = [unit for unit in units if unit not in tails]
     ends = {before: tail for tail in tails if (before := _line_before(tail, rest))}
@@ -334,8 +341,7 @@ def _with_dates(units: list[_Unit], slack: float) -> list[_Unit]:
         for before, tail in ends.items()
         for other in rest
     )
-    is_timeline = all(YEAR.search(before.blocks[0].text()) for before in ends)
-    if len(ends) < dated or is_in_a_column or is_timeline:
+    if len(ends) < figures or is_in_a_column or all(map(_is_figure, ends)):
         return units
     return [
         _Unit(unit.box, unit.blocks + ends[unit].blocks) if unit in ends else unit
@@ -377,7 +383,7 @@ def reading_order(
             units = _with_captions(_with_turned_text(units, scale, turn), scale, SLACK * scale)
             if any(block.label in CHECKBOXES for block in own):
                 units = _with_answers(units)
-            units = _with_dates(units, SLACK * scale)
+            units = _with_tails(units, SLACK * scale)
             units = _with_floats_inserted(_with_side_headings(units), SLACK * scale)
         else:
             units = _ordered(units, SLACK * scale)
