@@ -334,3 +334,16 @@ def test_fields_are_found_again_in_corrected_regions():
     again = layout("detect", name, "--from", "found.json", "--format", "fields").stdout
     assert again == first
     assert json.loads(again.splitlines()[-1])["value"] == "$96.00"
+
+
+def test_each_bill_of_a_batch_keeps_its_total_though_they_are_alike(detector):
+    def bill(number):
+        def draw(canvas):
+            canvas.drawString(70, 700, f"Invoice no. 2031-0{number}")
+            canvas.drawString(70, 680, "One crossing to the Slate Isle, with a bicycle.")
+            canvas.drawString(400, 30, "Total due: $96.00")
+
+        return draw
+
+    Path("bills.pdf").write_bytes(pdfs.drawn(*map(bill, (17, 44, 81))))
+    assert markdown(detector.detect_document("bills.pdf")).count("96.00") == 3

@@ -66,6 +66,7 @@ def test_the_printed_page_is_found_among_headers_and_footers(furniture, number):
      ("doi: 10.1016/j.\ncell.2019.05", "doi: 10.1016/j.cell.2019.05"),
      ("https://doi.org/10.\n1000/a.\n0012 is", "https://doi.org/10.1000/a.0012 is"),
      ("at www.\nexample.org/a-\nb/\nc.html now", "at www.example.org/a-b/c.html now"),
+     ("at https://\nwww.example.org now", "at https://www.example.org now"),
      ("https://example.org/lo\nng/path", "https://example.org/long/path"),
      ("at https://example.org.\nThe next", "at https://example.org. The next"),
      ("at https://example.org/a\nand more", "at https://example.org/a and more")],

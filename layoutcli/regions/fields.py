@@ -1,6 +1,5 @@
 """Brings each field's label and value into one region, and side by side in its text."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -9,6 +8,7 @@ from layoutcli.geometry import shared_area, union
 from layoutcli.labels import FURNITURE
 from layoutcli.regions.block import Block
 from layoutcli.text.entries import Entry
+from layoutcli.text.lexicon import AMOUNT
 from layoutcli.text.lines import Line, type_size
 from layoutcli.text.words import Word
 
@@ -16,7 +16,6 @@ from layoutcli.text.words import Word
 TABULAR = ("right", "blank", "column", "described")
 RULED_FORM = 0.5  # share of a table's words that are in fields, when it is no table
 STACK, GUTTER = 3, 6  # fields; ems between them and a text that has nothing to do with them
-AMOUNT = re.compile(r"\d[.,]\d\d(?![\d.,])")
 
 Owners = Mapping[Word, Block]
 

@@ -17,6 +17,7 @@ from layoutcli.structure.drafts import HEADINGS, Draft, by_page, document_drafts
 from layoutcli.structure.margins import edge_of
 from layoutcli.structure.page_numbers import PageNumbers, page_numbers, wording, words_of
 from layoutcli.structure.paragraphs import reflowed
+from layoutcli.text.lexicon import AMOUNT
 from layoutcli.text.reflow import Spelling
 
 
@@ -38,6 +39,11 @@ def _left_out(drafts: Sequence[Draft], blocks: Sequence[StructureBlock]) -> list
     return found
 
 
+def _states_an_amount(draft: Draft) -> bool:
+    """Each bill of a batch has a total of its own, though two may come to the same."""
+    return any(AMOUNT.search(field.value) for field in draft.first.region.fields)
+
+
 def _first_sayings(
     left_out: Sequence[tuple[Draft, str]], blocks: Sequence[StructureBlock], numbers: PageNumbers
 ) -> Iterator[tuple[Draft, str]]:
@@ -48,7 +54,7 @@ def _first_sayings(
         for line in block.text.split("\n")
     }
     for draft, edge in left_out:
-        if not (lines := wording(draft, numbers)) <= said:
+        if not (lines := wording(draft, numbers)) <= said or _states_an_amount(draft):
             said |= lines
             yield draft, edge
 

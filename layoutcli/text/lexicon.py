@@ -50,6 +50,7 @@ SOURCE_NOTE = re.compile(rf"{any_word('sources')}\s*[:：]|[*∗†]\s*\w")
 FONT_SYMBOL = re.compile(f"[{PRIVATE_USE}]")
 BULLET = re.compile(f"[{BULLETS}]")
 CITATION_KEY = re.compile(r"\[(?:\d{1,3}|[A-Z][A-Za-z+⁺]{1,6}\d\d[a-z]?)\]")  # [12] or [Knu84]
+AMOUNT = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*[.,]\d\d(?![\d.,])")  # with cents; no date
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")  # as a reference gives it: 1999 or 2020a
 SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.?\s+[^\W\d]")
 EQUATION_NUMBER = re.compile(r"[(（](?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3})*[a-z]?[)）]")
