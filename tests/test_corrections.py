@@ -18,6 +18,7 @@ from layoutcli.pages.frame import Frame
 from layoutcli.pages.upright import Pose
 from tests.support import pdfs
 from tests.support.command import layout
+from tests.support.pages import HEIGHT, put, written
 from tests.support.tables import Drawing
 
 PAGE = Drawing()
@@ -168,3 +169,22 @@ def test_a_box_on_a_crooked_scan_comes_back_where_it_was(seed):
     left, top = dice.uniform(100, 200), dice.uniform(100, 200)
     box = (left, top, left + dice.uniform(5, 200), top + dice.uniform(5, 200))
     assert np.allclose(pose.to_upright(pose.to_displayed([box])), [box])
+
+
+def test_drawn_tick_boxes_are_read_again_and_a_checkboxs_label_is_its_state():
+    def ticked(x, y, mark):
+        return f"{x} {HEIGHT - y - 1} 10 10 re S\n" + (put(x + 1.5, y, mark) if mark else "")
+
+    page = ticked(70, 100, "X") + put(85, 100, "Paid") + ticked(70, 130, "") + put(85, 130, "Sent")
+    page += put(70, 200, "Bird") + put(200, 200, "Seen")
+    for y, bird, mark in ((220, "Heron", "X"), (240, "Wren", "")):
+        page += put(70, y, bird) + ticked(205, y, mark)
+    pdfs.save("a.pdf", written(page))
+    regions = [{"label": "checkbox_selected", "box": (68, y - 12, 120, y + 4)} for y in (100, 130)]
+    (document,) = corrected(result([*regions, {"label": "table", "box": (68, 188, 240, 246)}]))
+    *boxes, table = given(document)
+    assert [(f.label, f.value) for box in boxes for f in box.fields] == [
+        ("Paid", "☒"),
+        ("Sent", "☒"),
+    ]
+    assert table.rows() == [["Bird", "Seen"], ["Heron", "☒"], ["Wren", "☐"]]

@@ -18,6 +18,7 @@ from layoutcli.pipeline.preparing import prepare
 from layoutcli.pipeline.recognition import with_words
 from layoutcli.pipeline.reporting import page_of
 from layoutcli.pipeline.stopwatch import Stopwatch
+from layoutcli.regions.checkboxes.choices import with_boxes_read
 from layoutcli.regions.layout import given_layout
 from layoutcli.results.corrections import GivenPage
 from layoutcli.results.types import PACKAGED, Notice, Page
@@ -66,6 +67,7 @@ def corrected_page(
         return Page(number, error=Notice.of(error))
     prepared = with_form_words(prepared)
     blocks = given_layout(detections, prepared.content, prepared.plan.frame)
+    blocks = with_boxes_read(blocks, prepared.content, prepared.ink)
     page = page_of(prepared, blocks, options, entries_in(blocks, prepared))
     alts = {
         d.box: r.alt for d, r in zip(detections, given.regions, strict=True) if r.alt is not None

@@ -304,3 +304,32 @@ def checkboxes(blocks: list[Block], content: Content, ink: Ink) -> list[Block]:
             is_trusted = not block.words or (block.is_sure and content.text_layer != "native")
             kept.append(block if is_trusted else plain)
     return kept + made
+
+
+def _with_box(checkbox: Block, ticks: Sequence[Tick]) -> Block:
+    """With its one tick box as a word, in the state that its label says."""
+    held = set(checkbox.words)
+    own = [
+        tick
+        for tick in ticks
+        if share_inside(tick.box, checkbox.box) > INSIDE and held.issuperset(tick.words)
+    ]
+    if len(own) != 1 or not (words := [w for w in checkbox.words if w not in own[0].words]):
+        return checkbox
+    tick = replace(own[0], is_ticked=checkbox.label == "checkbox_selected")
+    return checkbox.at(checkbox.box, (tick.as_word(words[0]), *words))
+
+
+def with_boxes_read(blocks: list[Block], content: Content, ink: Ink) -> list[Block]:
+    """Regions that a person gave, with the tick boxes of their checkboxes and tables as words."""
+    tables = [block.box for block in blocks if block.label == "table"]
+    if not tables and CHECKBOXES.isdisjoint(block.label for block in blocks):
+        return blocks
+    ticks = ticks_of(content, ink, tables)
+
+    def read(block: Block) -> Block:
+        if block.label == "table" and block.words:
+            return _with_states(block, ticks, ink)
+        return _with_box(block, ticks) if block.label in CHECKBOXES else block
+
+    return list(map(read, blocks)) if ticks else blocks
