@@ -4,7 +4,9 @@ from functools import partial
 
 import pytest
 
-from tests.support.pages import line, prose, put, regions_of, width, written
+from layoutcli.regions.block import block_of
+from layoutcli.regions.listings import with_listings_whole
+from tests.support.pages import line, prepared, prose, put, regions_of, width, written
 
 typed = partial(line, font="C")
 
@@ -41,3 +43,17 @@ def test_a_listing_on_a_typewritten_page_does_not_swallow_its_prose(header):
         typed("code", 90, 272, "names(birds, day)"),
     )
     assert labels[len(header) :] == ["text", "code", "text", "code"]
+
+
+def test_a_listings_pieces_are_joined_and_a_sentence_in_it_is_given_back():
+    code = [(100, 100, "count <- function(x) {"), (112, 112, "sum(x)"), (100, 124, "}")]
+    sentence, call = (70, 142, "It may then be called like this:"), (100, 160, "count(herons)")
+    page = "".join(put(*row, font="C") for row in (*code, call)) + put(*sentence)
+    words = prepared(written(page)).content.words
+    pieces = [block_of(words[:5], "code"), block_of(words[5:], "code")]
+    blocks = sorted(with_listings_whole(pieces), key=lambda block: block.top)
+    assert [(block.label, block.line_texts) for block in blocks] == [
+        ("code", [text for *_, text in code]),
+        ("text", [sentence[-1]]),
+        ("code", [call[-1]]),
+    ]

@@ -18,6 +18,7 @@ from layoutcli.regions.judge import network
 from layoutcli.regions.judge.questions import judged, which_join
 from layoutcli.regions.judge.scene import scene_of
 from layoutcli.regions.line_numbers import without_line_numbers
+from layoutcli.regions.listings import with_listings_whole
 from layoutcli.regions.order import by_rank, reading_order
 from layoutcli.regions.pictures import font_icons, unexplained_ink, with_icons
 from layoutcli.regions.words import Shares, claims
@@ -141,6 +142,7 @@ def refined_layout(
 
     blocks = judged(scene_of(found, words, content, rules, frame.size), network.load())
     blocks = with_icons([fitted(block, content, ink) for block in blocks], icons)
+    blocks = with_listings_whole(blocks)
     if words and main_turn(words) == 0:
         blocks = checkboxes(blocks, content, ink)
     blocks = unexplained_ink(blocks, content, ink, frame, apart)
