@@ -57,7 +57,7 @@ def _area_of_words(texts: Sequence[Detection], content: Content) -> list[float]:
 def gaps_in(
     content: Content, detections: Sequence[Detection], ink: Ink, size: tuple[float, float]
 ) -> Gaps:
-    """Lettering inside a picture is part of the picture, and doubtful scraps are no gap either."""
+    """Lettering inside a picture is part of the picture, and small doubtful boxes are no gap either."""
     pictures = [found.box for found in detections if found.label == "picture"]
     texts = [
         found

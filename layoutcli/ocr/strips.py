@@ -16,7 +16,10 @@ PAPER = 255
 INK, FAINT_INK = 128, 191  # a pixel of a strip that is darker is ink, or may be
 FULL_INK = 0.1  # the share of the ink that is darkest
 FOREIGN = 0.4  # a mark with a smaller share of it in a line's box belongs to another line
-PLUMB, LEVEL = 1.15, 1.8  # times the strip's height: longer than any letter's stroke
+VERTICAL_RULE, HORIZONTAL_RULE = (
+    1.15,
+    1.8,
+)  # times the strip's height: longer than any letter's stroke
 LONG = 6  # likewise: a line, and no short cell
 LEVELS = np.arange(256)
 
@@ -46,9 +49,9 @@ def _shaped(marks: Array, operation: int, down: float, across: float) -> Array:
 
 
 def _rules(ink: Array, height: int, letters: slice) -> Array:
-    """No level rule is looked for in the rows of `letters`."""
+    """No horizontal rule is looked for in the rows of `letters`."""
     rules = np.zeros_like(ink)
-    for axis, down, across in ((0, PLUMB * height, 1), (1, 1, LEVEL * height)):
+    for axis, down, across in ((0, VERTICAL_RULE * height, 1), (1, 1, HORIZONTAL_RULE * height)):
         length = round(max(down, across)) | 1
         # Only a row or a column with that much ink can hold one.
         inked = cv2.reduce(ink.view(np.uint8), axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
