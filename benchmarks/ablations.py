@@ -26,6 +26,7 @@ STEPS: dict[str, Callable[..., object]] = {
     "layout.font_icons": lambda *_: [],
     "judge.candidates._sideways_tables": lambda *_: [],
     "judge.candidates._is_ruled_grid": lambda evidence: evidence["runs"] < 0,
+    "judge.candidates._is_mere_text": lambda _: False,
     "judge.candidates._is_running_text": lambda _: False,
     "judge.labels._weighed": lambda _, chances: chances,
     "judge.labels.gathered": lambda _, blocks, __: blocks,

@@ -143,7 +143,8 @@ def test_the_two_columns_of_a_dictionary_are_no_table():
         for n in range(4)
     )
     regions = regions_of(written(page), [("table", (48, 90, 455, 475))], certainty=0.5)
-    assert [region.label for region in regions] == ["text"] * 8
+    assert {region.label for region in regions} == {"text"}
+    assert all(region.box[2] - region.box[0] < 200 for region in regions)
 
 
 def test_falling_years_beside_paragraphs_are_no_axis():

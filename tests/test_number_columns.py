@@ -88,3 +88,9 @@ def test_entries_before_rising_page_numbers_are_contents(entry, misread_as):
 def test_other_numbers_after_a_list_make_no_contents(entry, numbers):
     page, items = contents(entry, numbers)
     assert "document_index" not in [region.label for region in regions_of(written(page), items)]
+
+
+def test_lines_that_end_in_amounts_are_no_contents():
+    page, _ = contents("{name}", ["12.50", "44.05", "644.05", "650.00", "701.20", "990.00"])
+    (region,) = regions_of(written(page), [("document_index", (68, 107, 262, 199))], certainty=1.5)
+    assert region.label == "table"

@@ -187,6 +187,13 @@ def test_a_captions_name_takes_the_title_beside_it():
     assert (caption.label, caption.text) == ("caption", "Diagram 2 Herons by month\nand by pond")
 
 
+def test_a_picture_gives_up_the_caption_at_its_foot():
+    found = [BODY_BOX, ("picture", (98, 298, 302, 440))]
+    _, picture, caption = refined([*BODY, (100, 436, "Figure 3: A map")], found, [PICTURE])
+    assert (caption.label, caption.parent) == ("caption", None)
+    assert picture.box[3] < 430
+
+
 def test_a_column_of_missed_bullets_parts_the_items_beside_it():
     lines = [
         (x, 200 + 12 * row, text) for row in range(3) for x, text in ((70, "•"), (95, "A heron"))

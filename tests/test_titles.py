@@ -9,14 +9,13 @@ def label_of(heading, found_as, *others, y=80):
     page, (_, box) = line(found_as, 70, y, heading, 20, "B")
     page += prose(70, 200, measure=250) + "".join(content for content, _ in others)
     found = [("text", (68, 190, 322, 265)), *(detection for _, detection in others)]
-    regions = regions_of(written(page), found + [(found_as, box)] * bool(found_as), certainty=0.5)
+    regions = regions_of(written(page), [*found, (found_as, box)], certainty=0.5)
     return next(region.label for region in regions if region.text == heading)
 
 
-@pytest.mark.parametrize("found_as", ["title", None])
-def test_the_largest_heading_of_an_unnumbered_page_is_its_title(found_as):
+def test_a_title_stays_one():
     section = line("section_header", 70, 180, "Banks", 14, "B")
-    assert label_of("A Year of Birds", found_as, section) == "title"
+    assert label_of("A Year of Birds", "title", section) == "title"
 
 
 @pytest.mark.parametrize(

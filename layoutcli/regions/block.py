@@ -182,7 +182,7 @@ def fills_page(block: Block, size: tuple[float, float]) -> bool:
     return area(block.box) > WHOLE_PAGE * area((0, 0, *size))
 
 
-def is_scrap(block: Block) -> bool:
+def is_fragment(block: Block) -> bool:
     """Whether it is a few words that the model missed, as a chart's ticks and legends are."""
     if block.score is not None or not block.words or block.is_container or block.label == "caption":
         return False

@@ -24,13 +24,13 @@ SECTION_GAP = 4.5  # between two parts of one table, or its header and its body
 ACROSS = 0.7  # share of a table's width: a line as long is a sentence between two tables
 
 
-def lattices(level: Floats, plumb: Floats, em: float) -> list[Box]:
+def lattices(horizontal: Floats, vertical: Floats, em: float) -> list[Box]:
     """The box around each web of rules that cross."""
-    if not 0 < len(plumb) <= MOST_RULES or len(level) > MOST_RULES:
+    if not 0 < len(vertical) <= MOST_RULES or len(horizontal) > MOST_RULES:
         return []
     webs: list[tuple[set[int], list[int]]] = []
-    for rule, flags in enumerate((gaps(plumb, level) <= TOUCH * em).tolist()):
-        if not (across := set(compress(range(len(level)), flags))):
+    for rule, flags in enumerate((gaps(vertical, horizontal) <= TOUCH * em).tolist()):
+        if not (across := set(compress(range(len(horizontal)), flags))):
             continue
         down, apart = [rule], []
         for web in webs:
@@ -42,16 +42,18 @@ def lattices(level: Floats, plumb: Floats, em: float) -> list[Box]:
                 down += other_down
         webs = [*apart, (across, down)]
     return [
-        union(as_boxes(level[list(across)]) + as_boxes(plumb[down]))
+        union(as_boxes(horizontal[list(across)]) + as_boxes(vertical[down]))
         for across, down in webs
         if len(across) > 1 and len(across) + len(down) >= FEWEST_RULES
     ]
 
 
-def rule_stacks(level: Floats, runs: Runs, em: float) -> Iterator[Box]:
-    """From the first to the last of level rules of one width, up to any sentence between them."""
+def rule_stacks(horizontal: Floats, runs: Runs, em: float) -> Iterator[Box]:
+    """From the first to the last of horizontal rules of one width, up to any sentence between them."""
     stacks: dict[tuple[int, int], list[Box]] = {}
-    for rule in as_boxes(level[level[:, 2] - level[:, 0] > SHORTEST_RULE * em][:MOST_RULES]):
+    for rule in as_boxes(
+        horizontal[horizontal[:, 2] - horizontal[:, 0] > SHORTEST_RULE * em][:MOST_RULES]
+    ):
         left, _, right, _ = rule
         stacks.setdefault((round(left / em), round(right / em)), []).append(rule)
     for stack in (sorted(stack, key=lambda rule: rule[1]) for stack in stacks.values()):

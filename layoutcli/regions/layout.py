@@ -10,7 +10,7 @@ from layoutcli.geometry import Box, area, intersection, iou, share_inside
 from layoutcli.models.detection import Detection
 from layoutcli.pages.frame import Frame, as_boxes, as_rows
 from layoutcli.pages.ink import Ink
-from layoutcli.regions.block import Block, block_for, block_of, fills_page, is_scrap
+from layoutcli.regions.block import Block, block_for, block_of, fills_page, is_fragment
 from layoutcli.regions.boxes import NOBODY, coverage
 from layoutcli.regions.checkboxes.choices import checkboxes
 from layoutcli.regions.fit import fitted
@@ -39,25 +39,27 @@ def _parent_of(block: Block, containers: Sequence[Block], frame: Frame) -> Block
         if (area(other.box) > area(block.box) or not block.is_container)
         and share_inside(block.box, other.box) > CHILD
         # A picture behind the whole page is its ground, and does not swallow its text.
-        and not (other.label == "picture" and fills_page(other, frame.size) and not is_scrap(block))
+        and not (
+            other.label == "picture" and fills_page(other, frame.size) and not is_fragment(block)
+        )
     ]
     return min(around, key=lambda container: area(container.box), default=None)
 
 
-def _with_scraps_joined(blocks: list[Block], frame: Frame) -> list[Block]:
+def _with_fragments_joined(blocks: list[Block], frame: Frame) -> list[Block]:
     """A chart's ticks and legends become one child, not dozens. Sentences stay apart."""
     if not any(block.label == "picture" for block in blocks):
         return blocks
     containers = [block for block in blocks if block.is_container]
     kept: list[Block] = []
-    scraps: dict[Block, list[Word]] = {}
+    fragments: dict[Block, list[Word]] = {}
     for block in blocks:
-        parent = _parent_of(block, containers, frame) if is_scrap(block) else None
+        parent = _parent_of(block, containers, frame) if is_fragment(block) else None
         if parent and parent.label == "picture":
-            scraps.setdefault(parent, []).extend(block.words)
+            fragments.setdefault(parent, []).extend(block.words)
         else:
             kept.append(block)
-    for picture, words in scraps.items():
+    for picture, words in fragments.items():
         whole = block_of(words)
         kept.append(whole.at(intersection(whole.box, picture.box)))
     return kept
@@ -125,7 +127,7 @@ def given_layout(detections: Sequence[Detection], content: Content, frame: Frame
         scene = scene_of([], missed, content, content.rules, frame.size)
         unclaimed = Shares([], scene.runs, np.full(len(scene.runs), NOBODY))
         blocks += which_join(scene, unclaimed, network.load().seams).blocks
-    return nested(_with_scraps_joined(blocks, frame) + apart, content, frame, is_ranked=True)
+    return nested(_with_fragments_joined(blocks, frame) + apart, content, frame, is_ranked=True)
 
 
 def refined_layout(
@@ -146,7 +148,7 @@ def refined_layout(
     if words and main_turn(words) == 0:
         blocks = checkboxes(blocks, content, ink)
     blocks = unexplained_ink(blocks, content, ink, frame, apart)
-    blocks = _with_scraps_joined(blocks, frame) + apart
+    blocks = _with_fragments_joined(blocks, frame) + apart
     return nested([block.at(_clipped(block.box, frame)) for block in blocks], content, frame)
 
 

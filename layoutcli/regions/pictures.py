@@ -11,7 +11,7 @@ from layoutcli.labels import WRAPPERS
 from layoutcli.models.detection import Detection
 from layoutcli.pages.frame import Frame, as_boxes
 from layoutcli.pages.ink import Ink, outlines_in
-from layoutcli.regions.block import Block, is_scrap
+from layoutcli.regions.block import Block, is_fragment
 from layoutcli.text.lexicon import FONT_SYMBOL
 from layoutcli.text.lines import type_size
 from layoutcli.text.page_content import Content
@@ -113,6 +113,17 @@ def _picture(box: Box, blocks: list[Block], frame: Frame, smallest: float) -> li
     return [Block("picture", None, box)]
 
 
+def _joined(found: list[Block], reach: float) -> list[Block]:
+    """Patches of ink that nearly touch are one picture."""
+    kept: list[Block] = []
+    for block in found:
+        near = [
+            b for b in kept if b.label == block.label == "picture" and gap(b.box, block.box) < reach
+        ]
+        kept = [other for other in kept if other not in near] + [block.joined(near)]
+    return kept
+
+
 def unexplained_ink(
     blocks: list[Block], content: Content, ink: Ink, frame: Frame, apart: list[Block]
 ) -> list[Block]:
@@ -120,8 +131,8 @@ def unexplained_ink(
     if ink.is_blank or len(blocks) > CROWD:
         return blocks
     long_side = max(frame.size)
-    # Scraps may be the labels of a missed chart, so they do not explain its ink.
-    known = [block for block in blocks if not is_scrap(block)] + apart
+    # Fragments may be the labels of a missed chart, so they do not explain its ink.
+    known = [block for block in blocks if not is_fragment(block)] + apart
     if content.words and not _may_hold_a_picture(content, known, long_side):
         return blocks
     scale = CELLS / long_side
@@ -136,10 +147,7 @@ def unexplained_ink(
             for other in known + found
         ):
             continue  # the ground behind regions, or part of one
-        if any(
-            gap(other.box, box) < (0 if other.label == "picture" else -BLEED * long_side)
-            for other in known
-        ):
+        if any(other.label == "picture" and gap(other.box, box) < 0 for other in known):
             continue
         within = edges[top + RIM : top + high - RIM, left + RIM : left + wide - RIM]
         if not content.words and _is_writing(box, ink, long_side):
@@ -148,7 +156,7 @@ def unexplained_ink(
             found += _picture(ink.around(box) or box, blocks, frame, SMALLEST_PICTURE)
         elif logo := next((image for image in content.images if iou(image, box) > EXPLAINED), None):
             found += _picture(logo, blocks, frame, SMALLEST_IMAGE)
-    return blocks + found
+    return blocks + _joined(found, BLEED * long_side)
 
 
 def font_icons(detections: Sequence[Detection], words: Sequence[Word]) -> list[Word]:

@@ -28,7 +28,7 @@ from models.judge.answers import SOURCES, Answers, Source, Truth
 from models.judge.cases import Case, cases_of
 from models.judge.variants import variants_of
 
-MEMBERS, HIDDEN = 3, (64, 32)
+MEMBERS, HIDDEN = 4, (64, 32)
 STEPS, BATCH, RATE, DECAY = 2000, 256, 4e-3, 0.5
 INPUT_DROPOUT, DROPOUT, MASKS = 0.05, 0.15, 16
 VARIANT_WEIGHT = 0.5

@@ -16,6 +16,7 @@ from layoutcli.regions.boxes import (
 )
 from layoutcli.regions.grids import FEWEST_CELLS
 from layoutcli.regions.judge.evidence.candidates import CONFLICT, INSIDE, SAME_THING
+from layoutcli.regions.judge.gathering import without_edge
 from layoutcli.regions.judge.network import Evidence
 from layoutcli.regions.judge.proposals import FOUND, ORIGINS, Proposals
 from layoutcli.regions.judge.scene import IS_TEXT, Scene
@@ -35,6 +36,7 @@ BENEFIT = 0.3  # of the doubt, for a table against the text in it
 FINAL = 4  # in place of a chance
 MOST = 0.85  # share of a table's runs
 SIDEWAYS_CELLS = 8
+LETTERED = 0.25  # share of a box under text
 LEAST_TEXT = 0.1  # share of a ruled grid
 
 
@@ -58,7 +60,10 @@ def _sideways_tables(scene: Scene, proposals: Proposals, inside: Array) -> list[
 
 def _is_running_text(evidence: Evidence) -> Array:
     """Without rules or figures, and a CV's sections, prose with side headings, or two columns."""
-    is_bare = evidence["length of inner level rules"] + evidence["length of inner plumb rules"] < 1
+    is_bare = (
+        evidence["length of inner horizontal rules"] + evidence["length of inner vertical rules"]
+        < 1
+    )
     is_bare &= evidence["runs: type: without_letters"] < 1 - MOST
     prose, in_rows = evidence["runs: prose"], evidence["runs with a neighbour to the right"]
     has_sections = (evidence["runs in larger type"] > 1) & (in_rows < 1 / 2)
@@ -66,10 +71,17 @@ def _is_running_text(evidence: Evidence) -> Array:
     return np.asarray(is_bare & (has_sections | has_side_headings | (prose > MOST)))
 
 
+def _is_mere_text(evidence: Evidence) -> Array:
+    """Whether the file draws words there, and nothing else but horizontal rules."""
+    drawn = sum(evidence[name] for name in ("images in it", "shapes in it", "vertical rules"))
+    is_bare = (drawn == 0) & (evidence["share on larger images"] == 0) & evidence["page is native"]
+    return np.asarray(is_bare & (evidence["share under text"] > LETTERED))
+
+
 def _is_ruled_grid(evidence: Evidence) -> Array:
     """A lattice with words in rows and columns between its rules, or with a line in each row."""
-    rows, runs = evidence["length of inner level rules"] + 1, evidence["runs"]
-    has_columns = evidence["length of inner plumb rules"] > INSIDE
+    rows, runs = evidence["length of inner horizontal rules"] + 1, evidence["runs"]
+    has_columns = evidence["length of inner vertical rules"] > INSIDE
     has_columns &= evidence["runs with a neighbour to the right"] > LEAST_TEXT
     is_one_column = (rows > FEWEST_CELLS) & (np.abs(runs - rows) < rows / 2)
     return np.asarray(
@@ -131,18 +143,6 @@ def _candidate(scene: Scene, proposals: Proposals, row: int, kind: str) -> Block
     )
 
 
-def _without_edge(holder: Block, text: Block, scene: Scene) -> Block | None:
-    """The table or picture without this text, if that lies at its top or foot, as a caption does."""
-    left, top, right, bottom = holder.box
-    if text.height > holder.height / 2:
-        return None
-    if text.top - top < scene.em:
-        return holder.at((left, max(top, text.bottom), right, bottom))
-    if bottom - text.bottom < scene.em:
-        return holder.at((left, top, right, min(bottom, text.top)))
-    return None
-
-
 def _weighed(scene: Scene, verdicts: Verdicts) -> tuple[list[str], Floats]:
     """Each box's kind and its chance: a mean of the judge's and of the detector's vote.
 
@@ -166,6 +166,7 @@ def chosen(scene: Scene, verdicts: Verdicts, evidence: Evidence) -> list[Block]:
     inside = coverage(proposals.boxes, scene.runs.placed) > INSIDE
     kinds, chance = _weighed(scene, verdicts)
     chance[_is_running_text(evidence) & np.equal(kinds, "table")] = 0
+    chance[_is_mere_text(evidence) & np.equal(kinds, "picture")] = 0
     for row in _is_ruled_grid(evidence).nonzero()[0].tolist():
         kinds[row], chance[row] = "table", max(chance[row], RULED)
     for place, row in enumerate(_sideways_tables(scene, proposals, inside), 1):
@@ -178,6 +179,8 @@ def chosen(scene: Scene, verdicts: Verdicts, evidence: Evidence) -> list[Block]:
             chance[row] = FINAL + found.score
     is_text = np.array([kind == "text" for kind in kinds], bool)
     as_text = most(inside.T * (chance * is_text))  # for each run
+    has_support = (evidence["vote: table"] > 0) | (evidence["horizontal rules"] > 0)
+    benefit = BENEFIT * (has_support | (evidence["vote for a part: table"] > 0))
     holders, texts = list[Block](), list[tuple[Block, float]]()
     for row in np.argsort(-chance, kind="stable").tolist():
         kind, own = kinds[row], inside[row]
@@ -193,7 +196,7 @@ def chosen(scene: Scene, verdicts: Verdicts, evidence: Evidence) -> list[Block]:
             continue
         # A table does not swallow paragraphs that are far likelier than it is.
         is_open = kind != "picture" and own.any() and not block.is_final
-        if is_open and as_text[own].mean() > chance[row] + BENEFIT:
+        if is_open and as_text[own].mean() > chance[row] + benefit[row]:
             continue
         rivals = (b for b in holders if b.label != "picture" or not fills_page(b, scene.size))
         if not any(_conflicts(block, other) for other in rivals):
@@ -211,7 +214,7 @@ def _apart(holders: list[Block], texts: list[tuple[Block, float]], scene: Scene)
             holder, is_likely = holders[at], chance > INSIDE
             is_ground = holder.label == "picture" and fills_page(holder, scene.size)
             may_be_cut = is_likely and not is_ground and text.label in {"caption", *FURNITURE}
-            if may_be_cut and (rest := _without_edge(holder, text, scene)):
+            if may_be_cut and (rest := without_edge(holder, text, scene)):
                 holders[at] = rest
             elif holder.label != "picture" or not (is_likely or is_ground):
                 continue

@@ -1,15 +1,16 @@
 """Gives tables and pictures the text that the judge takes for a part of one."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise, permutations
 from statistics import mode
 
 from layoutcli.arrays import Floats
-from layoutcli.geometry import Box, gap, top_then_left, union, x_overlap, y_overlap
+from layoutcli.geometry import Box, gap, share_inside, top_then_left, union, x_overlap, y_overlap
 from layoutcli.labels import WRAPPERS
 from layoutcli.pages.frame import as_rows
-from layoutcli.regions.block import Block, block_of, is_scrap
+from layoutcli.regions.block import Block, block_of, is_fragment
 from layoutcli.regions.boxes import coverage
 from layoutcli.regions.judge.scene import Scene
 from layoutcli.regions.runs import PROSE_LENGTH
@@ -17,8 +18,9 @@ from layoutcli.text.lexicon import LEADER, SECTION_NUMBER
 
 REACH = 4  # ems from a table or a picture to its next part
 ENCROACHING = 0.3  # share of another region that it may take in as it grows
-AS_WIDE = 0.7
+MOSTLY = 0.7  # of a box's width or area
 PAGE_DIGITS = 3  # longer numbers that rise are more often years
+AMOUNT = re.compile(r"\d[.,]\d\d\W*$")  # at the end of a line, where contents have a page
 FEWEST_CELLS = 4
 SAMPLE = 40  # parts, of which two must stand side by side in a table
 
@@ -73,10 +75,10 @@ def _picture(figure: _Figure) -> list[Block]:
     """Its text stays text. Without a picture, the search for unexplained ink may yet find one."""
     if figure.found:
         return [figure.found.at(figure.box), *(p.labelled("text") for p in figure.parts if p.words)]
-    scraps = set(filter(is_scrap, figure.parts))
-    words = [word for part in figure.parts if part in scraps for word in part.words]
-    others = [part for part in figure.parts if part not in scraps]
-    return [*others, block_of(words)] if len(scraps) > 1 else figure.parts
+    fragments = set(filter(is_fragment, figure.parts))
+    words = [word for part in figure.parts if part in fragments for word in part.words]
+    others = [part for part in figure.parts if part not in fragments]
+    return [*others, block_of(words)] if len(fragments) > 1 else figure.parts
 
 
 def _lists_contents(table: Block) -> bool:
@@ -96,6 +98,8 @@ def _table_or_contents(block: Block) -> Block:
         return block
     if _lists_contents(block):
         return block.labelled("document_index")
+    if sum(bool(AMOUNT.search(text)) for text in block.line_texts) >= len(block.lines) / 3:
+        return block.labelled("table")
     is_dotted = block.label == "document_index" and LEADER.search(block.text())
     return block if block.score is not None or is_dotted else block.labelled("table")
 
@@ -103,7 +107,7 @@ def _table_or_contents(block: Block) -> Block:
 def _is_header_of(upper: Block, lower: Block, em: float) -> bool:
     """A row or two that the model took for a table of their own, just over a table as wide."""
     is_over = upper.top < lower.top and lower.top - upper.bottom < REACH / 2 * em
-    is_as_wide = x_overlap(upper.box, lower.box) > AS_WIDE * max(upper.width, lower.width)
+    is_as_wide = x_overlap(upper.box, lower.box) > MOSTLY * max(upper.width, lower.width)
     return is_over and is_as_wide and upper.height < min(REACH * em, lower.height / 2)
 
 
@@ -111,6 +115,25 @@ def _detached_headers(blocks: Sequence[Block], em: float) -> dict[Block, str]:
     tables = [block for block in blocks if block.label == "table"]
     pairs = permutations(tables[:SAMPLE], 2)
     return {a: "table" for a, b in pairs if not a.is_final and _is_header_of(a, b, em)}
+
+
+def without_edge(holder: Block, text: Block, scene: Scene) -> Block | None:
+    """The table or picture without this text, if that lies at its top or foot, as a caption does."""
+    left, top, right, bottom = holder.box
+    if text.height > holder.height / 2:
+        return None
+    if text.top - top < scene.em:
+        return holder.at((left, max(top, text.bottom), right, bottom))
+    if bottom - text.bottom < scene.em:
+        return holder.at((left, top, right, min(bottom, text.top)))
+    return None
+
+
+def _clear_of_captions(picture: Block, blocks: Sequence[Block], scene: Scene) -> Block:
+    for block in blocks:
+        if block.label == "caption" and share_inside(block.box, picture.box) > MOSTLY:
+            picture = without_edge(picture, block, scene) or picture
+    return picture
 
 
 def gathered(scene: Scene, blocks: list[Block], part_of: Mapping[Block, str]) -> list[Block]:
@@ -125,4 +148,9 @@ def gathered(scene: Scene, blocks: list[Block], part_of: Mapping[Block, str]) ->
         others = as_rows([block.box for block in obstacles])
         for figure in _figures(found, parts, label, others, scene.em):
             blocks += _table(figure, scene, part_of) if label == "table" else _picture(figure)
-    return [_table_or_contents(block) for block in blocks]
+    return [
+        _clear_of_captions(block, blocks, scene)
+        if block.label == "picture"
+        else _table_or_contents(block)
+        for block in blocks
+    ]

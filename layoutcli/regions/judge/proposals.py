@@ -67,8 +67,8 @@ def _images(scene: Scene) -> list[Box]:
 def proposals_of(scene: Scene) -> Proposals:
     squares = cell_squares(scene.runs)
     grids = [
-        lattices(scene.level_rules, scene.plumb_rules, scene.em),
-        list(rule_stacks(scene.level_rules, scene.runs, scene.em)),
+        lattices(scene.horizontal_rules, scene.vertical_rules, scene.em),
+        list(rule_stacks(scene.horizontal_rules, scene.runs, scene.em)),
         aligned_grids(scene.runs, squares),
     ]
     tables = _larger_tables(scene, [box for kind in grids for box in kind[:MOST_OF_A_KIND]])

@@ -6,7 +6,7 @@ from layoutcli.regions.block import Block
 from layoutcli.regions.judge.candidates import KINDS, Verdicts, chosen
 from layoutcli.regions.judge.evidence.candidates import candidate_evidence
 from layoutcli.regions.judge.evidence.labels import label_evidence
-from layoutcli.regions.judge.evidence.seams import seam_evidence
+from layoutcli.regions.judge.evidence.seams import LISTING, seam_evidence
 from layoutcli.regions.judge.labels import labelled
 from layoutcli.regions.judge.network import Judge, Network
 from layoutcli.regions.judge.paragraphs import (
@@ -35,7 +35,7 @@ def which_join(scene: Scene, shares: Shares, network: Network) -> Unlabelled:
     if (is_open := logits == 0).any():
         evidence = seam_evidence(scene, shares, seams[is_open])
         apart, together = network.logits(evidence).T
-        logits[is_open] = together - apart
+        logits[is_open] = together - apart + evidence[LISTING]  # too rare to be learnt well
     return drafted(scene, shares, seams, logits)
 
 

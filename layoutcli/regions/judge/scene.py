@@ -38,8 +38,8 @@ class Scene:
     detections: list[Detection]  # with the best label
     boxes: Floats
     votes: Floats  # a column for each of LABELS
-    level_rules: Floats
-    plumb_rules: Floats
+    horizontal_rules: Floats
+    vertical_rules: Floats
     images: Floats
     drawings: Floats
     shapes: Floats  # the drawings that are more than rules
@@ -92,7 +92,7 @@ def scene_of(
     runs = page_runs(words)
     best, votes = _votes(detections)
     lines = as_rows(rules)
-    is_level = lines[:, 2] - lines[:, 0] > lines[:, 3] - lines[:, 1]
+    is_horizontal = lines[:, 2] - lines[:, 0] > lines[:, 3] - lines[:, 1]
     width, height = size
     drawings = as_rows(content.drawings[:: len(content.drawings) // MOST_DRAWINGS + 1])
     fixed_letters = runs.letters @ runs.face[:, Runs.FACE.index("fixed_pitch")]
@@ -107,8 +107,8 @@ def scene_of(
         detections=best,
         boxes=as_rows([found.box for found in best]),
         votes=votes,
-        level_rules=lines[is_level],
-        plumb_rules=lines[~is_level],
+        horizontal_rules=lines[is_horizontal],
+        vertical_rules=lines[~is_horizontal],
         images=as_rows(content.images[:: len(content.images) // MOST_DRAWINGS + 1]),
         drawings=drawings,
         shapes=drawings[(drawings[:, 2:] - drawings[:, :2]).min(axis=1) > THICKEST_RULE],

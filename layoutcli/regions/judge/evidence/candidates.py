@@ -147,7 +147,7 @@ def _drawn_in(scene: Scene, proposals: Proposals) -> Evidence:
     boxes, em, evidence = proposals.boxes, scene.em, {}
     sides = np.maximum(boxes[:, 2:] - boxes[:, :2], em)
     for axis, (name, rules) in enumerate(
-        (("level", scene.level_rules), ("plumb", scene.plumb_rules))
+        (("horizontal", scene.horizontal_rules), ("vertical", scene.vertical_rules))
     ):
         along, into = overlaps(boxes, rules)[:: -1 if axis else 1]
         along, length = np.maximum(along, 0) * (into > -em), rules[:, axis + 2] - rules[:, axis]

@@ -216,7 +216,7 @@ def _place(scene: Scene, draft: Unlabelled, boxes: Floats) -> Evidence:
         figures = as_rows([block.box for block in draft.blocks if block.label == label])
         evidence[f"distance to a {label}"] = (gaps(boxes, figures) / em).min(1, initial=FAR).clip(0)
         evidence[f"share in a {label}"] = most(coverage(figures, boxes).T)
-    rules = scene.level_rules[:: len(scene.level_rules) * len(boxes) // MOST_PAIRS + 1]
+    rules = scene.horizontal_rules[:: len(scene.horizontal_rules) * len(boxes) // MOST_PAIRS + 1]
     across, down = overlaps(boxes, rules)
     is_above, length = rules[:, 1] < top[:, None], (rules[:, 2] - rules[:, 0]) / scene.width
     return evidence | {

@@ -14,6 +14,7 @@ INSIDE = 0.5  # share of a run that lies in a box
 # Lengths are in ems.
 REACH = 3.5  # from a line down to the next: a listing goes on over two empty lines
 MARKER_REACH = 4
+LISTING = "both in fixed pitch among other type"
 LARGEST_BULLET = 1.2
 USUAL_PITCH = 1.2
 
@@ -110,7 +111,7 @@ def _places(runs: Runs, a: Array, b: Array) -> Evidence:
 def _has_rule_between(scene: Scene, runs: Runs, a: Array, b: Array) -> Array:
     middles = (runs.placed[:, :2] + runs.placed[:, 2:]) / 2
     between = np.hstack([np.minimum(middles[a], middles[b]), np.maximum(middles[a], middles[b])])
-    rules = np.vstack([scene.level_rules, scene.plumb_rules])
+    rules = np.vstack([scene.horizontal_rules, scene.vertical_rules])
     rules = rules[:: len(rules) * len(a) // MOST_PAIRS + 1]  # a sample, on a page of very many
     return np.asarray((gaps(between, rules) <= 0).any(axis=1))
 
@@ -140,10 +141,7 @@ def seam_evidence(scene: Scene, shares: Shares, seams: Array) -> Evidence:
         "type size": ratio(runs.size[b], scene.em),
         **columns("face differs", Runs.FACE, np.abs(runs.face[a] - runs.face[b])),
         **columns("box opens with", MARKERS, _box_markers(shares)[owners[a]]),
-        "both in fixed pitch among other type": 2
-        * is_fixed[a]
-        * is_fixed[b]
-        * (1 - scene.fixed_pitch**4),
+        LISTING: 2 * is_fixed[a] * is_fixed[b] * (1 - scene.fixed_pitch**4),
         "rule between": _has_rule_between(scene, runs, a, b),
         "page is native": np.full(len(a), scene.is_native),
     }
