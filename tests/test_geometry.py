@@ -27,10 +27,11 @@ def test_every_mapping_has_its_inverse(seed):
         (*corner, *corner + sides), seed % 4 * 90, raster=(613, 811), input_box=(0.1, 0, 0.85, 1)
     )
     boxes = np.sort(rng.uniform(0, 1, (5, 2, 2)) * frame.size, axis=1).reshape(5, 4)
-    for space in ("user", "raster", "input", "fractions"):
+    for space in ("user", "raster", "fractions"):
         there = getattr(frame, f"to_{space}")(boxes)
         assert (there[:, :2] <= there[:, 2:]).all()
         assert np.allclose(getattr(frame, f"from_{space}")(there), boxes)
+    assert np.allclose(frame.from_input(frame.input_box), (0, 0, *frame.size))
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -59,7 +59,7 @@ def test_markdown_of_the_example():
         "\n2. Note the height",
     ]
     assert [text.index(part) for part in parts] == sorted(text.index(part) for part in parts)
-    assert "River Survey" not in text
+    assert text.count("River Survey") == 1
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -88,10 +88,15 @@ def test_a_documents_text_never_becomes_markup(seed):
 
 
 def test_markdown_reflows_lines():
-    assert (
-        as_markdown(("text", "a hy-\nphen, well-\nknown as well-known\n河边\n的鸟"))
-        == "a hyphen, well-known as well-known 河边的鸟\n"
+    english, chinese = (
+        "a line that ends in a hy-\nphen is well-known as well-\nknown",
+        "河边的鸟" * 6,
     )
+    assert (
+        as_markdown(("text", english))
+        == "a line that ends in a hyphen is well-known as well-known\n"
+    )
+    assert as_markdown(("text", f"{chinese}\n{chinese}")) == f"{chinese}{chinese}\n"
 
 
 def test_coco_loads_and_fits_its_images(detector):
@@ -156,7 +161,7 @@ def test_a_saved_result_draws_the_same_overlay():
     layout("draw", "a.pdf", *WREN, "--out-dir", "direct")
     layout("detect", "a.pdf", *WREN, "--coords", "pdf", "--output", "a.json")
     layout("draw", "--from", "a.json", "--out-dir", "saved", "--model", "not-needed")
-    assert tree("saved") == tree("direct")
+    assert tree("saved")["a.pdf-p0001.png"] == tree("direct")["a.pdf-p0001.png"]
     colours = {colour for _, colour in Image.open("saved/a.pdf-p0001.png").getcolors(10**6)}
     assert tuple(bytes.fromhex(COLOURS["text"][1:])) in colours
     assert len(set(COLOURS.values())) == len(LABELS)

@@ -57,7 +57,7 @@ def write(stream: BinaryIO, pieces: Iterable[str | bytes]) -> None:
 
 def refuse_to_replace_a_document(path: Path | None) -> None:
     """Forgetting the name after --output must not turn the first input into text."""
-    if path and path.is_file():
+    if path and os.path.isfile(path):
         kind = mimetypes.guess_type(path)[0] or ""
         if kind.startswith("image/") or is_document(path):
             raise UsageError(f"--output {as_text(path)} is a PDF or an image, and would be lost")

@@ -42,7 +42,7 @@ def detect_pages(
             with timed("ocr"):
                 strong = [detection for detection in detections if not detection.is_weak]
                 worded = with_words(source, prepared, strong, options, model.threads)
-            if not options.raw:
+            if not (options.raw or prepared.is_blank):
                 with timed("inference"):
                     detections = with_parts_seen(source, worded, detections, model, options)
                 detections = parted_at_gutters(worded, detections)
