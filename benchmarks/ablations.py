@@ -29,6 +29,7 @@ STEPS: dict[str, Callable[..., object]] = {
     "judge.candidates._is_mere_text": lambda _: False,
     "judge.candidates._is_running_text": lambda _: False,
     "judge.labels._weighed": lambda _, chances: chances,
+    "judge.gathering._lined_up": lambda *_: {},
     "judge.labels.gathered": lambda _, blocks, __: blocks,
     "layout.fitted": _unchanged,
     "layout.checkboxes": _unchanged,

@@ -33,6 +33,13 @@ def test_a_command_is_code(text, is_code):
     assert (command.label == "code") == is_code
 
 
+def test_a_closing_brace_stays_on_its_own_line():
+    page = prose(70, 100) + put(94, 200, "count(birds);", font="C") + put(70, 212, "}", font="C")
+    found = [("text", (68, 90, 432, 140)), ("code", (68, 190, 180, 215))]
+    _, listing = regions_of(written(page), found, certainty=1, is_final=True)
+    assert listing.text.split("\n") == ["    count(birds);", "}"]
+
+
 @pytest.mark.parametrize("header", [[], [line("page_header", 70, 40, "Manual")]])
 def test_a_listing_on_a_typewritten_page_does_not_swallow_its_prose(header):
     labels = labels_of(

@@ -96,6 +96,15 @@ def test_one_column_with_a_line_in_each_ruled_row_is_a_table():
     assert summary(regions(page, [])) == [rows]
 
 
+def test_headings_over_several_columns_join_their_table():
+    page = Drawing()
+    box = counts(page)
+    page.text(110, 96, "Where")
+    page.text(260, 96, "Birds")
+    (table,) = regions(page, [("table", box)])
+    assert table.text.startswith("Where Birds")
+
+
 def test_a_large_title_inside_the_grid_is_a_row():
     page = Drawing()
     style = [*LOOKS["grid"], ("SPAN", (0, 0), (-1, 0)), ("FONTSIZE", (0, 0), (-1, 0), 15)]

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, permutations
 from statistics import mode
 
+import numpy as np
+
 from layoutcli.arrays import Floats
 from layoutcli.geometry import Box, gap, share_inside, top_then_left, union, x_overlap, y_overlap
 from layoutcli.labels import WRAPPERS
 from layoutcli.pages.frame import as_rows
 from layoutcli.regions.block import Block, block_of, is_fragment
-from layoutcli.regions.boxes import coverage
+from layoutcli.regions.boxes import coverage, overlaps
+from layoutcli.regions.grids import cell_squares
 from layoutcli.regions.judge.scene import Scene
 from layoutcli.regions.runs import PROSE_LENGTH
 from layoutcli.text.lexicon import LEADER, SECTION_NUMBER
@@ -21,6 +24,7 @@ ENCROACHING = 0.3  # share of another region that it may take in as it grows
 MOSTLY = 0.7  # of a box's width or area
 PAGE_DIGITS = 3  # longer numbers that rise are more often years
 AMOUNT = re.compile(r"\d[.,]\d\d\W*$")  # at the end of a line, where contents have a page
+STEPS = 4  # from a table's cells to the runs that line up with them, and on
 FEWEST_CELLS = 4
 SAMPLE = 40  # parts, of which two must stand side by side in a table
 
@@ -96,10 +100,13 @@ def _table_or_contents(block: Block) -> Block:
     """Most labelled sets have one name for both, so the judge cannot tell them well."""
     if block.label not in ("table", "document_index") or block.is_final or not block.words:
         return block
+    if (
+        sum(bool(AMOUNT.search(line.words[-1].text)) for line in block.lines)
+        >= len(block.lines) / 3
+    ):
+        return block.labelled("table")
     if _lists_contents(block):
         return block.labelled("document_index")
-    if sum(bool(AMOUNT.search(text)) for text in block.line_texts) >= len(block.lines) / 3:
-        return block.labelled("table")
     is_dotted = block.label == "document_index" and LEADER.search(block.text())
     return block if block.score is not None or is_dotted else block.labelled("table")
 
@@ -129,6 +136,27 @@ def without_edge(holder: Block, text: Block, scene: Scene) -> Block | None:
     return None
 
 
+def _lined_up(scene: Scene, blocks: Sequence[Block]) -> dict[Block, str]:
+    """Short text that continues a table's rows and columns: a column or a header left outside."""
+    runs, held = scene.runs, {word for b in blocks if b.label == "table" for word in b.words}
+    if not held:
+        return {}
+    is_cell, squares = np.array([line.words[0] in held for line in runs.lines]), cell_squares(runs)
+    for _ in range(STEPS):
+        is_cell[squares[is_cell[squares].sum(axis=1) > 1]] = True
+    tables = as_rows([block.box for block in blocks if block.label == "table"])
+    across, down = overlaps(runs.placed, tables)
+    is_over = ((across > 0) & (down > -scene.em) & (runs.placed[:, 1:2] < tables[:, 1])).any(axis=1)
+    is_cell |= is_over & np.append(is_over & ~runs.is_prose, False)[
+        [runs.near.left, runs.near.right]
+    ].any(axis=0)
+    cells = {
+        word for at in (is_cell & ~runs.is_prose).nonzero()[0] for word in runs.lines[at].words
+    }
+    texts = (b for b in blocks if b.label in ("text", "section_header") and not b.is_final)
+    return {block: "table" for block in texts if block.words and cells.issuperset(block.words)}
+
+
 def _clear_of_captions(picture: Block, blocks: Sequence[Block], scene: Scene) -> Block:
     for block in blocks:
         if block.label == "caption" and share_inside(block.box, picture.box) > MOSTLY:
@@ -138,7 +166,7 @@ def _clear_of_captions(picture: Block, blocks: Sequence[Block], scene: Scene) ->
 
 def gathered(scene: Scene, blocks: list[Block], part_of: Mapping[Block, str]) -> list[Block]:
     """`part_of` says what some blocks are a part of. One that finds nothing to join is left be."""
-    part_of = {**part_of, **_detached_headers(blocks, scene.em)}
+    part_of = {**part_of, **_lined_up(scene, blocks), **_detached_headers(blocks, scene.em)}
     for label, kinds in (("table", ("table", "document_index")), ("picture", ("picture",))):
         if not (parts := [block for block in blocks if part_of.get(block) in kinds]):
             continue

@@ -135,10 +135,14 @@ def _words(runs: Runs, group: list[int]) -> list[Word]:
     lines = [runs.lines[row] for row in group]
     name, *rest = sorted(lines, key=lambda line: line.left)
     first = min(rest, key=top_then_left, default=name)
+    word, em = name.words[0], name.size
     is_lead = len(name.words) <= LEAD_WORDS and not (
-        name.words[0].turn or name.words[0].mathematical
+        word.turn or word.mathematical or word.fixed_pitch
     )
-    if is_lead and first.top + name.size / 3 < name.top and name.right < rest[0].left:
+    is_centred = first.top + em / 3 < name.top and any(
+        o.bottom > name.bottom + em / 3 for o in rest
+    )
+    if is_lead and is_centred and name.right < rest[0].left:
         level = (
             structs.replace(w, body=(w.left, first.top, w.right, first.bottom)) for w in name.words
         )
