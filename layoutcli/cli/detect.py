@@ -77,7 +77,9 @@ def _fill(folder: "OutputFolder", run: Run, chosen: Format, watcher: Watcher) ->
 def _print(output: Path | None, run: Run, chosen: Format, watcher: Watcher) -> None:
     """A run in which nothing succeeds leaves an earlier file as it was."""
     start = output.parent if output and str(output) != "/dev/stdout" else Path()
-    lists_errors = chosen.name in ("json", "jsonl", "coco") and not (output and os.path.exists(output))
+    lists_errors = chosen.name in ("json", "jsonl", "coco") and not (
+        output and os.path.exists(output)
+    )
     with open_output(output, lambda: watcher.has_results or lists_errors) as stream:
         steps = watcher.watch(run.steps(painting=chosen.painting))
         chosen.write(steps, stream, start, len(run.inputs) > 1, watcher)

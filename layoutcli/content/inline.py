@@ -73,7 +73,8 @@ class _Shelf:
 
 def _struck_by(bar: Box, turn: int, near: Sequence[Word]) -> list[tuple[Word, Stretch]]:
     left, top, right, bottom = upright(bar, turn)
-    struck, sides = [], []
+    struck: list[tuple[Word, Stretch]] = []
+    sides: list[float] = []
     for word in near:
         start, _, end, foot = upright(word.body, turn)
         em = word.size

@@ -74,7 +74,7 @@ def _is_thumbnail(tiff: Image.Image) -> bool:
 
 def _page_frames(tiff: Image.Image) -> list[int]:
     """The images that are pages. Pillow's own count fails with one bad page, which should fail alone."""
-    frames = []
+    frames: list[int] = []
     for index in count():
         try:
             tiff.seek(index)

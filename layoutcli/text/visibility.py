@@ -124,7 +124,7 @@ def _repeats(objects: PageObjects, rows: Array) -> list[Array]:
     """The sets of objects that have one place. PDFium reads only the first of each."""
     boxes = objects.boxes[rows].round(1)
     order = np.lexsort(boxes.T)
-    starts = starts_of(changes(boxes[order]).any(axis=1))
+    starts = starts_of(np.asarray(changes(boxes[order]).any(axis=1)))
     counts = np.diff(starts, append=len(rows))
     spans = zip(starts[counts > 1], counts[counts > 1], strict=True)
     return [rows[order[start : start + count]] for start, count in spans]
@@ -224,7 +224,7 @@ class Visibility:
         )
         is_outside = (ends <= starts).any(axis=1)
         _take_away(objects.handles_at(rows[is_outside]))
-        return rows[~is_outside]
+        return np.asarray(rows[~is_outside])
 
     def _doubtful(self, rows: Array, is_covered: Array) -> Array:
         """Those of these objects that have a reason to be unseen."""
