@@ -91,7 +91,7 @@ def test_two_ruled_tables_side_by_side_are_two(look):
 
 
 def test_one_column_with_a_line_in_each_ruled_row_is_a_table():
-    page, rows = Drawing(), [[f"{name} of the upper pond"] for name in "ABCDEF"]
+    page, rows = Drawing(), [[f"Pond {name}: herons and coots"] for name in "ABCDEF"]
     page.table(rows, LOOKS["grid"], at=(60, 100), colWidths=200)
     assert summary(regions(page, [])) == [rows]
 

@@ -15,6 +15,7 @@ from layoutcli.text.words import Word
 # A table's cells show such a value with its label. Any other they would part from it, or bury.
 TABULAR = ("right", "blank", "column", "described")
 RULED_FORM = 0.5  # share of a table's words that are in fields, when it is no table
+ONE_COLUMN = 0.75  # share of a table's fields that begin at its left edge
 STACK, GUTTER = 3, 6  # fields; ems between them and a text that has nothing to do with them
 
 Owners = Mapping[Word, Block]
@@ -41,7 +42,11 @@ def _leaving(table: Block, entries: Sequence[Entry], owners: Owners) -> tuple[li
     if _stands_beside_fields(table, entries):
         return list(entries), False
     loose = [e for e in entries if e.place not in TABULAR or len(_owners_of(e, owners)) > 1]
-    if not loose:
+    # In a table of one column, each cell shows its field whole.
+    at_the_left = sum(entry.words[0].left - table.left < 2 * table.size for entry in entries)
+    is_inline = all(entry.place == "inline" for entry in entries)
+    is_one_column = is_inline and at_the_left > ONE_COLUMN * len(entries)
+    if not loose or is_one_column:
         return [], True
     in_fields = {word for entry in entries for word in entry.words}
     is_mostly_loose = 2 * len(loose) >= len(entries)

@@ -1,6 +1,5 @@
 """Gives tables and pictures the text that the judge takes for a part of one."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise, permutations
@@ -17,13 +16,12 @@ from layoutcli.regions.boxes import coverage, overlaps
 from layoutcli.regions.grids import cell_squares
 from layoutcli.regions.judge.scene import Scene
 from layoutcli.regions.runs import PROSE_LENGTH
-from layoutcli.text.lexicon import LEADER, SECTION_NUMBER
+from layoutcli.text.lexicon import AMOUNT, LEADER, SECTION_NUMBER
 
 REACH = 4  # ems from a table or a picture to its next part
 ENCROACHING = 0.3  # share of another region that it may take in as it grows
 MOSTLY = 0.7  # of a box's width or area
 PAGE_DIGITS = 3  # longer numbers that rise are more often years
-AMOUNT = re.compile(r"\d[.,]\d\d\W*$")  # at the end of a line, where contents have a page
 STEPS = 4  # from a table's cells to the runs that line up with them, and on
 FEWEST_CELLS = 4
 SAMPLE = 40  # parts, of which two must stand side by side in a table
