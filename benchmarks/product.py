@@ -75,6 +75,6 @@ def long_document(files: Sequence[str], count: int, work: Path) -> tuple[float, 
         with pdfium.PdfDocument(files[index % len(files)]) as source:
             whole.import_pages(source, [0])
     whole.save(path)
-    seconds, output = _timed(*LAYOUT, "bench", path, *WREN, "--format", "json")
+    seconds, output = _timed(*LAYOUT, "bench", path, *WREN, "--ocr", "off", "--format", "json")
     path.unlink()
     return seconds, json.loads(output)["peak_memory_mb"]

@@ -105,8 +105,11 @@ def against(one: Contender, other: Contender) -> str:
 
 def regions(args: argparse.Namespace, files: list[str]) -> Ratios:
     pages = pages_of(files)
-    wren, mupdf, rapid, lite = contenders = race(
-        args.turns, ours("wren", "wren", files, WREN), *(peer(n, pages) for n in peers.DETECTORS)
+    wren, with_text, mupdf, rapid, lite = contenders = race(
+        args.turns,
+        ours("wren", "wren", files, replace(WREN, text=False)),
+        ours("wren, with --text", "wren", files, WREN),
+        *(peer(name, pages) for name in peers.DETECTORS),
     )
 
     def score(results: list[Any]) -> list[str]:
@@ -116,6 +119,7 @@ def regions(args: argparse.Namespace, files: list[str]) -> Ratios:
     print_race(files, contenders, ["F1"] if (args.pages / "truth.json").exists() else [], score)
     return {
         "Regions against PyMuPDF Layout": against(wren, mupdf),
+        "Regions with their text against PyMuPDF Layout": against(with_text, mupdf),
         "Regions against RapidLayout": against(wren, rapid),
         "Regions against liteparse": against(wren, lite),
     }
