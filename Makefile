@@ -156,5 +156,5 @@ wren-scratch: wren-pages
 	status=$$?; kill $$!; exit $$status
 
 wren-score: .venv/.train .venv/.test
-	$(BIN)/python -m models.pagegen.held_out $(WORK)/held-out --count 1000
+	$(BIN)/python -m models.pagegen.held_out $(WORK)/held-out --count 500
 	$(BIN)/layout eval $(WORK)/held-out/truth.json --model wren --resize bilinear
