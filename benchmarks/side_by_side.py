@@ -248,7 +248,8 @@ def main() -> None:
     ratios: Ratios = {}
     for job in args.jobs:
         ratios |= JOBS[job](args, files)
-    scoring.print_table(["Measure", "Ratio"], list(ratios.items()))
+    if ratios:
+        scoring.print_table(["Measure", "Ratio"], list(ratios.items()))
 
 
 if __name__ == "__main__":
