@@ -9,7 +9,7 @@ import numpy as np
 
 from layoutcli.arrays import Floats
 from layoutcli.geometry import Box, gap, share_inside, top_then_left, union, x_overlap, y_overlap
-from layoutcli.labels import WRAPPERS
+from layoutcli.labels import FURNITURE, WRAPPERS
 from layoutcli.pages.frame import as_rows
 from layoutcli.regions.block import Block, block_of, is_fragment
 from layoutcli.regions.boxes import coverage, overlaps
@@ -24,6 +24,7 @@ MOSTLY = 0.7  # of a box's width or area
 PAGE_DIGITS = 3  # longer numbers that rise are more often years
 STEPS = 4  # from a table's cells to the runs that line up with them, and on
 FEWEST_CELLS = 4
+MOST_FOOTER_PARTS = 5  # on one line
 SAMPLE = 40  # parts, of which two must stand side by side in a table
 
 
@@ -155,6 +156,15 @@ def _lined_up(scene: Scene, blocks: Sequence[Block]) -> dict[Block, str]:
     return {block: "table" for block in texts if block.words and cells.issuperset(block.words)}
 
 
+def _rows_in_the_margin(blocks: Sequence[Block], part_of: Mapping[Block, str]) -> dict[Block, str]:
+    """A table's first or last row, taken for a header or footer: none of those has so many parts."""
+    if not any("table" in (block.label, part_of.get(block)) for block in blocks):
+        return {}
+    edge = [b for b in blocks if b.label in FURNITURE and len(b.lines) == 1 and not b.is_final]
+    rows = ([other for other in edge if y_overlap(block.box, other.box) > 0] for block in edge)
+    return {block: "table" for row in rows if len(row) > MOST_FOOTER_PARTS for block in row}
+
+
 def _clear_of_captions(picture: Block, blocks: Sequence[Block], scene: Scene) -> Block:
     for block in blocks:
         if block.label == "caption" and share_inside(block.box, picture.box) > MOSTLY:
@@ -165,6 +175,7 @@ def _clear_of_captions(picture: Block, blocks: Sequence[Block], scene: Scene) ->
 def gathered(scene: Scene, blocks: list[Block], part_of: Mapping[Block, str]) -> list[Block]:
     """`part_of` says what some blocks are a part of. One that finds nothing to join is left be."""
     part_of = {**part_of, **_lined_up(scene, blocks), **_detached_headers(blocks, scene.em)}
+    part_of |= _rows_in_the_margin(blocks, part_of)
     for label, kinds in (("table", ("table", "document_index")), ("picture", ("picture",))):
         if not (parts := [block for block in blocks if part_of.get(block) in kinds]):
             continue
