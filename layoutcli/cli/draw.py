@@ -24,16 +24,15 @@ from layoutcli.outputs.painting import Painting
 from layoutcli.outputs.picture_folder import CropFolder, PictureFolder
 from layoutcli.outputs.reading import read_results
 from layoutcli.results.steps import Step
+from layoutcli.results.types import WORDS_MISSING
 from layoutcli.runners.without_model import repaint
-
-TEXT_WARNINGS = ("no_text", "partial_text", "unreadable_script")
 
 
 def _without_text_warnings(step: Step) -> Step:
     """A scan draws as well as any page."""
     if step.done is None:
         return step
-    kept = tuple(w for w in step.done.page.warnings if w.code not in TEXT_WARNINGS)
+    kept = tuple(w for w in step.done.page.warnings if w.code not in WORDS_MISSING)
     return replace(step, done=replace(step.done, page=replace(step.done.page, warnings=kept)))
 
 

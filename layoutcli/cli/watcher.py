@@ -14,13 +14,10 @@ from layoutcli.errors import InputError, own_faults
 from layoutcli.inputs.finding import Input
 from layoutcli.inputs.identity import CHANGED, REMOVED
 from layoutcli.results.steps import Step
-from layoutcli.results.types import Document, Notice
+from layoutcli.results.types import UNREADABLE, Document, Notice
 
 if TYPE_CHECKING:
     from rich.progress import Progress
-
-
-UNREAD = "unreadable_script"  # a warning that means lost content, and so fails the run
 
 
 def _counted(count: int, noun: str) -> str:
@@ -129,7 +126,7 @@ class Watcher:
             if key in self._said:
                 continue
             self._said.add(key)
-            if warning.code == UNREAD:
+            if warning.code == UNREADABLE:  # lost content, so the run fails
                 self._has_unread = True
                 say(f"{source}: page {page}: {warning.message}")
             else:

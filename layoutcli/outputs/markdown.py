@@ -9,7 +9,7 @@ from layoutcli.outputs.markdown_text import displayed_formula, fenced, heading, 
 from layoutcli.outputs.tables import has_spans, table_markdown
 from layoutcli.results.spans import Span
 from layoutcli.results.structure import CHECKED, PICTURED, UNCHECKED, RegionRef, StructureBlock
-from layoutcli.results.types import Cell, Document, Region
+from layoutcli.results.types import UNREADABLE, Cell, Document, Region
 from layoutcli.structure.document import regions_by_reference
 from layoutcli.structure.drafts import HEADINGS
 from layoutcli.structure.links import HeadingFinder
@@ -25,7 +25,6 @@ _LIKE_A_LINK = re.compile(r"\S+(?: [\"'(].*)?")
 _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?")
 _TASKS = {CHECKED: "[x] ", UNCHECKED: "[ ] "}
 BREAK = "<!-- -->"
-UNREADABLE = "unreadable_script"  # the warning of words that are printed and were not read
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from layoutcli.pages.frame import Frame
 from layoutcli.pages.source import Source
 from layoutcli.pipeline.orientation import fine_raster
 from layoutcli.pipeline.preparing import Prepared
-from layoutcli.results.types import Notice
+from layoutcli.results.types import UNREADABLE, Notice
 from layoutcli.text.lines import runs_of
 from layoutcli.text.words import Word
 
@@ -39,7 +39,7 @@ LETTERS_DROPPED = Notice(
     "ocr_doubtful", "the built-in OCR drops many Vietnamese letters: use --ocr-language vie"
 )
 UNREADABLE_SCRIPT = Notice(
-    "unreadable_script", "OCR cannot read this script: name its language with --ocr-language"
+    UNREADABLE, "OCR cannot read this script: name its language with --ocr-language"
 )
 
 

@@ -15,6 +15,10 @@ from layoutcli.version import __version__
 
 SCHEMA = "layoutcli/1"
 PACKAGED = "wren"
+# Codes of the warnings that say that printed words are missing from a page.
+LACKS_OCR = ("no_text", "partial_text")
+UNREADABLE = "unreadable_script"
+WORDS_MISSING = (*LACKS_OCR, UNREADABLE)
 CORRECTIONS = "corrections"  # stands for the model in a result that was made with --from
 OCR_OFF_BY_DEFAULT = ("0.1.0", "0.2.0")  # versions
 

@@ -15,14 +15,13 @@ from layoutcli.outputs.ledger import Ledger, Owner, owner_of
 from layoutcli.outputs.origins import Provenance
 from layoutcli.outputs.reading import read_results
 from layoutcli.outputs.records import document_lines
-from layoutcli.results.types import Document, Page, Settings
+from layoutcli.results.types import LACKS_OCR, Document, Page, Settings
 from layoutcli.runners.manifest import read_manifest, write_manifest
 from layoutcli.runners.stream import Job
 
 FOLDER_FORMATS = ("json", "jsonl", *TEXT_ENDINGS)
 RESULT_ENDINGS = (".json", ".jsonl")
 COMMAND = "detect"
-WORDS_LACKING = ("no_text", "partial_text")
 logger = logging.getLogger("layoutcli")
 
 
@@ -224,7 +223,7 @@ def _is_finished(saved: Document) -> bool:
 
 def _lacks_words(page: Page) -> bool:
     is_unread = bool(page.regions) and not any(region.text for region in page.regions)
-    return is_unread or any(warning.code in WORDS_LACKING for warning in page.warnings)
+    return is_unread or any(warning.code in LACKS_OCR for warning in page.warnings)
 
 
 def _job(item: Input, saved: Document | None, settings: Settings) -> Job:

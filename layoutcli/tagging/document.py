@@ -11,7 +11,7 @@ from layoutcli.geometry import grown, share_inside
 from layoutcli.pages.dictionaries import entry, text_of
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.source import Source, open_source
-from layoutcli.results.types import Document, Notice, Page
+from layoutcli.results.types import WORDS_MISSING, Document, Notice, Page
 from layoutcli.tagging.annotations import Annotator, PageAnnotation, annotations_of
 from layoutcli.tagging.catalog import describe
 from layoutcli.tagging.drawing import Paints, Sketch, Sketcher, paints_of
@@ -28,7 +28,6 @@ from layoutcli.tagging.tree import Tree
 from layoutcli.tagging.verifying import DrawsOtherwiseError, verified
 
 PAGES_AT_ONCE = 8
-UNREAD = ("no_text", "partial_text", "unreadable_script")  # the warnings that mean lost words
 MERGED = Notice("merged", "parts of a line share one tag, as it draws otherwise when it is cut")
 
 
@@ -80,7 +79,7 @@ def _tag_page(
     marker.write(drawing, stand_ins)
     if filling.stray_images:
         to_do.append(Notice("stray_image", "an image is in no figure, and is marked as decoration"))
-    if filling.has_lost_text or any(warning.code in UNREAD for warning in result.warnings):
+    if filling.has_lost_text or any(warning.code in WORDS_MISSING for warning in result.warnings):
         to_do.append(Notice("no_text", "some text could not be read, and is not tagged"))
     return marker.streams, to_do
 
