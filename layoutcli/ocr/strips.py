@@ -15,6 +15,7 @@ from layoutcli.pages.render import Window
 PAPER = 255
 INK, FAINT_INK = 128, 191  # a pixel of a strip that is darker is ink, or may be
 FULL_INK = 0.1  # the share of the ink that is darkest
+SOLID, DENSEST_INK = 0.9, 0.42  # dark shares of a row: a rule's, and the most that letters have
 FOREIGN = 0.4  # a mark with a smaller share of it in a line's box belongs to another line
 VERTICAL_RULE, HORIZONTAL_RULE = (
     1.15,
@@ -30,6 +31,14 @@ def window_of(box: Box, pixels: Pixels) -> Window:
     return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
 
 
+def _is_negative(is_light: Array) -> bool:
+    """A dark rim is not enough: in a tight table it is the rules above and below the line."""
+    darkness = 1 - is_light.mean(axis=1)
+    lettered = darkness[darkness < SOLID]
+    has_dark_rim = darkness[[0, -1]].mean() > 1 - darkness.mean()
+    return bool(has_dark_rim and (not len(lettered) or lettered.mean() > DENSEST_INK))
+
+
 def _contrast_table(line: Pixels) -> Array:
     """For each grey of this line, the grey that makes its ink black and its paper white."""
     parting, is_light = cv2.threshold(line, 0, 1, cv2.THRESH_OTSU)
@@ -37,7 +46,7 @@ def _contrast_table(line: Pixels) -> Array:
     levels, dark = LEVELS, counts[: int(parting) + 1].sum()
     if dark in (0, line.size):
         return np.full(256, PAPER, np.uint8)
-    if is_light[[0, -1]].mean() < dark / line.size:  # the rim and most of the rest are dark
+    if _is_negative(is_light):
         levels, counts, dark = LEVELS[::-1], counts[::-1], line.size - dark
     ink, paper = counts.cumsum().searchsorted([FULL_INK * dark, (dark + line.size) / 2])
     return np.asarray(((levels - ink) * PAPER / max(paper - ink, 1)).clip(0, PAPER), np.uint8)
