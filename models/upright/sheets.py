@@ -64,7 +64,7 @@ def _syllable(dice: Dice) -> str:
 
 
 @cache
-def _vocabulary(source: str | int) -> list[str]:
+def vocabulary(source: str | int) -> list[str]:
     dice = Dice(0)
     if source == "digits":
         forms = ("{:,.0f}", "{:.2f}", "{:.0f}", "({:,.0f})", "{:.1f}%", "${:,.2f}")
@@ -91,7 +91,7 @@ def _text_sheet(dice: Dice) -> str:
     if source == "digits":
         gap = " " * dice.randint(2, 12)
     text = gap.join(
-        case(dice.choice(_vocabulary(source))) + dice.choice(stops) * dice.chance(0.1)
+        case(dice.choice(vocabulary(source))) + dice.choice(stops) * dice.chance(0.1)
         for _ in range(150)
     )
     fonts = f'("{dice.choice(SCRIPTS[source][0])}", "{CJK[0]}")'
