@@ -1,7 +1,9 @@
 """Scans in scripts that the built-in engine does not know, with and without Tesseract."""
 
+import io
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,7 +15,7 @@ from layoutcli.models.detection import Detection
 from layoutcli.pipeline.page import finish
 from tests.support.command import WREN, layout
 from tests.support.pdfs import save
-from tests.support.scans import AUTO, png, texts, worded
+from tests.support.scans import AUTO, png, scanned_pdf, texts, worded
 
 NOTO = Path("/usr/share/fonts/truetype/noto")
 NOTO_CJK = Path("/usr/share/fonts/opentype/noto/NotoSerifCJK-Regular.ttc")
@@ -25,6 +27,7 @@ PAGES = {
     "eng": ("Serif", "Herons wait along the quiet river", "and we counted many of them today."),
     "vie": ("Serif", "Người ta thường đứng trước dòng sông", "nhưng hôm nay trời mưa nhiều hơn."),
 }
+ENGLISH = " ".join(PAGES["eng"][1:]).split()
 
 pytestmark = pytest.mark.skipif(
     not ((NOTO / "NotoSerif-Regular.ttf").exists() and features.check("raqm")),
@@ -40,6 +43,15 @@ def page_in(*languages):
         font = ImageFont.truetype(NOTO / f"Noto{face}-Regular.ttf", 28)
         for row, line in enumerate(lines):
             ImageDraw.Draw(image).text((30, 30 + 130 * index + 46 * row), line, "black", font)
+    return png(image)
+
+
+def line_with(word, face):
+    image, left = Image.new("RGB", (760, 170), "white"), 30
+    for text, name in (("The letter from", "Serif"), (word, face), ("came on 12 May.", "Serif")):
+        font = ImageFont.truetype(NOTO / f"Noto{name}-Regular.ttf", 28)
+        ImageDraw.Draw(image).text((left, 66), text, "black", font, anchor="ls")
+        left += font.getlength(text) + 9
     return png(image)
 
 
@@ -64,7 +76,7 @@ def test_an_unknown_script_gives_a_warning_and_no_words(language):
 
 def test_a_paragraph_in_an_unknown_script_is_named_and_the_others_are_read():
     prepared = worded(page_in("eng", "rus", "eng"), paragraphs(3))
-    assert texts(prepared) == 2 * " ".join(PAGES["eng"][1:]).split()
+    assert [text for text in texts(prepared) if text not in ("[?]", "42")] == 2 * ENGLISH
     page = finish(prepared, paragraphs(3), AUTO)
     (warning,) = page.warnings
     _, top, _, bottom = page.regions[warning.region].box
@@ -74,7 +86,59 @@ def test_a_paragraph_in_an_unknown_script_is_named_and_the_others_are_read():
 def test_capitals_that_look_latin_are_not_given_beside_an_unknown_script(monkeypatch):
     monkeypatch.setitem(PAGES, "capitals", ("Serif", "ДОГОВОР АРЕНДЫ № 12"))
     prepared = worded(page_in("capitals", "rus", "eng", "eng"), paragraphs(4))
-    assert texts(prepared) == 2 * " ".join(PAGES["eng"][1:]).split()
+    assert [text for text in texts(prepared) if text not in ("[?]", "12")] == 2 * ENGLISH
+
+
+def test_plain_prose_is_kept_on_a_page_that_is_mostly_foreign():
+    prepared = worded(page_in("rus", "rus", "eng", "rus"), paragraphs(4))
+    assert [text for text in texts(prepared) if text != "[?]"] == ENGLISH
+
+
+@pytest.mark.parametrize(
+    ("word", "face"),
+    [("договора", "Serif"), ("Петербурга", "Sans"), ("Иван Петров", "Serif"), ("ποτάμι", "Serif"),
+     ("الحديقة", "NaskhArabic"), ("ירושלים", "SerifHebrew"), ("किनारे", "SansDevanagari"),
+     ("กรุงเทพ", "SerifThai"), ("Հայաստան", "SerifArmenian")],
+)  # fmt: skip
+def test_a_foreign_word_is_marked_and_the_rest_of_its_line_is_read(word, face):
+    page = finish(worded(line_with(word, face), paragraphs(1)), paragraphs(1), AUTO)
+    assert [region.text for region in page.regions] == ["The letter from [?] came on 12 May."]
+    assert [(each.code, each.region) for each in page.warnings] == [("unreadable_script", 0)]
+
+
+@pytest.mark.parametrize("word", ["Zürich", "MMMCMWM", "Łódź", "π", "(ΔH)", "X7-BP/03"])
+def test_an_odd_word_in_a_known_script_is_no_foreign_one(word):
+    page = finish(worded(line_with(word, "Serif"), paragraphs(1)), paragraphs(1), AUTO)
+    assert ("[?]" in page.regions[0].text, page.warnings) == (False, ())
+
+
+def test_one_foreign_word_fails_the_run_until_its_language_is_named():
+    needs_tesseract("rus")
+    command = (
+        "detect",
+        save("a.png", line_with("договора", "Serif")),
+        *WREN,
+        "--format",
+        "markdown",
+    )
+    failed = layout(*command, code=1)
+    assert "--ocr-language" in failed.stderr
+    assert "<!-- unreadable text on page 1 -->" in failed.stdout
+    assert "from договора came" in layout(*command, "--ocr-language", "rus,eng").stdout
+
+
+def test_a_layer_keeps_the_word_that_ocr_cannot_read():
+    def layer(canvas):
+        text = canvas.beginText(135, 52)
+        text.setTextRenderMode(3)
+        text.setFont("Helvetica", 12)
+        text.textOut("dogovora")
+        canvas.drawText(text)
+
+    image = Image.open(io.BytesIO(line_with("договора", "Serif")))
+    prepared = worded(scanned_pdf(image, layer), options=replace(AUTO, ocr="always"))
+    assert sorted(texts(prepared)) == sorted("The letter from dogovora came on 12 May.".split())
+    assert not prepared.foreign
 
 
 def test_rare_and_dense_ideographs_are_not_passed_over():
@@ -85,9 +149,11 @@ def test_rare_and_dense_ideographs_are_not_passed_over():
     assert "".join(texts(worded(png(image)))) == line
 
 
-def test_vietnamese_is_read_with_a_warning():
-    (warning,) = worded(page_in("vie")).content.warnings
-    assert (warning.code, "--ocr-language vie" in warning.message) == ("ocr_doubtful", True)
+def test_vietnamese_gives_no_other_words_than_its_own():
+    page = finish(worded(page_in("vie"), paragraphs(1)), paragraphs(1), AUTO)
+    assert [warning.code for warning in page.warnings] == ["unreadable_script"]
+    read = {word for region in page.regions for word in region.text.split()}
+    assert read <= {"[?]", *" ".join(PAGES["vie"][1:]).split()}
 
 
 @pytest.mark.parametrize("language", ["rus", "ara", "hin"])

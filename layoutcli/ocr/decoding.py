@@ -112,11 +112,13 @@ def decoded(scores: Array, alphabet: Sequence[str], strip: Pixels) -> list[OcrTo
     )
     middles = (places[breaks] + places[breaks + 1]) / 2
     cuts = [0.0, *_cuts(middles, *gaps, reach=height / 2).tolist(), float(width)]
-    sure, least = peaks.tolist(), weakest.tolist()
+    sure, least, at = peaks.tolist(), weakest.tolist(), tuple(places.tolist())
     spans = [slice(*ends) for ends in pairwise([0, *(breaks + 1).tolist(), len(steps)])]
     texts = ["".join(characters[span]) for span in spans]
     return [
-        OcrToken(text, left, right, fmean(sure[span]), 0.0 if is_short else min(least[span]))
+        OcrToken(
+            text, left, right, fmean(sure[span]), 0.0 if is_short else min(least[span]), at[span]
+        )
         for text, span, (left, right), is_short in zip(
             texts, spans, pairwise(cuts), _lack_letters(texts, cuts, inked), strict=True
         )

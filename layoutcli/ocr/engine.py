@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # the parent of a run asks only for the name, and spares NumP
 
 MODEL = "PP-OCRv6_small-int8"
 FILES = ("PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx")
+MARK = "[?]"  # as transcribers write it. U+FFFD is one character, and opens a line as a bullet
 NO_LANGUAGES = ("osd", "equ")  # among Tesseract's files
 
 
@@ -31,12 +32,37 @@ class OcrToken:
     right: float
     confidence: float  # the mean over its characters
     weakest: float  # the lowest
+    places: tuple[float, ...] = ()  # about the middle of each character, if the engine tells
+    is_mark: bool = False  # it stands for writing that was not read
+    is_foreign: bool = False  # since that is in a script that the engine does not know
+
+    @classmethod
+    def mark(cls, left: float, right: float, is_foreign: bool = False) -> "OcrToken":
+        return cls(MARK, left, right, 0.0, 0.0, is_mark=True, is_foreign=is_foreign)
+
+    def as_foreign(self) -> "OcrToken":
+        return self.mark(self.left, self.right, is_foreign=True)
+
+    def within(self, left: float, right: float) -> "OcrToken":
+        return replace(self, left=max(self.left, left), right=min(self.right, right))
+
+    def beside(self, left: float, right: float) -> "OcrToken":
+        """Without this stretch, which has none of its characters."""
+        if self.places and self.places[0] > right:
+            return self.within(right, self.right)
+        return self.within(self.left, left) if self.places and self.places[-1] < left else self
+
+    def moved(self, by: float) -> "OcrToken":
+        """To the right: from a part of a strip into the whole."""
+        places = tuple(place + by for place in self.places)
+        return replace(self, left=self.left + by, right=self.right + by, places=places)
 
 
 Reading = Sequence[OcrToken]  # of one line, from the left
 
 
 class OcrEngine(Protocol):
+    reads_other_scripts: bool  # than Latin, Chinese and Japanese
     reads_joined_letters: bool  # as in Arabic and Devanagari, where a long stroke is no rule
 
     def find_lines(self, grey: "Pixels") -> list[Box]:

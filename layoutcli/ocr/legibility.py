@@ -18,6 +18,7 @@ from layoutcli.text.scripts import CJK
 # Characters to a stroke. A line that was read has 0.5 to 1.2, even in handwriting; one in another
 # script, or upside down, has under 0.3.
 ALL_READ, UNREAD = 0.5, 0.35
+LEGIBLE = 0.5  # confidence: a line with less is mostly made up
 HEIGHT = 24  # pixels: larger type is reduced, or its grain and its hairlines would count
 IDEOGRAPH = 2  # letters
 FEWEST_STROKES = 8  # of a line that can be judged
@@ -46,11 +47,20 @@ def _strokes(strip: Pixels) -> float:
     return int(np.count_nonzero(middle[:, 1:] > middle[:, :-1])) / len(middle)
 
 
+def _confidence(reading: Reading) -> float:
+    read = [token for token in reading if not token.is_mark]
+    length = sum(len(token.text) for token in read)
+    return sum(token.confidence * len(token.text) for token in read) / max(length, 1)
+
+
+def is_legible(reading: Reading) -> bool:
+    return _confidence(reading) >= LEGIBLE
+
+
 def legibility_of(reading: Reading, strip: Pixels) -> Legibility:
-    text = "".join(token.text for token in reading)
+    text = "".join(token.text for token in reading if not token.is_mark)
     letters = len(text) + (IDEOGRAPH - 1) * len(CJK.findall(text))
-    confidence = sum(token.confidence * len(token.text) for token in reading) / max(len(text), 1)
-    return Legibility(_strokes(strip), letters, confidence)
+    return Legibility(_strokes(strip), letters, _confidence(reading))
 
 
 def share_read(lines: Sequence[Legibility]) -> float:

@@ -8,7 +8,6 @@ import json
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
@@ -129,7 +128,7 @@ def _is_greek_prose(tokens: Sequence[OcrToken]) -> bool:
 class RapidEngine:
     """Loads on first use, so that a run over born-digital pages pays nothing for it."""
 
-    reads_joined_letters = False
+    reads_other_scripts = reads_joined_letters = False
 
     def __init__(self, threads: int) -> None:
         self._threads = threads
@@ -189,10 +188,7 @@ class RapidEngine:
             left = math.floor(tokens[start].left)
             right = max(math.ceil(tokens[end - 1].right), left + 1)
             again = self._look(strip[:, left:right], CLOSE_LOOK)
-            moved = [
-                replace(each, left=left + each.left, right=left + each.right) for each in again
-            ]
-            tokens[start:end] = _better_of(tokens[start:end], moved)
+            tokens[start:end] = _better_of(tokens[start:end], [each.moved(left) for each in again])
         return () if _is_greek_prose(tokens) else tokens
 
     def read_lines(self, strips: Sequence[Pixels]) -> list[Reading]:

@@ -51,7 +51,7 @@ def _unless_gibberish(tokens: list[OcrToken]) -> Reading:
 
 
 class TesseractEngine:
-    reads_joined_letters = True
+    reads_other_scripts = reads_joined_letters = True
 
     def __init__(self, language_list: str, finder: OcrEngine) -> None:
         self._languages, self._finder = languages_in(language_list), finder

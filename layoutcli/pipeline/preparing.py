@@ -33,7 +33,8 @@ class Prepared:
     content: Content
     pose: Pose
     recognised: bool = False  # some of its words come from OCR
-    unread: tuple[Box, ...] = ()  # lines in a script that OCR does not know, among others
+    foreign: tuple[Box, ...] = ()  # the marks among them for a script that OCR does not know
+    illegible: tuple[Box, ...] = ()  # and those for writing that it cannot make out
     fine: Pixels | None = None  # a scan as it is displayed, in grey, for OCR
     described: tuple[Described, ...] = ()  # the figures in the file's tags, as they are displayed
 

@@ -3,41 +3,41 @@
 The OCR modules are imported where they are needed, so that other runs do not wait for them.
 """
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from layoutcli.arrays import Pixels
 from layoutcli.geometry import Box, area, grown, share_inside, shared_area
 from layoutcli.models.detection import Detection
 from layoutcli.ocr.coverage import NEEDS_OCR, Gaps, gaps_in, words_to_read
-from layoutcli.ocr.engine import OcrEngine
+from layoutcli.ocr.engine import MARK, OcrEngine
 from layoutcli.options import Options
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.source import Source
 from layoutcli.pipeline.orientation import fine_raster
 from layoutcli.pipeline.preparing import Prepared
-from layoutcli.results.types import UNREADABLE, Notice
+from layoutcli.regions.block import Block
+from layoutcli.results.types import ILLEGIBLE, UNREADABLE, Notice
 from layoutcli.text.lines import runs_of
 from layoutcli.text.words import Word
+
+if TYPE_CHECKING:
+    from layoutcli.ocr.reading import Recognised
 
 NEARLY_ALL = 0.8  # of a page's text
 SLACK = 0.01  # of the page, around a gap
 DOUBTFUL = 0.85  # confidence
 INSIDE = 0.5  # share of a word in a line, or of a line in a region
-VIETNAMESE = re.compile("[đươ]"), re.compile("[âêô]")  # no other language has both kinds
-VIETNAMESE_WORDS = 0.01  # the share that has each, at least
 
 NO_TEXT = Notice("no_text", "the file does not give this page's text: use --ocr auto")
 PARTIAL_TEXT = Notice("partial_text", "the file gives only part of the text: use --ocr auto")
 OCR_DOUBTFUL = Notice(
     "ocr_doubtful", "OCR read little with confidence: is there text, and is it clear print?"
 )
-LETTERS_DROPPED = Notice(
-    "ocr_doubtful", "the built-in OCR drops many Vietnamese letters: use --ocr-language vie"
-)
+ILLEGIBLE_TEXT = Notice(ILLEGIBLE, f"OCR cannot make out some words: {MARK} stands in their place")
 UNREADABLE_SCRIPT = Notice(
     UNREADABLE, "OCR cannot read this script: name its language with --ocr-language"
 )
@@ -82,9 +82,23 @@ def _with(prepared: Prepared, words: Sequence[Word]) -> Prepared:
     return replace(prepared, content=replace(prepared.content, words=tuple(words)))
 
 
-def _is_vietnamese(words: Sequence[Word]) -> bool:
-    counts = (sum(bool(kind.search(word.text)) for word in words) for kind in VIETNAMESE)
-    return min(counts) > VIETNAMESE_WORDS * len(words)
+def _over_layer(found: "Recognised", layer: Sequence[Word]) -> "Recognised":
+    """Where OCR has only a mark, the layer's words are all that there is."""
+    marks = {*found.foreign, *found.illegible}
+    read = [word for word in found.words if word.box not in marks]
+    wanted = layer if found.foreign else [w for w in layer if _touches(w.box, marks)]
+    kept = [word for word in wanted if not _touches(word.box, (each.box for each in read))]
+    covered = {mark for mark in marks if _touches(mark, (word.box for word in kept))}
+    return replace(
+        found,
+        words=(*kept, *(word for word in found.words if word.box not in covered)),
+        foreign=tuple(mark for mark in found.foreign if mark not in covered),
+        illegible=tuple(mark for mark in found.illegible if mark not in covered),
+    )
+
+
+def _touches(box: Box, others: Iterable[Box]) -> bool:
+    return any(shared_area(box, other) for other in others)
 
 
 def _recognised(
@@ -102,21 +116,17 @@ def _recognised(
     found = recognise(
         pixels.engine, pixels.grey, frame, parts or [(0, 0, *frame.size)], kept, detections
     )
-    unread = list(found.unread)
-    if anew and unread:  # where OCR does not know the script, the layer is all that there is
-        beyond = [w for w in layer if not any(shared_area(w.box, r.box) for r in found.words)]
-        kept = tuple(beyond)
-        unread = [line for line in unread if not any(shared_area(w.box, line) for w in kept)]
-    prepared = _with(prepared, kept + found.words)
-    if found.words or not (parts or found.unread):
+    is_all_foreign = 0 < len(found.foreign) == len(found.words)
+    if is_all_foreign and prepared.content.text_layer in NEEDS_OCR:
+        return _warned(_with(prepared, kept), UNREADABLE_SCRIPT)
+    if not is_all_foreign and (found.words or not parts):
         prepared = replace(prepared, recognised=True)
         if found.confidence < DOUBTFUL:
             prepared = _warned(prepared, OCR_DOUBTFUL)
-        elif pixels.options.ocr_language is None and _is_vietnamese(found.words):
-            prepared = _warned(prepared, LETTERS_DROPPED)
-    if unread and not found.words and prepared.content.text_layer in NEEDS_OCR:
-        return _warned(prepared, UNREADABLE_SCRIPT)
-    return replace(prepared, unread=tuple(unread))
+    if anew:
+        found = _over_layer(found, layer)
+    prepared = replace(prepared, foreign=found.foreign, illegible=found.illegible)
+    return _with(prepared, kept + found.words)
 
 
 def _has_bad_layer(prepared: Prepared, pixels: _Pixels) -> bool:
@@ -191,12 +201,24 @@ def parted_at_gutters(prepared: Prepared, detections: list[Detection]) -> list[D
     return in_columns(detections, prepared.content.words)
 
 
-def unread_warnings(prepared: Prepared, regions: Sequence[Box]) -> tuple[Notice, ...]:
-    """One for each of these regions in which lines were left unread for their script."""
+def _owners(marks: Sequence[Box], blocks: Sequence[Block]) -> list[int | None]:
+    """The regions that have these marks, in order."""
     owners: set[int | None] = set()
-    for line in prepared.unread:
-        around = [at for at, box in enumerate(regions) if share_inside(line, box) > INSIDE]
-        touched = [at for at, box in enumerate(regions) if shared_area(line, box)]
-        owners.add(min(around or touched, key=lambda at: area(regions[at]), default=None))
-    in_order = sorted(owners, key=lambda at: -1 if at is None else at)
-    return tuple(replace(UNREADABLE_SCRIPT, region=at) for at in in_order)
+    for mark in marks:
+        around = [at for at, each in enumerate(blocks) if share_inside(mark, each.box) > INSIDE]
+        touched = [at for at, each in enumerate(blocks) if shared_area(mark, each.box)]
+        owners.add(min(around or touched, key=lambda at: area(blocks[at].box), default=None))
+    return sorted(owners, key=lambda at: -1 if at is None else at)
+
+
+def unread_warnings(prepared: Prepared, blocks: Sequence[Block]) -> tuple[Notice, ...]:
+    """One for each region with writing that OCR has not read. A picture's is part of the picture."""
+    foreign, illegible = _owners(prepared.foreign, blocks), _owners(prepared.illegible, blocks)
+    return (
+        *(replace(UNREADABLE_SCRIPT, region=at) for at in foreign),
+        *(
+            replace(ILLEGIBLE_TEXT, region=at)
+            for at in illegible
+            if at is None or blocks[at].label != "picture"
+        ),
+    )

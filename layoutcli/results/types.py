@@ -17,8 +17,8 @@ SCHEMA = "layoutcli/1"
 PACKAGED = "wren"
 # Codes of the warnings that say that printed words are missing from a page.
 LACKS_OCR = ("no_text", "partial_text")
-UNREADABLE = "unreadable_script"
-WORDS_MISSING = (*LACKS_OCR, UNREADABLE)
+UNREADABLE, ILLEGIBLE = "unreadable_script", "illegible_text"
+WORDS_MISSING = (*LACKS_OCR, UNREADABLE, ILLEGIBLE)
 CORRECTIONS = "corrections"  # stands for the model in a result that was made with --from
 OCR_OFF_BY_DEFAULT = ("0.1.0", "0.2.0")  # versions
 
