@@ -47,7 +47,7 @@ def page_in(*languages):
 
 
 def line_with(word, face):
-    image, left = Image.new("RGB", (760, 170), "white"), 30
+    image, left = Image.new("RGB", (860, 170), "white"), 30
     for text, name in (("The letter from", "Serif"), (word, face), ("came on 12 May.", "Serif")):
         font = ImageFont.truetype(NOTO / f"Noto{name}-Regular.ttf", 28)
         ImageDraw.Draw(image).text((left, 66), text, "black", font, anchor="ls")
@@ -68,10 +68,8 @@ def needs_tesseract(language):
 @pytest.mark.parametrize("language", ["rus", "ara", "hin", "ell"])
 def test_an_unknown_script_gives_a_warning_and_no_words(language):
     page = finish(worded(page_in(language), paragraphs(1)), paragraphs(1), AUTO)
-    assert [(warning.code, warning.region) for warning in page.warnings] == [
-        ("unreadable_script", None)
-    ]
-    assert not any(region.text for region in page.regions)
+    assert [warning.code for warning in page.warnings] == ["unreadable_script"]
+    assert {word for region in page.regions for word in region.text.split()} <= {"[?]", "42"}
 
 
 def test_a_paragraph_in_an_unknown_script_is_named_and_the_others_are_read():
@@ -89,9 +87,39 @@ def test_capitals_that_look_latin_are_not_given_beside_an_unknown_script(monkeyp
     assert [text for text in texts(prepared) if text not in ("[?]", "12")] == 2 * ENGLISH
 
 
-def test_plain_prose_is_kept_on_a_page_that_is_mostly_foreign():
-    prepared = worded(page_in("rus", "rus", "eng", "rus"), paragraphs(4))
-    assert [text for text in texts(prepared) if text != "[?]"] == ENGLISH
+def test_plain_prose_and_numbers_are_kept_on_a_page_that_is_mostly_foreign(monkeypatch):
+    monkeypatch.setitem(PAGES, "bill", ("Serif", "Invoice 4471", "Всего к оплате 1,250.00"))
+    prepared = worded(page_in("rus", "rus", "eng", "rus", "bill"), paragraphs(5))
+    read = [text for text in texts(prepared) if text not in ("[?]", "42")]
+    assert sorted(read) == sorted([*ENGLISH, "Invoice", "4471", "1,250.00"])
+
+
+def test_a_name_with_a_barred_d_does_not_make_french_vietnamese(monkeypatch):
+    lines = ("Monsieur Đorđević sera à l'hôtel", "pour la fête de l'été, qu'à Genève.")
+    monkeypatch.setitem(PAGES, "fra", ("Serif", *lines))
+    assert "[?]" not in texts(worded(page_in("fra")))
+
+
+def test_a_foreign_item_or_value_keeps_its_place(monkeypatch):
+    lines = ("Customer: Фёдор Шишкин", "Invoice number: 4471")
+    monkeypatch.setitem(PAGES, "bill", ("Sans", *lines))
+    page = finish(worded(page_in("bill", "eng"), paragraphs(2)), paragraphs(2), AUTO)
+    fields = {field.label: field.value for region in page.regions for field in region.fields}
+    assert fields == {"Customer": "[?]", "Invoice number": "4471"}
+
+
+def test_a_region_that_is_not_asked_for_gives_no_warning():
+    prepared = worded(page_in("eng", "rus", "eng"), paragraphs(3))
+    assert finish(prepared, paragraphs(3), replace(AUTO, labels=("table",))).warnings == ()
+
+
+def test_a_script_that_is_not_named_to_tesseract_is_marked():
+    needs_tesseract("eng")
+    prepared = worded(
+        line_with("Людмила Жуковская", "Serif"), options=replace(AUTO, ocr_language="eng")
+    )
+    assert " ".join(texts(prepared)) == "The letter from [?] came on 12 May."
+    assert prepared.foreign
 
 
 @pytest.mark.parametrize(
@@ -149,11 +177,10 @@ def test_rare_and_dense_ideographs_are_not_passed_over():
     assert "".join(texts(worded(png(image)))) == line
 
 
-def test_vietnamese_gives_no_other_words_than_its_own():
-    page = finish(worded(page_in("vie"), paragraphs(1)), paragraphs(1), AUTO)
-    assert [warning.code for warning in page.warnings] == ["unreadable_script"]
-    read = {word for region in page.regions for word in region.text.split()}
-    assert read <= {"[?]", *" ".join(PAGES["vie"][1:]).split()}
+def test_vietnamese_gives_no_words_with_other_vowels():
+    prepared = worded(page_in("vie"))
+    assert [warning.code for warning in prepared.content.warnings] == ["unreadable_script"]
+    assert not texts(prepared)
 
 
 @pytest.mark.parametrize("language", ["rus", "ara", "hin"])

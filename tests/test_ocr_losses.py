@@ -16,6 +16,11 @@ from layoutcli.pipeline.page import finish
 from tests.support.scans import AUTO, SCALE, png, scan, texts, worded
 
 SHEET = (260, 110)
+PARAGRAPH = (
+    "Herons wait along the quiet river",
+    "where nobody counted the smaller",
+    "birds that came in the morning.",
+)
 
 
 def strip_of(text):
@@ -61,22 +66,53 @@ def test_and_a_leader_does_not():
     assert not marked([], strip_of(". " * 20))
 
 
-def test_a_blurred_line_is_marked_in_its_place_with_a_warning():
+def blurred(rows, columns, radius):
     def paint(canvas):
         canvas.setFont("Helvetica", 12)
-        canvas.drawString(30, 80, "Herons wait along the quiet river")
-        canvas.drawString(30, 62, "where nobody counted the smaller")
-        canvas.drawString(30, 44, "birds that came in the morning.")
+        for row, line in enumerate(PARAGRAPH):
+            canvas.drawString(30, 80 - 18 * row, line)
 
     pixels = np.array(scan(paint, SHEET))
-    coarse = cv2.resize(pixels[74:104], None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA)
-    pixels[74:104] = cv2.resize(coarse, (pixels.shape[1], 30), interpolation=cv2.INTER_CUBIC)
+    pixels[rows, columns] = cv2.GaussianBlur(pixels[rows, columns], (0, 0), radius)
+    return png(Image.fromarray(pixels))
+
+
+@pytest.mark.parametrize("radius", [3.2, 4])
+@pytest.mark.parametrize(
+    ("columns", "middle"),
+    [(slice(40, 480), "[?]"), (slice(214, 308), "where nobody [?] the smaller")],
+)
+def test_blurred_words_are_marked_in_their_place_with_a_warning(columns, middle, radius):
     regions = [Detection("text", 0.9, (50, 35, 460, 145))]
-    page = finish(worded(png(Image.fromarray(pixels)), regions), regions, AUTO)
+    page = finish(worded(blurred(slice(70, 106), columns, radius), regions), regions, AUTO)
     assert [region.text.splitlines() for region in page.regions] == [
-        ["Herons wait along the quiet river", "[?]", "birds that came in the morning."]
+        [PARAGRAPH[0], middle, PARAGRAPH[2]]
     ]
     assert ("illegible_text", 0) in [(each.code, each.region) for each in page.warnings]
+
+
+def test_so_is_a_line_that_the_model_has_missed_too():
+    regions = [Detection("text", 0.9, (50, top, 460, top + 30)) for top in (38, 110)]
+    prepared = worded(blurred(slice(70, 106), slice(40, 480), 4), regions)
+    assert "[?]" in [
+        word for r in finish(prepared, regions, AUTO).regions for word in r.text.split()
+    ]
+
+
+def test_a_signature_does_not_fail_the_run():
+    def paint(canvas):
+        canvas.setFont("Helvetica", 12)
+        canvas.drawString(30, 90, PARAGRAPH[0])
+        canvas.drawString(30, 74, "Yours sincerely,")
+        canvas.drawString(30, 10, "Jane Smith")
+        time = np.linspace(0, 95, 900)
+        loops = 8 + 5 * np.sin(time / 3.7)
+        points = np.c_[35 + 1.5 * time + 5 * np.cos(time), 45 + loops * np.sin(time)].tolist()
+        canvas.lines([(*start, *end) for start, end in pairwise(points)])
+
+    prepared = worded(png(scan(paint, SHEET)))
+    assert {"sincerely,", "Jane"} <= set(texts(prepared))
+    assert not prepared.foreign
 
 
 @pytest.mark.parametrize("dash", "-–—")
@@ -94,6 +130,7 @@ def test_a_dash_that_is_alone_in_its_cell_is_read(dash):
             canvas.line(20, 96 - 18 * row, 240, 96 - 18 * row)
             for column, text in enumerate(cells):
                 canvas.drawRightString(60 + 80 * column, 83 - 18 * row, text)
+                canvas.line(63 + 80 * column, 96, 63 + 80 * column, 24)
 
     table = [Detection("table", 0.9, (18 * SCALE, 12 * SCALE, 242 * SCALE, 88 * SCALE))]
     (region,) = finish(worded(png(scan(paint, SHEET)), table), table, AUTO).regions

@@ -13,13 +13,13 @@ from layoutcli.errors import ModelError, UsageError, first_line
 from layoutcli.files import sha256_if_readable
 from layoutcli.geometry import Box
 from layoutcli.options import Options
+from layoutcli.text.scripts import UNREAD_MARK
 
 if TYPE_CHECKING:  # the parent of a run asks only for the name, and spares NumPy
     from layoutcli.arrays import Pixels
 
 MODEL = "PP-OCRv6_small-int8"
 FILES = ("PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx")
-MARK = "[?]"  # as transcribers write it. U+FFFD is one character, and opens a line as a bullet
 NO_LANGUAGES = ("osd", "equ")  # among Tesseract's files
 
 
@@ -38,7 +38,7 @@ class OcrToken:
 
     @classmethod
     def mark(cls, left: float, right: float, is_foreign: bool = False) -> "OcrToken":
-        return cls(MARK, left, right, 0.0, 0.0, is_mark=True, is_foreign=is_foreign)
+        return cls(UNREAD_MARK, left, right, 0.0, 0.0, is_mark=True, is_foreign=is_foreign)
 
     def as_foreign(self) -> "OcrToken":
         return self.mark(self.left, self.right, is_foreign=True)

@@ -48,9 +48,8 @@ def _strokes(strip: Pixels) -> float:
 
 
 def _confidence(reading: Reading) -> float:
-    read = [token for token in reading if not token.is_mark]
-    length = sum(len(token.text) for token in read)
-    return sum(token.confidence * len(token.text) for token in read) / max(length, 1)
+    length = sum(len(token.text) for token in reading)
+    return sum(token.confidence * len(token.text) for token in reading) / max(length, 1)
 
 
 def is_legible(reading: Reading) -> bool:
@@ -58,7 +57,7 @@ def is_legible(reading: Reading) -> bool:
 
 
 def legibility_of(reading: Reading, strip: Pixels) -> Legibility:
-    text = "".join(token.text for token in reading if not token.is_mark)
+    text = "".join(token.text for token in reading)
     letters = len(text) + (IDEOGRAPH - 1) * len(CJK.findall(text))
     return Legibility(_strokes(strip), letters, _confidence(reading))
 

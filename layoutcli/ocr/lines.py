@@ -1,7 +1,7 @@
 """Reads the lines that were found, each in the way that gives the most."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -25,6 +25,7 @@ from layoutcli.ocr.strips import cut_out, window_of
 from layoutcli.pages.frame import turned
 from layoutcli.pages.render import Window
 
+FIGURES = ("picture", "formula")  # labels: what is unread in these shows no script
 SURE = 0.95  # confidence
 REPEATED = 0.6  # share of a line that lies in another
 POORLY_READ = 0.7  # share of a line
@@ -111,14 +112,32 @@ def with_small_type_parted(
     return _without_repeats(parted) if windows else parted
 
 
+def _as_unread(grey: Pixels, line: OcrLine) -> OcrLine:
+    """With all its ink: words that are blurred into a blot have been cleared away as a rule."""
+    strip = cut_out(grey, line.window, line.turn, is_joined=True)
+    return replace(line, strip=strip, reading=())
+
+
+def _is_credible(line: OcrLine) -> bool:
+    """What the finder overlooks is mostly blurred, and the reader can be sure that a blot is a dash."""
+    height, width = line.strip.shape
+    return line.legibility.confidence > SURE and line.legibility.letters >= width / height
+
+
 def _with_unfound(
-    engine: OcrEngine, grey: Pixels, lines: Sequence[OcrLine], texts: Sequence[Box]
+    engine: OcrEngine, grey: Pixels, lines: Sequence[OcrLine], regions: Sequence[Detection]
 ) -> list[OcrLine]:
-    """With the lines that these regions of text have besides."""
+    """With the lines that the regions of text and the tables have besides."""
     windows = [line.window for line in lines]
-    for region in texts:
-        windows += list(unfound_lines(grey, region, windows))
-    return [*lines, *_read(engine, grey, [(window, 0) for window in windows[len(lines) :]])]
+    figures = [window_of(each.box, grey) for each in regions if each.label in FIGURES]
+    for region in regions:
+        if region.label not in NOT_PROSE:
+            windows += list(unfound_lines(grey, region.box, windows, figures))
+    new = _read(engine, grey, [(window, 0) for window in windows[len(lines) :]])
+    return [
+        *(line if is_legible(line.reading) else _as_unread(grey, line) for line in lines),
+        *(line if _is_credible(line) else _as_unread(grey, line) for line in new),
+    ]
 
 
 def _dash_line(grey: Pixels, mark: LoneMark) -> OcrLine:
@@ -160,6 +179,5 @@ def with_overlooked(
     engine: OcrEngine, grey: Pixels, lines: Sequence[OcrLine], regions: Sequence[Detection]
 ) -> list[OcrLine]:
     """With what the line finder has left in the texts and tables, whose boxes are in the raster."""
-    texts = [region.box for region in regions if region.is_sure and region.label not in NOT_PROSE]
     tables = [region.box for region in regions if region.label == "table"]
-    return _with_lone_marks(engine, grey, _with_unfound(engine, grey, lines, texts), tables)
+    return _with_lone_marks(engine, grey, _with_unfound(engine, grey, lines, regions), tables)

@@ -5,27 +5,41 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
-from layoutcli.arrays import Array, Floats, Pixels
+from layoutcli.arrays import Floats, Pixels
 from layoutcli.ocr.engine import OcrEngine, OcrToken, Reading
 from layoutcli.ocr.legibility import is_legible
 from layoutcli.ocr.overlooked import OFF_CENTRE, dash_of
 from layoutcli.ocr.spotter import NO_WRITING, kinds_of_ink
-from layoutcli.ocr.stretches import DOUBTED, WORD_GAP, Extent, foreign_looking, passed_over
-from layoutcli.ocr.strips import INK, PAPER
+from layoutcli.ocr.stretches import (
+    WORD_GAP,
+    LinePart,
+    foreign_looking,
+    inked,
+    passed_over,
+    smudged,
+    tokens_in,
+)
+from layoutcli.ocr.strips import FAINT_INK, PAPER, paper_gaps
 
 # Evidence of another script. One word must be plain, and then less will do for the page's others.
 # On a page without one, a word that is suspect is called illegible.
 PLAIN, SUSPECT, LIKELY = 4.0, 1.5, 0.25
 SYMBOL = 0.9  # heights: ink that is no wider, and cannot be read, is a bullet or an ornament
-LATIN, FEWEST_LETTERS = re.compile("[a-zA-Z0-9]"), 4  # different ones: a row of ornaments has few
 MOSTLY = 0.5  # of a line
+BULLETS = tuple("•●■▪·-–")
+LARGE = 1.6  # times the usual line: a signature or a logo, which can look like any script
 NUMBER_OR_LONG = re.compile(r"\d\d|\w{6}")
-VIETNAMESE = re.compile("[đươ]"), re.compile("[âêô]")  # no other language has both kinds
-VIETNAMESE_WORDS = 0.01  # the share that has each, at least
-SURE, GUESSED = 0.98, 0.5  # confidence in a word's weakest character
+# Confidence in a word's weakest character.
+DOUBTED, READ, GUESSED = 0.9, 0.6, 0.4
+OTHER_SCRIPT = re.compile("[\u0386-\u1dff\uac00-\ud7af]{3}")
+# Letters of Vietnamese. Croatian has the barred d, and French the circumflexes; none has both.
+VIETNAMESE, NOT_CROATIAN = re.compile("[đươ]"), re.compile("[ươâêô]")
+VIETNAMESE_WORDS = 3  # different ones with each kind, at least
+VIETNAMESE_PAGE = 0.03  # the share of the words that have the first kind
 
 
 @dataclass(frozen=True)
@@ -36,18 +50,18 @@ class _Doubted:
     strip: Pixels
     kinds: Floats
 
-    def inked(self, stretch: Extent) -> Array:
-        return np.asarray(self.strip[:, stretch.columns] < INK)
+    def has_writing(self, stretch: LinePart) -> bool:
+        """Words that are blurred into blots look like none to the spotter."""
+        part = self.strip[:, stretch.columns]
+        starts, ends = paper_gaps(~smudged(part))
+        chances = self.kinds[NO_WRITING, stretch.columns][inked(part)]
+        return bool((ends - starts > len(part)).any() or (len(chances) and chances.mean() < 0.5))
 
-    def has_writing(self, stretch: Extent) -> bool:
-        chances = self.kinds[NO_WRITING, stretch.columns][self.inked(stretch).any(axis=0)]
-        return bool(len(chances) and chances.mean() < 0.5)
-
-    def mark_if_a_word(self, stretch: Extent) -> Reading:
+    def mark_if_a_word(self, stretch: LinePart) -> Reading:
         is_word = stretch.width > SYMBOL * len(self.strip) and self.has_writing(stretch)
         return [OcrToken.mark(stretch.left, stretch.right)] if is_word else []
 
-    def read_alone(self, parts: Sequence[Extent]) -> list[Reading]:
+    def read_alone(self, parts: Sequence[LinePart]) -> list[Reading]:
         margin = math.ceil(WORD_GAP * len(self.strip))
         strips = [
             np.pad(self.strip[:, part.columns], ((0, 0), (margin, margin)), constant_values=PAPER)
@@ -59,15 +73,23 @@ class _Doubted:
         ]
 
 
-def _around(line: _Doubted, stretches: Sequence[Extent], are_foreign: bool) -> Reading:
-    """Their marks, and the rest of the line read again: the reader stumbles after such a word."""
+def _around(
+    line: _Doubted, reading: Reading, stretches: Sequence[LinePart], are_foreign: bool
+) -> Reading:
+    """Their marks, and the rest of the line."""
     width = line.strip.shape[1]
     edges = [0, *(edge for each in stretches for edge in (each.left, each.right)), width]
-    between = [Extent(*ends) for ends in list(pairwise(edges))[::2]]
-    parts = [part for part in between if line.inked(part).any()]
+    between = [LinePart(*ends) for ends in list(pairwise(edges))[::2]]
+    parts = [part for part in between if inked(line.strip[:, part.columns]).any()]
     tokens = [OcrToken.mark(each.left, each.right, are_foreign) for each in stretches]
-    for part, reading in zip(parts, line.read_alone(parts), strict=True):
-        tokens += reading if is_legible(reading) else line.mark_if_a_word(part)
+    if line.engine.reads_other_scripts and reading:
+        marked = [
+            token for each in stretches for token in tokens_in(reading, each.left, each.right)
+        ]
+        tokens += [token for token in reading if token not in marked]
+    else:  # the built-in reader stumbles for a while after such a word
+        for part, alone in zip(parts, line.read_alone(parts), strict=True):
+            tokens += alone if is_legible(alone) else line.mark_if_a_word(part)
     if are_foreign and sum(each.width for each in stretches) > MOSTLY * width:
         return [token if _is_beyond_doubt(token) else token.as_foreign() for token in tokens]
     return tokens
@@ -75,13 +97,14 @@ def _around(line: _Doubted, stretches: Sequence[Extent], are_foreign: bool) -> R
 
 def _is_beyond_doubt(token: OcrToken) -> bool:
     """Among foreign words, a short one is far more likely one of them that looks Latin."""
-    return token.weakest >= DOUBTED and bool(NUMBER_OR_LONG.search(token.text))
+    is_telling = token.weakest >= DOUBTED and NUMBER_OR_LONG.search(token.text)
+    return bool(is_telling) or token.text in BULLETS
 
 
-def _made_good(line: _Doubted, stretch: Extent, alone: Reading) -> Reading:
+def _made_good(line: _Doubted, stretch: LinePart, alone: Reading) -> Reading:
     """What stands in a stretch that was passed over, given how it reads by itself."""
     height = len(line.strip)
-    rows = np.flatnonzero(line.inked(stretch).any(axis=1))
+    rows = np.flatnonzero((line.strip[:, stretch.columns] < FAINT_INK).any(axis=1))
     dash = dash_of(stretch.width / height, (rows[-1] - rows[0] + 1) / height)
     if dash and abs(rows.mean() / height - 0.5) < OFF_CENTRE:
         return [OcrToken(dash, stretch.left, stretch.right, 1.0, 1.0)]
@@ -98,20 +121,17 @@ def _with_passed_over(line: _Doubted, reading: Reading) -> Reading:
     return reading
 
 
-def _marked(line: _Doubted, reading: Reading, looks: Sequence[Extent], is_mixed: bool) -> Reading:
+def _marked(line: _Doubted, reading: Reading, looks: Sequence[LinePart], is_mixed: bool) -> Reading:
     """`looks`: what looks foreign in it. `is_mixed`: its page has a word that plainly is."""
-    whole = Extent(0, line.strip.shape[1])
+    whole = LinePart(0, line.strip.shape[1])
     if suspects := [each for each in looks if each.evidence >= (LIKELY if is_mixed else SUSPECT)]:
-        reading = _around(line, suspects, is_mixed)
+        reading = _around(line, reading, suspects, is_mixed)
     elif not is_legible(reading):
-        # Badly blurred words look like specks to the spotter, and like letters to the reader.
-        letters = {letter for token in reading for letter in LATIN.findall(token.text)}
-        is_writing = len(letters) >= FEWEST_LETTERS or line.has_writing(whole)
-        return [OcrToken.mark(whole.left, whole.right)] if is_writing else []
+        return [OcrToken.mark(whole.left, whole.right)] if line.has_writing(whole) else []
     return _with_passed_over(line, reading)
 
 
-def _in_order(reading: Reading) -> Reading:
+def in_order(reading: Reading) -> Reading:
     """From the left, with one mark for several in a row."""
     tokens: list[OcrToken] = []
     for token in sorted(reading, key=lambda token: token.left):
@@ -123,20 +143,29 @@ def _in_order(reading: Reading) -> Reading:
 
 
 def _without_vietnamese(readings: Sequence[Reading]) -> list[Reading]:
-    """The built-in reader lacks most of its vowels, and gives others, which make other words."""
+    """The built-in reader drops most of its vowels, and is sure of what is left."""
     texts = [token.text for reading in readings for token in reading]
-    counts = (sum(bool(letters.search(text)) for text in texts) for letters in VIETNAMESE)
-    if min(counts) <= VIETNAMESE_WORDS * len(texts):
+    telling = [list(filter(letters.search, texts)) for letters in (VIETNAMESE, NOT_CROATIAN)]
+    if any(len(set(words)) < VIETNAMESE_WORDS for words in telling):
         return list(readings)
+    is_all = len(telling[0]) > VIETNAMESE_PAGE * len(texts)
 
     def checked(reading: Reading) -> Reading:
-        least = GUESSED if all(token.text.isascii() for token in reading) else SURE
+        is_own = is_all or any(VIETNAMESE.search(token.text) for token in reading)
         return [
-            token.as_foreign() if token.weakest < least and not token.text[0].isdigit() else token
+            token.as_foreign()
+            if is_own and any(map(str.isalpha, token.text)) and (is_all or not token.text.isascii())
+            else token
             for token in reading
         ]
 
     return list(map(checked, readings))
+
+
+def _has_read_other_script(readings: Sequence[Reading]) -> bool:
+    """Then the spotter's verdict means little: it cannot tell that script from a third."""
+    tokens = (token for reading in readings for token in reading)
+    return any(token.confidence >= READ and OTHER_SCRIPT.search(token.text) for token in tokens)
 
 
 def _is_in_doubt(reading: Reading, strip: Pixels) -> bool:
@@ -153,15 +182,22 @@ def with_marks(
         for index, (reading, strip) in enumerate(zip(readings, strips, strict=True))
         if _is_in_doubt(reading, strip)
     }
+    is_polyglot = engine.reads_other_scripts and _has_read_other_script(readings)
+    sure = GUESSED if is_polyglot else DOUBTED
     looks = {
-        index: foreign_looking(readings[index], line.strip, line.kinds)
+        index: foreign_looking(readings[index], line.strip, line.kinds, sure)
         for index, line in doubted.items()
-        if not engine.reads_other_scripts
     }
-    is_mixed = any(each.evidence >= PLAIN for own in looks.values() for each in own)
+    usual = median([len(strip) for strip in strips] or [0])
+    is_mixed = any(
+        each.evidence >= PLAIN
+        for index, own in looks.items()
+        if len(strips[index]) < LARGE * usual and not (is_polyglot and readings[index])
+        for each in own
+    )
     marked = list(readings)
     for index, line in doubted.items():
-        marked[index] = _marked(line, readings[index], looks.get(index, ()), is_mixed)
+        marked[index] = _marked(line, readings[index], looks[index], is_mixed)
     if not engine.reads_other_scripts:
         marked = _without_vietnamese(marked)
-    return list(map(_in_order, marked))
+    return list(map(in_order, marked))

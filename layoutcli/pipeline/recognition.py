@@ -3,7 +3,7 @@
 The OCR modules are imported where they are needed, so that other runs do not wait for them.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -13,7 +13,7 @@ from layoutcli.arrays import Pixels
 from layoutcli.geometry import Box, area, grown, share_inside, shared_area
 from layoutcli.models.detection import Detection
 from layoutcli.ocr.coverage import NEEDS_OCR, Gaps, gaps_in, words_to_read
-from layoutcli.ocr.engine import MARK, OcrEngine
+from layoutcli.ocr.engine import OcrEngine
 from layoutcli.options import Options
 from layoutcli.pages.frame import Frame
 from layoutcli.pages.source import Source
@@ -22,6 +22,7 @@ from layoutcli.pipeline.preparing import Prepared
 from layoutcli.regions.block import Block
 from layoutcli.results.types import ILLEGIBLE, UNREADABLE, Notice
 from layoutcli.text.lines import runs_of
+from layoutcli.text.scripts import UNREAD_MARK
 from layoutcli.text.words import Word
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 NEARLY_ALL = 0.8  # of a page's text
 SLACK = 0.01  # of the page, around a gap
+SAME_PLACE = 0.3  # of the smaller of two words: those of the next line overlap by less
 DOUBTFUL = 0.85  # confidence
 INSIDE = 0.5  # share of a word in a line, or of a line in a region
 
@@ -37,7 +39,9 @@ PARTIAL_TEXT = Notice("partial_text", "the file gives only part of the text: use
 OCR_DOUBTFUL = Notice(
     "ocr_doubtful", "OCR read little with confidence: is there text, and is it clear print?"
 )
-ILLEGIBLE_TEXT = Notice(ILLEGIBLE, f"OCR cannot make out some words: {MARK} stands in their place")
+ILLEGIBLE_TEXT = Notice(
+    ILLEGIBLE, f"OCR cannot make out some words: {UNREAD_MARK} stands in their place"
+)
 UNREADABLE_SCRIPT = Notice(
     UNREADABLE, "OCR cannot read this script: name its language with --ocr-language"
 )
@@ -85,10 +89,13 @@ def _with(prepared: Prepared, words: Sequence[Word]) -> Prepared:
 def _over_layer(found: "Recognised", layer: Sequence[Word]) -> "Recognised":
     """Where OCR has only a mark, the layer's words are all that there is."""
     marks = {*found.foreign, *found.illegible}
-    read = [word for word in found.words if word.box not in marks]
-    wanted = layer if found.foreign else [w for w in layer if _touches(w.box, marks)]
-    kept = [word for word in wanted if not _touches(word.box, (each.box for each in read))]
-    covered = {mark for mark in marks if _touches(mark, (word.box for word in kept))}
+    boxes = [word.box for word in found.words]
+    kept = [
+        word
+        for word in layer
+        if _lies_on(word.box, marks) or (found.foreign and not _lies_on(word.box, boxes))
+    ]
+    covered = {box for box in boxes if _lies_on(box, (word.box for word in kept))}
     return replace(
         found,
         words=(*kept, *(word for word in found.words if word.box not in covered)),
@@ -97,8 +104,8 @@ def _over_layer(found: "Recognised", layer: Sequence[Word]) -> "Recognised":
     )
 
 
-def _touches(box: Box, others: Iterable[Box]) -> bool:
-    return any(shared_area(box, other) for other in others)
+def _lies_on(box: Box, others: Iterable[Box]) -> bool:
+    return any(shared_area(box, each) > SAME_PLACE * min(area(box), area(each)) for each in others)
 
 
 def _recognised(
@@ -211,14 +218,16 @@ def _owners(marks: Sequence[Box], blocks: Sequence[Block]) -> list[int | None]:
     return sorted(owners, key=lambda at: -1 if at is None else at)
 
 
-def unread_warnings(prepared: Prepared, blocks: Sequence[Block]) -> tuple[Notice, ...]:
-    """One for each region with writing that OCR has not read. A picture's is part of the picture."""
+def unread_warnings(
+    prepared: Prepared, blocks: Sequence[Block], labels: Collection[str] | None
+) -> tuple[Notice, ...]:
+    """One for each region with these labels that has a mark. A picture's is part of the picture."""
     foreign, illegible = _owners(prepared.foreign, blocks), _owners(prepared.illegible, blocks)
-    return (
-        *(replace(UNREADABLE_SCRIPT, region=at) for at in foreign),
-        *(
-            replace(ILLEGIBLE_TEXT, region=at)
-            for at in illegible
-            if at is None or blocks[at].label != "picture"
-        ),
+    pictures = {at for at, block in enumerate(blocks) if block.label == "picture"}
+    notices = [replace(UNREADABLE_SCRIPT, region=at) for at in foreign]
+    notices += [replace(ILLEGIBLE_TEXT, region=at) for at in illegible if at not in pictures]
+    return tuple(
+        each
+        for each in notices
+        if labels is None or each.region is None or blocks[each.region].label in labels
     )

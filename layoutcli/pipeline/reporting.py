@@ -162,7 +162,7 @@ def page_of(
     displayed = prepared.pose.displayed
     width, height = displayed.size
     unknown = content.unknown_characters() if options.text else ()
-    unread = unread_warnings(prepared, blocks)
+    unread = unread_warnings(prepared, blocks, options.labels)
     regions, doubts = _regions(prepared, blocks, options, entries)
     return Page(
         page=prepared.number,

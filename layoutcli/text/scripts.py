@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 UNKNOWN = "\ufffd"
+# For words that OCR cannot read, as transcribers write it. UNKNOWN would open a line as a bullet.
+UNREAD_MARK = "[?]"
 MEANINGLESS_SHARE, WORDLIKE_SHARE = 0.3, 0.4
 # So many ordinary words, or such a share of all, are worth keeping among unknown ones.
 ENOUGH_WORDS, ENOUGH_SHARE = 50, 0.2

@@ -7,6 +7,7 @@ from layoutcli.content.fields.phrases import PagePhrase, Pair, PhraseIndex, midd
 from layoutcli.content.fields.wording import ATTENTION
 from layoutcli.results.structure import CHECKED, UNCHECKED
 from layoutcli.text.lexicon import breaks_off, ends_sentence
+from layoutcli.text.scripts import UNREAD_MARK
 
 # Lengths are in ems.
 NEXT_LINE = 0.9  # between the lines of one value
@@ -27,7 +28,8 @@ def is_value(phrase: PagePhrase) -> bool:
     if len(text) == 1 and not text.isascii():  # what OCR makes of a tick
         return False
     is_sentence = len(phrase.words) > 4 and (ends_sentence(text) or breaks_off(text.rstrip(",")))
-    return any(map(str.isalnum, text)) and (phrase.datum is not None or not is_sentence)
+    has_words = any(map(str.isalnum, text)) or UNREAD_MARK in text
+    return has_words and (phrase.datum is not None or not is_sentence)
 
 
 def has_label(phrase: PagePhrase) -> bool:
