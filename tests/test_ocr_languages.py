@@ -124,7 +124,7 @@ def test_a_script_that_is_not_named_to_tesseract_is_marked():
 
 @pytest.mark.parametrize(
     ("word", "face"),
-    [("договора", "Serif"), ("Петербурга", "Sans"), ("Иван Петров", "Serif"), ("ποτάμι", "Serif"),
+    [("договора", "Serif"), ("Петербурга", "Sans"), ("Иван Петров", "Serif"), ("περιμένουν δίπλα", "Serif"),
      ("الحديقة", "NaskhArabic"), ("ירושלים", "SerifHebrew"), ("किनारे", "SansDevanagari"),
      ("กรุงเทพ", "SerifThai"), ("Հայաստան", "SerifArmenian")],
 )  # fmt: skip

@@ -27,7 +27,7 @@ from layoutcli.ocr.strips import FAINT_INK, PAPER, paper_gaps
 
 # Evidence of another script. One word must be plain, and then less will do for the page's others.
 # On a page without one, a word that is suspect is called illegible.
-PLAIN, SUSPECT, LIKELY = 4.0, 1.5, 0.25
+PLAIN, SUSPECT, LIKELY = 6.0, 1.8, 0.5
 SYMBOL = 0.9  # heights: ink that is no wider, and cannot be read, is a bullet or an ornament
 MOSTLY = 0.5  # of a line
 BULLETS = tuple("•●■▪·-–")

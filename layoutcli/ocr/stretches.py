@@ -17,7 +17,7 @@ SMUDGE = 0.25
 MISPLACED = 0.2  # how far beside its ink the reader may place a character
 # From where the spotter sees a foreign word end: back to the space after it, or on to that space.
 OVERSHOOT, REACH = 0.7, 2.5
-WELL_READ_WEIGHT = 0.2  # of the spotter's evidence; where nothing was read it is 1 more
+WELL_READ_WEIGHT = 0.1  # of the spotter's evidence; where nothing was read it is 1 more
 LEAST_CHANCE = 1e-6
 
 

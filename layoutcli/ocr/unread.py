@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
+import numpy as np
+
 from layoutcli.geometry import Box, share_inside
 from layoutcli.models.detection import Detection
 from layoutcli.ocr.engine import OcrEngine, OcrToken, Reading
 from layoutcli.ocr.legibility import is_legible
 from layoutcli.ocr.lines import FIGURES, SURE, OcrLine
 from layoutcli.ocr.marking import in_order, with_marks
+from layoutcli.ocr.strips import INK
 
 # Unread lines show a page in another script when they have this share of its strokes, and so many.
 MOSTLY_UNREAD, FEWEST_STROKES = 0.6, 12
@@ -17,14 +21,19 @@ SCRAWL = 24  # strokes of an unread line: whatever was made of it is made up, as
 PROSE_LETTERS = 15
 NUMBER = re.compile(r"\W*\d[\d.,:/-]*\d\W*")
 SPECK = 1.5  # times its height
+SOLID = 0.75  # share of its box that a bullet fills, and no letter
 INSIDE = 0.5  # share of a line in a region
 
 
 def _is_speck(line: OcrLine, regions: Sequence[Box]) -> bool:
-    """One shape that gave no letter, and in which the model saw nothing either."""
+    """One shape that gave no letter: a solid one, or one in which the model saw nothing either."""
     height, width = line.strip.shape
-    is_unseen = not any(share_inside(line.window, region) > INSIDE for region in regions)
-    return width < SPECK * height and not is_legible(line.reading) and is_unseen
+    if width >= SPECK * height or is_legible(line.reading):
+        return False
+    ink = (line.strip < INK).view(np.uint8)
+    _, _, across, down = cv2.boundingRect(ink)
+    is_solid = across > down / 2 and ink.sum() > SOLID * across * down
+    return is_solid or not any(share_inside(line.window, region) > INSIDE for region in regions)
 
 
 def _marked(engine: OcrEngine, lines: Sequence[OcrLine]) -> list[OcrLine]:
