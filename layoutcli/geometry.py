@@ -82,6 +82,12 @@ def share_inside(inner: Box, outer: Box) -> float:
     return shared / area(inner) if shared else 0.0
 
 
+def share_of_smaller(a: Box, b: Box) -> float:
+    """The share of the smaller one's area that lies in the other."""
+    shared = shared_area(a, b)
+    return shared / min(area(a), area(b)) if shared else 0.0
+
+
 def union(boxes: Iterable[Box]) -> Box:
     (left, top, right, bottom), *others = boxes
     for x0, y0, x1, y1 in others:

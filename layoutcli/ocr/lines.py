@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from layoutcli.arrays import Floats, Pixels
-from layoutcli.geometry import Box, share_inside, shared_area
+from layoutcli.geometry import Box, share_inside, share_of_smaller, shared_area
 from layoutcli.models.detection import Detection
 from layoutcli.ocr.coverage import NOT_PROSE
 from layoutcli.ocr.engine import OcrEngine, OcrToken, Reading
@@ -127,7 +127,7 @@ def _is_credible(line: OcrLine) -> bool:
 def _with_unfound(
     engine: OcrEngine, grey: Pixels, lines: Sequence[OcrLine], regions: Sequence[Detection]
 ) -> list[OcrLine]:
-    """With the lines that the regions of text and the tables have besides."""
+    """With the lines that the texts and tables have besides. All that read badly lose their reading."""
     windows = [line.window for line in lines]
     figures = [window_of(each.box, grey) for each in regions if each.label in FIGURES]
     for region in regions:
@@ -166,13 +166,10 @@ def _with_lone_marks(
     kept = [
         line
         for line in lines
-        if line.window in longer or not any(_is_on(line.window, other.window) for other in new)
+        if line.window in longer
+        or not any(share_of_smaller(line.window, other.window) > INSIDE for other in new)
     ]
     return kept + new
-
-
-def _is_on(one: Window, other: Window) -> bool:
-    return max(share_inside(one, other), share_inside(other, one)) > INSIDE
 
 
 def with_overlooked(

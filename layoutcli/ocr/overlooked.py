@@ -9,7 +9,7 @@ import numpy as np
 
 from layoutcli.arrays import Array, Pixels
 from layoutcli.geometry import Box, grown, share_inside
-from layoutcli.ocr.strips import window_of
+from layoutcli.ocr.strips import kernel_of, window_of
 from layoutcli.pages.render import Window
 
 # Lengths are in heights of a line's window, which is about 1.4 ems.
@@ -43,11 +43,7 @@ def _ink(grey: Pixels, height: float, contrast: int, highest: float) -> Array:
     ink: Array = cv2.adaptiveThreshold(
         grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, around, contrast
     )
-    return np.asarray(ink - cv2.morphologyEx(ink, cv2.MORPH_OPEN, _kernel(RULE * highest, 1)))
-
-
-def _kernel(down: float, across: float) -> Array:
-    return np.ones((round(down) | 1, round(across) | 1), np.uint8)
+    return np.asarray(ink - cv2.morphologyEx(ink, cv2.MORPH_OPEN, kernel_of(RULE * highest, 1)))
 
 
 def dash_of(length: float, thickness: float) -> str:
@@ -103,7 +99,7 @@ def unfound_lines(
     ink = _ink(grey[y0:y1, x0:x1], height, FAINT, highest)
     for left, top, right, bottom in (*lines, *figures):
         ink[max(top - y0, 0) : max(bottom - y0, 0), max(left - x0, 0) : max(right - x0, 0)] = 0
-    runs = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, _kernel(1, SPACE * height))
+    runs = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, kernel_of(1, SPACE * height))
     for x, y, across, down, inked in cv2.connectedComponentsWithStats(runs)[2][1:].tolist():
         is_whole = y > 0 and y + down < len(runs)
         is_line = LINE[0] * height < inked / across and down <= highest

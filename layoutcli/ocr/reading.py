@@ -9,9 +9,7 @@ from layoutcli.models.detection import Detection
 from layoutcli.ocr.engine import OcrEngine, OcrToken
 from layoutcli.ocr.finding import lines_in
 from layoutcli.ocr.gutters import with_lines_numbered
-from layoutcli.ocr.legibility import (
-    share_read,
-)
+from layoutcli.ocr.legibility import share_read
 from layoutcli.ocr.lines import OcrLine, read_each_way, with_overlooked, with_small_type_parted
 from layoutcli.ocr.lookalikes import respelt, settled
 from layoutcli.ocr.strips import window_of

@@ -52,8 +52,13 @@ def _contrast_table(line: Pixels) -> Array:
     return np.asarray(((levels - ink) * PAPER / max(paper - ink, 1)).clip(0, PAPER), np.uint8)
 
 
+def kernel_of(down: float, across: float) -> Array:
+    """A rectangle for morphology. Its sides are odd, so that it moves nothing."""
+    return np.ones((round(down) | 1, round(across) | 1), np.uint8)
+
+
 def _shaped(marks: Array, operation: int, down: float, across: float) -> Array:
-    kernel = np.ones((round(down) | 1, round(across) | 1), np.uint8)
+    kernel = kernel_of(down, across)
     return cv2.morphologyEx(marks.view(np.uint8), operation, kernel, borderValue=0).view(bool)
 
 

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from layoutcli.arrays import Pixels
-from layoutcli.geometry import Box, area, grown, share_inside, shared_area
+from layoutcli.geometry import Box, area, grown, share_inside, share_of_smaller, shared_area
 from layoutcli.models.detection import Detection
 from layoutcli.ocr.coverage import NEEDS_OCR, Gaps, gaps_in, words_to_read
 from layoutcli.ocr.engine import OcrEngine
@@ -105,7 +105,7 @@ def _over_layer(found: "Recognised", layer: Sequence[Word]) -> "Recognised":
 
 
 def _lies_on(box: Box, others: Iterable[Box]) -> bool:
-    return any(shared_area(box, each) > SAME_PLACE * min(area(box), area(each)) for each in others)
+    return any(share_of_smaller(box, each) > SAME_PLACE for each in others)
 
 
 def _recognised(

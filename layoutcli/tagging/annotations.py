@@ -10,7 +10,7 @@ import numpy as np
 import pikepdf
 
 from layoutcli.arrays import Floats
-from layoutcli.geometry import Box, share_inside, shared_area, union
+from layoutcli.geometry import Box, share_inside, share_of_smaller, shared_area, union
 from layoutcli.pages.dictionaries import (
     PdfObject,
     entry,
@@ -82,10 +82,7 @@ def _by_rows(annotation: PageAnnotation) -> tuple[int, float]:
 
 def _label_of(widget: Box, page: Page) -> str:
     for field in (field for region in page.regions for field in region.fields):
-        if (
-            max(share_inside(field.value_box, widget), share_inside(widget, field.value_box))
-            > INSIDE
-        ):
+        if share_of_smaller(field.value_box, widget) > INSIDE:
             return field.label
     return ""
 

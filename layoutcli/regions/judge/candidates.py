@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from layoutcli.arrays import Array, Floats
-from layoutcli.geometry import area, iou, share_inside, shared_area
+from layoutcli.geometry import iou, share_inside, share_of_smaller
 from layoutcli.labels import FURNITURE, HOLDERS, LABELS, WRAPPERS
 from layoutcli.pages.frame import as_boxes
 from layoutcli.regions.block import Block, block_for, fills_page
@@ -128,7 +128,7 @@ def _wrappers(scene: Scene) -> list[Block]:
 def _conflicts(block: Block, other: Block) -> bool:
     if block.is_final and other.is_final and block.label != other.label and block.is_container:
         return iou(block.box, other.box) > SAME_THING  # else one is the other's child
-    return shared_area(block.box, other.box) > CONFLICT * min(area(block.box), area(other.box))
+    return share_of_smaller(block.box, other.box) > CONFLICT
 
 
 def _candidate(scene: Scene, proposals: Proposals, row: int, kind: str) -> Block:
